@@ -1,12 +1,12 @@
 """Saved matches, and the scores and ratings that follow from them."""
 
-from agent_eval.abilities import Rubric
-from agent_eval.frames import states
-from agent_eval.ratings import rate
-from agent_eval.scores import score
-from agent_eval.sources import finished_matches, read_pools
-from agent_eval.trajectory import Summary, Trajectory
-from agent_eval.trajectory_files import read_trajectory
+from agent_eval.ratings.leaderboards import rate
+from agent_eval.ratings.sources import read_pools
+from agent_eval.records.files import finished_matches, read_trajectory
+from agent_eval.records.frames import states
+from agent_eval.records.trajectory import Summary, Trajectory
+from agent_eval.scores.rubric import Rubric
+from agent_eval.scores.scoreboard import score
 
 __all__ = [
     "Rubric",

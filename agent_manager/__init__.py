@@ -1,11 +1,11 @@
 """Players that ask a language model: what a custom agent builds on, and one client for every provider."""
 
-from agent_manager.agent import LLMAgent
+from agent_manager.agent.llm_agent import LLMAgent
+from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Exchange, Message, Model, ProviderFault, Reply, Request, SetupFault
-from agent_manager.options import AgentOptions
-from agent_manager.prompts import continued
+from agent_manager.parsing.reader import Reading
+from agent_manager.prompts.builder import continued
 from agent_manager.providers import ModelConfig, connect
-from agent_manager.reader import Reading
 
 __all__ = [
     "AgentOptions",

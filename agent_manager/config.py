@@ -8,12 +8,12 @@ from typing import Any
 
 from pydantic import Field
 
-from agent_manager.options import AgentOptions
+from agent_manager.agent.options import AgentOptions
 from agent_manager.providers import ModelConfig
 from games import InputError, Settings
-from games.errors import brief, suggest
-from games.settings import composed, fold
-from games.yaml_files import read_yaml
+from games._common.errors import brief, suggest
+from games._common.settings import composed, fold
+from games._common.yaml_files import read_yaml
 
 YAML_SUFFIXES = (".yaml", ".yml")
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from octathlon.tables import Cell, Table
+from octathlon.reports.tables import Cell, Table
 from utils.measuring import Measured, measure
 
 TARGET = 1.1

@@ -18,7 +18,7 @@ from typing import Any
 from unittest import mock
 
 import games
-from agent_eval.trajectory_files import encode, read_trajectory, trajectory_paths
+from agent_eval.records.files import encode, read_trajectory, trajectory_paths
 from octathlon.cli import main as octathlon
 
 sys.path.insert(0, str(Path(__file__).parent.parent))  # Ahead of site-packages, where `cint` also installs a `tests`.

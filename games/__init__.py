@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from games import gymnasium_ids
-from games.errors import EngineMissing, IllegalMove, InputError, NoAnswer
+from games._common.errors import EngineMissing, IllegalMove, InputError, NoAnswer
+from games._common.settings import Settings
+from games.envs import gymnasium_ids
 from games.forms import Answer, Decision, Move, OneOf, SeveralOf, Text
 from games.game import Game, Metric, Snapshot, Table
 from games.players import Player, Seat
 from games.registry import load, names, new
 from games.result import Result
-from games.settings import Settings
 from games.timed import TimedGame
 
 if TYPE_CHECKING:
-    from games.gymnasium_env import GameEnv, Opponent
-    from games.pettingzoo_env import GameAECEnv
+    from games.envs.gymnasium_env import GameEnv, Opponent
+    from games.envs.pettingzoo_env import GameAECEnv
 
 __all__ = [
     "Answer",
@@ -54,14 +54,14 @@ def gym_env(
     **settings: Any,
 ) -> "GameEnv":
     """One seat as a Gymnasium env. The opponent is a scripted player's name, a `Player` or a factory of players."""
-    from games.gymnasium_env import GameEnv
+    from games.envs.gymnasium_env import GameEnv
 
     return GameEnv(name, opponent, seat, render_mode, shaping, **settings)
 
 
 def aec_env(name: str | type[Game[Any]], render_mode: str | None = None, **settings: Any) -> "GameAECEnv":
     """Every seat as a PettingZoo env."""
-    from games.pettingzoo_env import GameAECEnv
+    from games.envs.pettingzoo_env import GameAECEnv
 
     return GameAECEnv(name, render_mode, **settings)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from games.errors import IllegalMove
+from games._common.errors import IllegalMove
 from games.forms import Answer, Decision, Field, OneOf, SeveralOf, Text, Value
 
 EXPLANATION = "explanation"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from random import Random
 
-from games.errors import IllegalMove, brief
+from games._common.errors import IllegalMove, brief
 
 Value = str | tuple[str, ...]
 Answer = dict[str, Value]

@@ -7,10 +7,10 @@ from random import Random
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-from games.errors import IllegalMove, brief
+from games._common.errors import IllegalMove, brief
+from games._common.settings import Settings
 from games.forms import Answer, Decision, Move
 from games.result import Outcome, Result
-from games.settings import Settings
 
 if TYPE_CHECKING:
     from games.players import Player

@@ -4,10 +4,10 @@ import re
 from collections.abc import Awaitable
 from typing import Protocol
 
-from games.errors import unknown
+from games._common.errors import unknown
+from games._common.settings import fold
 from games.forms import Decision, Move
 from games.game import AnyGame, Snapshot
-from games.settings import fold
 
 TRIES = 3
 """How many replies a player may give to one decision."""

@@ -5,17 +5,20 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-from games.errors import InputError, unknown
+from games._common.errors import InputError, unknown
+from games._common.settings import fold
 from games.game import AnyGame, Game
-from games.settings import fold
 
 ENTRY_POINT_GROUP = "octathlon.games"
+_NOT_GAMES = ("_common", "conformance", "envs")
 
 
 @functools.cache
 def _built_in() -> dict[str, str]:
     folders = pkgutil.iter_modules([str(Path(__file__).parent)])
-    return {folder.name: f"games.{folder.name}:GAME" for folder in folders if folder.ispkg}
+    return {
+        folder.name: f"games.{folder.name}:GAME" for folder in folders if folder.ispkg and folder.name not in _NOT_GAMES
+    }
 
 
 @functools.cache

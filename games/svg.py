@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from games.text import printable
+from games._common.text import printable
 
 __all__ = ["document", "element", "rect", "text"]
 

@@ -1,29 +1,12 @@
-"""Keeps other people's text as text."""
+"""Shows one seat's text to another."""
 
 import json
-import re
 
-from pydantic_core import PydanticSerializationError, to_json
+from games._common.text import printable
 
 __all__ = ["quoted"]
-
-# Control codes, line separators, direction overrides and halves of surrogate pairs; not tab or newline.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """Safe for a terminal, a log or XML: characters that act rather than show are spelt out."""
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def quoted(text: str) -> str:
     """A speech as one quoted line, which cannot pass for the moderator or another speaker."""
     return printable(json.dumps(text, ensure_ascii=False))
-
-
-def json_bytes(data: object) -> bytes:
-    """Compact ASCII JSON, at several times the standard library's speed."""
-    try:
-        return to_json(data, ensure_ascii=True)
-    except PydanticSerializationError:  # It refuses half a surrogate pair, which a model's text can hold.
-        return json.dumps(data, separators=(",", ":")).encode()

@@ -1,12 +1,12 @@
 """Where things are, and names that are safe as a folder on every system."""
 
 import contextlib
-import hashlib
-import json
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+
+from agent_eval.records.trajectory import digest
 
 MAX_NAME_LENGTH = 60
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -21,10 +21,6 @@ def shipped_configs() -> Path:
 def llm_config_folders(task_folder: Path | None = None) -> list[Path]:
     near = [task_folder / os.pardir / "llm_configs"] if task_folder else []
     return [Path(os.path.normpath(f)) for f in (*near, Path("configs/llm_configs"), shipped_configs() / "llm_configs")]
-
-
-def digest(data: object, length: int = 12) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:length]
 
 
 def safe_name(name: str) -> str:

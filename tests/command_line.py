@@ -14,7 +14,7 @@ from unittest import mock
 import pytest
 import yaml
 
-from agent_eval.trajectory_files import read_trajectory, trajectory_paths
+from agent_eval.records.files import read_trajectory, trajectory_paths
 from games import registry
 from octathlon.cli import main
 from tests import toy_games

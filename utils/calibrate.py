@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from agent_eval.abilities import Measure, Rubric
-from agent_eval.conditions import player_names
-from agent_eval.measurements import Sample, known_mean, samples_by_player
+from agent_eval.records.conditions import player_names
+from agent_eval.scores.measurements import Sample, known_mean, samples_by_player
+from agent_eval.scores.rubric import Measure, Rubric
 from octathlon.paths import shipped_configs
-from octathlon.suites import Suite
-from octathlon.tables import Cell, Table
+from octathlon.reports.tables import Cell, Table
+from octathlon.tasks.suites import Suite
 from utils.scripted_play import LADDER
 from utils.suite_ladder import games_of, play_ladder
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from agent_eval.trajectory import Summary
-from agent_eval.trajectory_files import read_summaries
+from agent_eval.records.files import read_summaries
+from agent_eval.records.trajectory import Summary
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from agent_eval.trajectory import Summary
-from octathlon.competitors import competitor
-from octathlon.runner.loop import play
-from octathlon.runner.recorder import Recorder
-from octathlon.runner.seats import ScriptedSeat
-from octathlon.runner.worker import started
-from octathlon.suites import Suite
-from octathlon.task_files import Overrides
-from octathlon.tasks import MatchSpec
+from agent_eval.records.trajectory import Summary
+from octathlon.match.loop import play, started
+from octathlon.match.recorder import Recorder
+from octathlon.match.seats import ScriptedSeat
+from octathlon.tasks.files import Overrides
+from octathlon.tasks.players import competitor
+from octathlon.tasks.suites import Suite
+from octathlon.tasks.task import MatchSpec
 from utils.scripted_play import LADDER
 
 

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 from urllib.parse import urlsplit
 
-from games.errors import InputError, brief
+from games._common.errors import InputError, brief
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from agent_manager.providers.completions import Completion, Usage
 from agent_manager.providers.config import ModelConfig
 from agent_manager.providers.failures import MAX_QUOTE, Failure
 from agent_manager.providers.prices import FREE
-from games.text import printable
+from games._common.text import printable
 
 if TYPE_CHECKING:
     from httpx2 import Response

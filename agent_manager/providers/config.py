@@ -9,8 +9,8 @@ from pydantic import ConfigDict, Field, JsonValue, SecretStr, StringConstraints,
 from agent_manager.providers import prices
 from agent_manager.providers.catalog import PROVIDERS, base_url, infer_provider, is_loopback
 from games import InputError, Settings
-from games.errors import unknown
-from games.settings import fold
+from games._common.errors import unknown
+from games._common.settings import fold
 
 STAND_IN_KEY_ENV = "OCTATHLON_API_KEY"
 _SHAPES_PLAY = ("max_tokens", "temperature", "top_p", "reasoning_effort", "extra_body", "structured_output")

@@ -12,7 +12,7 @@ import httpx2
 from agent_manager.providers.bodies import Json
 from agent_manager.providers.catalog import PROVIDERS
 from agent_manager.providers.config import ModelConfig
-from games.text import json_bytes
+from games._common.text import json_bytes
 
 MAX_BODY_BYTES = 8 * 2**20
 MAX_CONNECTIONS = 10_000

@@ -1,4 +1,4 @@
-# Written by benchmarks/ability_ladder.py.
+# Written by benchmarks/scoring/ability_ladder.py.
 name: v1
 games:
   dominion:

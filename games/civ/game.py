@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
+from games._common.text import printable
 from games.civ import drawing, journeys, metrics, rulebook, scenes, treaties, view
 from games.civ.agenda import Agenda
 from games.civ.atlas import Atlas
@@ -18,7 +19,6 @@ from games.forms import Answer, Decision
 from games.game import Game, Metric, Snapshot, Table
 from games.players import Player
 from games.result import Outcome, Result
-from games.text import printable
 
 OUTCOME_POINTS: Mapping[Outcome, int] = {"win": 10_000, "draw": 5_000, "loss": 0}
 """Added to Freeciv's score. Players are compared by score, and any win must come before any loss."""

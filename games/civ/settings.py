@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from games.settings import Settings
+from games._common.settings import Settings
 
 _MOST_RIVALS_IN_BRITAIN = 4
 """That map has five starting places."""

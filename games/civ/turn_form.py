@@ -7,12 +7,12 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from games._common.errors import IllegalMove, brief
 from games.civ import city_orders, journeys, land, routes, state_orders, treaties
 from games.civ.agenda import GOVERNMENT, RATES, RESEARCH
 from games.civ.freeciv.packets import Record
 from games.civ.realm import Order, Realm, city_key, rival_key, unit_key
 from games.civ.unit_orders import UnitOrders, instead, standing_order
-from games.errors import IllegalMove, brief
 from games.forms import MOVE, Answer, Decision, Field, OneOf, SeveralOf, Text
 
 BUY, GO_TO, REVISE = "buy", "go_to", "revise"

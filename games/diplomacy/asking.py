@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from random import Random
 
+from games._common.errors import IllegalMove
 from games.diplomacy import engine, refusals
 from games.diplomacy.board import POWERS, province, reach
 from games.diplomacy.pacts import ALLIANCE, Pact
 from games.diplomacy.position import parsed
 from games.diplomacy.state import AUTUMN, EVERYONE, MOVEMENT, PRESS, RETREATS, WINTER, State
-from games.errors import IllegalMove
 from games.forms import MOVE, Answer, Decision, Field, OneOf, SeveralOf, Text
 
 PROPOSE, ACCEPT, LEAVE, SUMMARY = "propose", "accept", "leave", "summary"

@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module, util
 from typing import Any
 
+from games._common.errors import EngineMissing
+from games._common.extras import how_to_install
 from games.diplomacy.board import POWERS, province, reach
 from games.diplomacy.position import Dislodged, Given, Position, parsed
-from games.errors import EngineMissing
-from games.extras import how_to_install
 
 PACKAGE = "diplomacy"
 _VERBS = "H-SC"

@@ -4,9 +4,9 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from games._common.errors import InputError
+from games._common.settings import Settings
 from games.diplomacy.board import FIRST_YEAR
-from games.errors import InputError
-from games.settings import Settings
 
 
 class DiplomacySettings(Settings):

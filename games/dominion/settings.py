@@ -5,9 +5,9 @@ import zlib
 
 from pydantic import Field, field_validator
 
+from games._common.errors import InputError, brief, unknown
+from games._common.settings import Settings, fold
 from games.dominion.cards import KINGDOM_CARDS
-from games.errors import InputError, brief, unknown
-from games.settings import Settings, fold
 
 KINGDOM_SIZE = 10
 RANDOM = "random"

@@ -9,10 +9,10 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from games.errors import InputError, brief, unknown
+from games._common.errors import InputError, brief, unknown
+from games._common.settings import Settings, fold
+from games._common.yaml_files import read_yaml
 from games.monopoly_deal.cards import ACTIONS, SETS_TO_WIN, Card, Catalogue
-from games.settings import Settings, fold
-from games.yaml_files import read_yaml
 
 STANDARD_FILE = Path(__file__).with_name("deck.yaml")
 ANY = "any"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from random import Random
 
-from games.errors import IllegalMove
+from games._common.errors import IllegalMove
 from games.forms import MOVE, Answer, Decision, SeveralOf
 from games.monopoly_deal.estate import BANK, Asset, Estate
 from games.monopoly_deal.plays import named

@@ -6,10 +6,10 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from games.errors import InputError
+from games._common.errors import InputError
+from games._common.settings import Settings
 from games.monopoly_deal.cards import DRAW, FULL_DRAW, Catalogue
 from games.monopoly_deal.deck import Deck, catalogue_of, read_deck, standard_deck
-from games.settings import Settings
 
 STANDARD = "standard"
 

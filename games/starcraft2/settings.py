@@ -5,8 +5,8 @@ from typing import Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from games.errors import InputError
-from games.settings import Settings, fold
+from games._common.errors import InputError
+from games._common.settings import Settings, fold
 
 Build = Literal["macro", "rush", "timing", "power", "air", "randombuild"]
 Difficulty = Literal[

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from games.errors import IllegalMove
+from games._common.errors import IllegalMove
 from games.forms import Answer, Decision, SeveralOf
 from games.stratego.board import HOME_SIZE, HOMES, NAMES, NO_RANK, RANKS, SYMBOLS, Army, moves_of, starting_board
 from games.stratego.setups import Setup, miscounts

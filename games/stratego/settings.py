@@ -6,8 +6,8 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from games.errors import InputError, brief
-from games.settings import Settings
+from games._common.errors import InputError, brief
+from games._common.settings import Settings
 from games.stratego.board import ARMIES, FLAG, HOME_SIZE, NAMES, RANKS
 from games.stratego.setups import miscounts, parsed
 

@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from games.errors import EngineMissing
-from games.extras import how_to_install
+from games._common.errors import EngineMissing
+from games._common.extras import how_to_install
 from games.streetfight3.engine import FULL_HEALTH, FULL_TIMER, STEP, Contact, FighterSeen, FireballSeen, Input, RoundEnd
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from games.errors import InputError
-from games.settings import Settings
+from games._common.errors import InputError
+from games._common.settings import Settings
 from games.streetfight3.engine import FULL_TIMER
 
 

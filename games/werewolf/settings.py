@@ -6,8 +6,8 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from games.errors import InputError, brief, unknown
-from games.settings import Settings, fold
+from games._common.errors import InputError, brief, unknown
+from games._common.settings import Settings, fold
 
 SEER, DOCTOR, VILLAGER, WEREWOLF = ROLES = ("Seer", "Doctor", "Villager", "Werewolf")
 VILLAGE, WOLVES = "village", "wolves"

@@ -12,8 +12,8 @@ from playwright.async_api import async_playwright
 
 from agent_manager.calls import ProviderFault, SetupFault
 from games import InputError
-from games.errors import brief
-from octathlon.console import fail, say
+from games._common.errors import brief
+from octathlon.cli.console import fail, say
 from octathlon.gamedev.chromium import Chromium
 from octathlon.gamedev.files import Record, read_if_there, write_json
 from octathlon.gamedev.generation import generate

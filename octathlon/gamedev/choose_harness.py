@@ -9,7 +9,6 @@ from pathlib import Path
 from agent_manager.providers import ModelConfig
 from agent_manager.providers.catalog import base_url
 from games import InputError
-from octathlon.competitors import competitor
 from octathlon.gamedev.harness import Harness
 from octathlon.gamedev.one_request import OneRequest
 from octathlon.gamedev.pack import STARTER, Pack
@@ -17,6 +16,7 @@ from octathlon.gamedev.process import Caps
 from octathlon.gamedev.programs import Claude, Codex, Command, find_program
 from octathlon.gamedev.sandbox import Sandbox
 from octathlon.paths import llm_config_folders
+from octathlon.tasks.players import competitor
 
 _AGENT_CLIS = {"claude": (Claude, "anthropic"), "codex": (Codex, "openai-responses")}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from games import InputError
-from games.errors import brief, unknown
+from games._common.errors import brief, unknown
 from octathlon.gamedev.files import read_if_there
 
 STARTER = Path(__file__).parent / "starter"

@@ -13,17 +13,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from agent_eval.records.trajectory import digest
 from agent_manager.calls import SetupFault
 from agent_manager.providers.client import MIN_SECRET_LENGTH
 from games import InputError
-from games.errors import brief, suggest
+from games._common.errors import brief, suggest
 from octathlon.gamedev.files import MAX_PAGE_BYTES, Record
 from octathlon.gamedev.harness import Delivery
 from octathlon.gamedev.pack import DOCUMENTS, WORKSPACE, Task
 from octathlon.gamedev.process import Caps, run_program, without_keys
 from octathlon.gamedev.sandbox import Sandbox, in_virtual_environment, program_files
 from octathlon.gamedev.usage import events, listed_cost, total_usage, trace_usage
-from octathlon.paths import digest
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _REFUSED = re.compile(r"\b(?:API Error:?|status:?|HTTP) 40[13]\b|authentication_error|invalid api key", re.IGNORECASE)

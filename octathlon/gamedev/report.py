@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from games import InputError
-from octathlon.console import counted
+from games._common.wording import counted
 from octathlon.gamedev.files import read_if_there
 from octathlon.gamedev.pack import STARTER, Pack, Task
 from octathlon.gamedev.scores import Game, mean, pass_rates
 from octathlon.gamedev.static import static_results
 from octathlon.paths import replace_file
-from octathlon.tables import Table
+from octathlon.reports.tables import Table
 
 _SCORES = ("Strict task success", "L1", "L2 Mean", "L2 P0", "L2 P1", "L2 P2")
 _NONE = "—"

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, model_validator
 
 from games import InputError
-from games.errors import brief, unknown
+from games._common.errors import brief, unknown
 from octathlon.gamedev.files import Record, read_json
 
 SECTIONS = ("tool_checks", "checks", "anti_patterns", "proximity_checks")

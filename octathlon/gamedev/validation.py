@@ -9,8 +9,9 @@ from pathlib import Path
 from playwright.async_api import async_playwright
 
 from games import InputError, Settings
-from games.errors import brief, unknown
-from octathlon.console import counted, say
+from games._common.errors import brief, unknown
+from games._common.wording import counted
+from octathlon.cli.console import say
 from octathlon.gamedev.behaviour import judge_behaviour
 from octathlon.gamedev.chromium import Chromium
 from octathlon.gamedev.files import Record, read_if_there

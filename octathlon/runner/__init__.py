@@ -1,1 +1,1 @@
-"""Plays planned matches: the match loop, the workers that run it, and the coordinator that owns the output."""
+"""Plays planned matches: the coordinator, its limits and budget, and the workers."""

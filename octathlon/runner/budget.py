@@ -5,8 +5,8 @@ import heapq
 import itertools
 import math
 
-from octathlon.console import dollars
-from octathlon.runner.desk import Halted
+from games._common.wording import dollars
+from octathlon.match.messages import Halted
 
 
 class Budget:

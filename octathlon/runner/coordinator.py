@@ -8,13 +8,13 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from octathlon.runner.clerk import Account, Clerk
-from octathlon.runner.desk import Finished, Halted
+from octathlon.match.messages import Finished, Halted
+from octathlon.runner.calls import Account, Clerk
 from octathlon.runner.estimate import Estimator
 from octathlon.runner.link import LinkLost
 from octathlon.runner.plan import Plan, Planned
-from octathlon.runner.pool import Pool
-from octathlon.store import Store
+from octathlon.runner.workers import Pool
+from octathlon.store.folder import Store
 
 _DEATHS_BEFORE_ALONE = 2
 """A match that keeps losing its worker without getting further is given one of its own, to see if it is the cause."""

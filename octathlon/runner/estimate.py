@@ -8,19 +8,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 import games
-from agent_eval.conditions import full_settings, identity
-from agent_eval.trajectory import Step, Summary
+from agent_eval.records.conditions import full_settings, identity
+from agent_eval.records.trajectory import Step, Summary, digest
+from agent_manager.agent.options import AgentOptions
 from agent_manager.config import LLMConfig
-from agent_manager.options import AgentOptions
-from agent_manager.prompts import request_for
+from agent_manager.prompts.builder import request_for
 from games import Decision, EngineMissing, Seat
 from games.game import AnyGame
-from octathlon.competitors import Competitor
-from octathlon.paths import digest
-from octathlon.runner.loop import Thinker, play
-from octathlon.runner.recorder import Recorder
-from octathlon.runner.seats import ScriptedSeat
-from octathlon.tasks import MatchSpec, Task
+from octathlon.match.loop import Thinker, play
+from octathlon.match.recorder import Recorder
+from octathlon.match.seats import ScriptedSeat
+from octathlon.tasks.players import Competitor
+from octathlon.tasks.task import MatchSpec, Task
 
 CHARACTERS_PER_TOKEN = 3.5
 ASSUMED_OUTPUT_TOKENS = 100

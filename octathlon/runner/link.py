@@ -8,7 +8,7 @@ import struct
 from typing import Any, cast
 
 from agent_manager.calls import Reply
-from octathlon.runner.desk import CallId, Failure, Halted
+from octathlon.match.messages import CallId, Failure, Halted
 
 _LENGTH = struct.Struct("!Q")
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from agent_eval.trajectory import Summary
-from octathlon import spending
-from octathlon.competitors import Competitor
-from octathlon.runner.journal import Journal
-from octathlon.store import Store
-from octathlon.tasks import MatchSpec, Task
+from agent_eval.records.trajectory import Summary
+from octathlon.store import spending
+from octathlon.store.folder import Store
+from octathlon.store.journal import Journal
+from octathlon.tasks.players import Competitor
+from octathlon.tasks.task import MatchSpec, Task
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from games import InputError
-from games.extras import require_extra
+from games._common.extras import require_extra
 from octathlon import __version__
-from octathlon.runner.desk import Halted
-from octathlon.runner.pool import serve
+from octathlon.match.messages import Halted
+from octathlon.runner.workers import serve
 
 _CHUNK = 1 << 22
 _GRACE_SECONDS = 5

@@ -9,20 +9,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from games import InputError
-from octathlon.console import counted, warn
+from games._common.wording import counted
+from octathlon.cli.console import warn
+from octathlon.cli.progress import Progress
+from octathlon.match.messages import Finished
+from octathlon.match.seats import Person
+from octathlon.reports.tracking import Tracker
 from octathlon.runner import ray_cluster
 from octathlon.runner.budget import Budget
-from octathlon.runner.clerk import Clerk
+from octathlon.runner.calls import Clerk
 from octathlon.runner.coordinator import Coordinator, OnFinished
-from octathlon.runner.desk import Finished
 from octathlon.runner.estimate import Estimator
 from octathlon.runner.plan import Plan, Planned
-from octathlon.runner.pool import ChildProcess, InProcess, Linked, Pool
-from octathlon.runner.progress import Progress
-from octathlon.runner.seats import Person
-from octathlon.store import Store
-from octathlon.tasks import Task
-from octathlon.tracking import Tracker
+from octathlon.runner.workers import ChildProcess, InProcess, Linked, Pool
+from octathlon.store.folder import Store
+from octathlon.tasks.task import Task
 
 DEFAULT_CONCURRENCY = 16
 _MATCHES_WORTH_A_PROCESS = 24

@@ -2,25 +2,22 @@
 
 import functools
 import traceback
-from collections.abc import AsyncIterator, Mapping
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing
 from datetime import UTC, datetime
-from typing import Any
 
-import games
-from agent_eval.trajectory_files import encode
+from agent_eval.records.files import encode
 from agent_manager.providers import Client, connect
 from games import InputError
 from games.game import AnyGame
-from octathlon.competitors import Competitor
-from octathlon.runner.desk import Desk, Finished, Halted, Journaled
-from octathlon.runner.loop import Thinker, on_engine, play
-from octathlon.runner.recorder import Recorder
-from octathlon.runner.replies import MatchReplies
-from octathlon.runner.seats import AgentSeat, HumanSeat, Person, ScriptedSeat
-from octathlon.runner.series import concluded, notes_for
-from octathlon.tasks import MatchSpec
-from octathlon.transcript import transcript
+from octathlon.match.loop import Thinker, on_engine, play, started
+from octathlon.match.messages import Desk, Finished, Halted, Journaled
+from octathlon.match.recorder import Recorder
+from octathlon.match.replies import MatchReplies
+from octathlon.match.seats import AgentSeat, HumanSeat, Person, ScriptedSeat
+from octathlon.match.series import concluded, notes_for
+from octathlon.reports.transcript import transcript
+from octathlon.tasks.players import Competitor
+from octathlon.tasks.task import MatchSpec
 
 
 class Worker:
@@ -78,17 +75,3 @@ class Worker:
             assert who.config is not None
             self._clients[who.key] = connect(who.config)
         return self._clients[who.key]
-
-
-@asynccontextmanager
-async def started(name: str, seed: int, settings: Mapping[str, Any]) -> AsyncIterator[AnyGame]:
-    """A game whose engine is closed afterwards, even if the match is cancelled while it starts."""
-    game_type = games.load(name)
-    external = game_type.table_for(game_type.settings_type.read(settings, name)).external
-    opened: list[AnyGame] = []
-    try:
-        await on_engine(external, lambda: opened.append(games.new(name, seed, **settings)))
-        yield opened[0]
-    finally:
-        for game in opened:
-            await on_engine(external, game.close)

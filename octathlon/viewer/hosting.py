@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from games import InputError
-from octathlon.console import warn
+from octathlon.cli.console import warn
 from octathlon.runner.run import RunOptions, run_tasks
-from octathlon.store import Store
-from octathlon.tasks import Task
+from octathlon.store.folder import Store
+from octathlon.tasks.task import Task
 from octathlon.viewer.lobby import Choice, Lobby
 from octathlon.viewer.overview import Json
 from octathlon.viewer.person import BrowserPerson

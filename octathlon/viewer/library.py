@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import games
-from agent_eval.trajectory import Summary
-from agent_eval.trajectory_files import JOURNAL_SUFFIX, read_summary, trajectory_paths
+from agent_eval.records.files import JOURNAL_SUFFIX, read_summary, trajectory_paths
+from agent_eval.records.trajectory import Summary
 from games import InputError
 from games.game import AnyGame
 

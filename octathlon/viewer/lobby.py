@@ -8,14 +8,14 @@ from pydantic import Field
 
 import games
 from games import InputError, Settings
-from games.errors import unknown
+from games._common.errors import unknown
 from games.game import AnyGame
 from games.players import scripted_names
-from octathlon.competitors import HUMAN, Competitor, competitor
 from octathlon.paths import llm_config_folders
-from octathlon.store import Store
-from octathlon.task_files import settings_for
-from octathlon.tasks import Entry, Task
+from octathlon.store.folder import Store
+from octathlon.tasks.files import settings_for
+from octathlon.tasks.players import HUMAN, Competitor, competitor
+from octathlon.tasks.task import Entry, Task
 from octathlon.viewer.library import installed_games
 from octathlon.viewer.overview import Json
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from agent_eval.abilities import OVERALL, Rubric
-from agent_eval.comparison import Interval
-from agent_eval.conditions import Identity, identity, player_names
-from agent_eval.conduct import FAULTS, Conduct
-from agent_eval.matches import Pool
-from agent_eval.pools import overall, pool_summaries
-from agent_eval.ratings import Leaderboard, rate
-from agent_eval.scale import Scale
-from agent_eval.scores import PlayerScore, Scoreboard, score
-from agent_eval.trajectory import SeatRecord
+from agent_eval.intervals import Interval
+from agent_eval.ratings.leaderboards import Leaderboard, rate
+from agent_eval.ratings.matches import Pool
+from agent_eval.ratings.pools import overall, pool_summaries
+from agent_eval.ratings.scale import Scale
+from agent_eval.records.conditions import Identity, identity, player_names
+from agent_eval.records.totals import FAULTS, Conduct
+from agent_eval.records.trajectory import SeatRecord
+from agent_eval.scores.rubric import OVERALL, Rubric
+from agent_eval.scores.scoreboard import PlayerScore, Scoreboard, score
 from octathlon import __version__
 from octathlon.viewer.library import Saved, Shelf, installed
 

@@ -13,7 +13,7 @@ from typing import Any
 from games import Answer, Decision, IllegalMove, OneOf, Seat, Text, TimedGame
 from games.forms import Field
 from games.game import AnyGame, Snapshot
-from octathlon.runner.desk import Halted
+from octathlon.match.messages import Halted
 from octathlon.viewer.overview import Json
 from octathlon.viewer.replay import chat_of, deals_positions, names_in, newly_said, position_name
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from agent_eval import frames
-from agent_eval.conditions import Identity, identity
-from agent_eval.trajectory import Step
-from agent_eval.trajectory_files import read_trajectory
+from agent_eval.records import frames
+from agent_eval.records.conditions import Identity, identity
+from agent_eval.records.files import read_trajectory
+from agent_eval.records.trajectory import Step
 from games import Game, InputError
 from games.game import AnyGame, Snapshot
 from octathlon.viewer.curves import curves

@@ -12,10 +12,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from agent_eval.conditions import Identity, identity
+from agent_eval.records.conditions import Identity, identity
+from agent_eval.records.trajectory import digest
 from games import InputError
 from octathlon import __version__
-from octathlon.paths import digest, replace_file
+from octathlon.paths import replace_file
 from octathlon.viewer.assets import as_json, assets
 from octathlon.viewer.library import Library, Saved, installed
 from octathlon.viewer.overview import TABLES, Overview, Presentation

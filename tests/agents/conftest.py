@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 import games
-from agent_manager.agent import make_agent
+from agent_manager.agent.llm_agent import make_agent
+from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Exchange, Reply
-from agent_manager.options import AgentOptions
 
 
 class ScriptedModel:

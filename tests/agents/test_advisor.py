@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from agent_manager.agent import make_agent
+from agent_manager.agent.llm_agent import make_agent
+from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Exchange, Reply
-from agent_manager.options import AgentOptions
 from games import Decision, IllegalMove, InputError, NoAnswer, OneOf
 
 FIELDS = [OneOf(["a", "b"], name=name) for name in ("north", "south", "east")]

@@ -1,7 +1,7 @@
 import pytest
 
 from agent_manager.calls import Reply
-from agent_manager.reader import read_reply
+from agent_manager.parsing.reader import read_reply
 from games import Decision, NoAnswer, OneOf, form_text
 
 

@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from agent_manager.human import TerminalHuman
 from games import Decision, IllegalMove, OneOf, SeveralOf, Text
+from octathlon.cli.human import TerminalHuman
 
 BUY = Decision(0, "Buy\x1b[2J?", [OneOf(["Buy Copper", "Buy Smithy"])])
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from agent_manager.options import PROMPT_VERSION, AgentOptions
+from agent_manager.agent.options import PROMPT_VERSION, AgentOptions
 from games import Decision, InputError, OneOf
 
 TEMPLATE = '[system]\nWin $3. {"a": {"b": 1}}\n[user]\n{{ Form }}\n'

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from agent_manager.reader import read_reply
+from agent_manager.parsing.reader import read_reply
 from games import Decision, IllegalMove, OneOf, SeveralOf, Text, form_text
 
 

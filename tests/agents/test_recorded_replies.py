@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from agent_manager.reader import read_reply
+from agent_manager.parsing.reader import read_reply
 from games import Decision, OneOf, Text
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"

@@ -15,7 +15,7 @@ import games
 from games.civ import scenes
 from games.civ.freeciv import framing, install
 from games.civ.freeciv.server import Server, ServerError
-from games.conformance_trial import whole_state
+from games.conformance.case import whole_state
 from utils.loopback import HANG, Loopback, play
 
 pytestmark = pytest.mark.usefixtures("freeciv")

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from pydantic import Field
 
-from games import IllegalMove, Metric, OneOf, Result, Table, conformance, conformance_play, svg
-from games.conformance import ConformanceError, check
-from games.gymnasium_env import GameEnv
-from games.pettingzoo_env import GameAECEnv
+from games import IllegalMove, Metric, OneOf, Result, Table, conformance, svg
+from games.conformance import ConformanceError, check, play
+from games.envs.gymnasium_env import GameEnv
+from games.envs.pettingzoo_env import GameAECEnv
 from tests.toy_games import TOY_GAMES, Race, Tricks, TricksSettings, Tug
 
 
@@ -164,7 +164,7 @@ def test_sound_games_pass(game):
 
 @pytest.mark.parametrize(("name", "message", "game"), FAULTS, ids=[f"{name}-{text}" for name, text, _ in FAULTS])
 def test_fault_is_found(name, message, game, monkeypatch):
-    monkeypatch.setattr(conformance_play, "MAX_DECISIONS", 200)
+    monkeypatch.setattr(play, "MAX_DECISIONS", 200)
     with pytest.raises(ConformanceError, match=message) as caught:
         check(game, only=[name])
     assert caught.value.check == name

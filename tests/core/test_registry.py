@@ -7,7 +7,7 @@ import pytest
 
 import games
 from games import InputError, registry
-from games.gymnasium_ids import env_id
+from games.envs.gymnasium_ids import env_id
 from tests import toy_games
 
 

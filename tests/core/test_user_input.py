@@ -4,8 +4,9 @@ from xml.etree import ElementTree
 import pytest
 
 from games import InputError, Settings, svg
-from games.text import printable, quoted
-from games.yaml_files import read_yaml
+from games._common.text import printable
+from games._common.yaml_files import read_yaml
+from games.text import quoted
 
 
 class Example(Settings):

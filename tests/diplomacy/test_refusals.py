@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import games
-from agent_manager.reader import read_reply
+from agent_manager.parsing.reader import read_reply
 from games import form_text
 from tests.diplomacy.tables import form, needs_engine, new, order, talk
 from utils.loopback import Loopback, play

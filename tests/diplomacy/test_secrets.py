@@ -1,7 +1,7 @@
 from random import Random
 
 import games
-from games.conformance_secrets import shown_to
+from games.conformance.secrets import shown_to
 from games.diplomacy.board import POWERS
 from tests.diplomacy.tables import needs_engine, new, order, talk
 

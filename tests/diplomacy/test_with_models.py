@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import games
-from agent_manager.reader import read_reply
+from agent_manager.parsing.reader import read_reply
 from games import form_text
 from games.diplomacy import engine
 from tests.command_line import ROOT

@@ -3,7 +3,7 @@
 import pytest
 
 import games
-from benchmarks.dominion_figures import DUELS, contest, duel
+from benchmarks.bots.dominion_figures import DUELS, contest, duel
 from games.players import scripted_player
 from tests.dominion.positions import decisions_of, play, position
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 import games
-from octathlon.task_files import read_tasks
+from octathlon.tasks.files import read_tasks
 from tests.command_line import ROOT
 
 pytestmark = pytest.mark.usefixtures("models")

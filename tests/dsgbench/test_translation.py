@@ -5,8 +5,8 @@ import yaml
 
 import games
 from games import EngineMissing
-from octathlon.dsgbench.dialect import dialect
-from octathlon.task_files import read_tasks
+from octathlon.tasks.dsgbench.dialect import dialect
+from octathlon.tasks.files import read_tasks
 from utils.loopback import Loopback
 
 pytestmark = pytest.mark.usefixtures("models")

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from agent_manager.reader import read_reply
+from agent_manager.parsing.reader import read_reply
 from games import Decision, IllegalMove, OneOf, Text, new
-from octathlon.exports.turns import _another
+from octathlon.reports.exports.turns import _another
 from tests.command_line import needs
 from utils.loopback import CUT_OFF, Loopback, play
 

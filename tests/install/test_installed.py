@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import games
-from agent_eval.trajectory_files import read_summary, trajectory_paths
+from agent_eval.records.files import read_summary, trajectory_paths
 from tests.install.conftest import UV, run
 from tests.viewer.browsing import require_engine
 from tests.viewer.conftest import browse, tab  # noqa: F401

@@ -1,7 +1,7 @@
 import pytest
 
-from agent_eval.sequential import judge, seeds_needed
-from benchmarks.ladder_error_rate import fixed_design, measure, seed_chances
+from agent_eval.ratings.sequential import judge, seeds_needed
+from benchmarks.scoring.ladder_error_rate import fixed_design, measure, seed_chances
 
 
 @pytest.mark.parametrize(("wins", "shared"), [(0.4, 0.0), (0.6, 1.0)], ids=["independent", "the seed decides"])

@@ -5,7 +5,7 @@ import re
 from random import Random
 from typing import ClassVar
 
-from agent_manager.memory import HEADING
+from agent_manager.prompts.memory import HEADING
 from games import Decision, Game, OneOf, Result, Settings, Table
 from tests.toy_games import draw_lines
 

@@ -1,8 +1,8 @@
 import random
 from statistics import fmean
 
-from agent_eval.learning import curves
-from agent_eval.trajectory import Series
+from agent_eval.ratings.learning import curves
+from agent_eval.records.trajectory import Series
 from tests.memory.doors import note_taker
 from utils.loopback import Loopback
 

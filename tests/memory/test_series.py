@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agent_manager.memory import HEADING, MAX_NOTES_LENGTH
+from agent_manager.prompts.memory import HEADING, MAX_NOTES_LENGTH
 from tests.memory.doors import is_for_notes, note_taker
 from utils.loopback import CUT_OFF, HANG, Loopback, play
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import games
-from agent_manager.reader import read_reply
+from agent_manager.parsing.reader import read_reply
 from games.players import scripted_player
 from tests.monopoly_deal.positions import ANY, BLUE, BROWN, RED, asked, play, position
 from utils import loopback

@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 
 import games
-from agent_manager.options import PROMPT_VERSION, AgentOptions
-from agent_manager.prompts import request_for
+from agent_manager.agent.options import PROMPT_VERSION, AgentOptions
+from agent_manager.prompts.builder import request_for
 from games.players import scripted_player
 
 FOLDER = Path(__file__).with_name("playthroughs")

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from agent_eval import conditions, finished_matches, read_pools
-from agent_eval.comparison import compare
-from agent_eval.learning import curves
+from agent_eval import finished_matches, read_pools
+from agent_eval.ratings.comparison import compare
+from agent_eval.ratings.learning import curves
+from agent_eval.records import conditions
 from games import Settings, registry
 from tests.toy_games import Tricks, TricksSettings
 from utils.loopback import Loopback

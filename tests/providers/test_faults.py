@@ -8,7 +8,7 @@ import pytest
 from agent_manager.calls import Message, ProviderFault, Reply, Request, SetupFault
 from utils import loopback
 from utils.loopback import Raw, Say, error
-from utils.loopback_wire import BODIES
+from utils.loopback.wire import BODIES
 
 APIS = ["openai", "openai-responses", "anthropic"]
 KEY = "made-up-key-0123456789"

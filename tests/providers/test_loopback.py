@@ -6,7 +6,7 @@ from agent_manager.calls import ProviderFault
 from games import Decision, OneOf, SeveralOf, Text
 from games.form_text import describe, parse, schema
 from utils.loopback import Loopback
-from utils.loopback_player import legal_answer
+from utils.loopback.player import legal_answer
 
 
 def random_field(rng, name):

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from agent_eval.trajectory import Entrant, SeatRecord, Summary, Trajectory, Usage
-from agent_eval.trajectory_files import write_trajectory
+from agent_eval.records.files import write_trajectory
+from agent_eval.records.trajectory import Entrant, SeatRecord, Summary, Trajectory, Usage
 from games import Result
 from octathlon.cli import main
 
@@ -66,7 +66,7 @@ def save(tmp_path):
 @pytest.fixture
 def octathlon(capsys, monkeypatch):
     """Runs the command line in an 80-column terminal; gives the exit status, the output and the errors."""
-    monkeypatch.setattr("octathlon.console.out._width", 80)
+    monkeypatch.setattr("octathlon.cli.console.out._width", 80)
 
     def run(*arguments):
         status = main([str(argument) for argument in arguments])

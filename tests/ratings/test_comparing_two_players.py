@@ -1,7 +1,7 @@
 import pytest
 
-from agent_eval.comparison import compare
-from agent_eval.pools import pool_summaries
+from agent_eval.ratings.comparison import compare
+from agent_eval.ratings.pools import pool_summaries
 from games import InputError
 
 

@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from agent_eval.trajectory import Entrant
-from octathlon.commands.rate import show_ratings
+from agent_eval.records.trajectory import Entrant
+from octathlon.cli.commands.rate import show_ratings
 
 
 def model(label="model", fingerprint="aaaaaaaa", **config):

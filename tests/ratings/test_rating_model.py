@@ -3,10 +3,10 @@ import random
 
 import pytest
 
-from agent_eval.pools import pool_summaries
-from agent_eval.ratings import rate
-from agent_eval.student_t import t_95
-from benchmarks.ratings_coverage import Design, measure
+from agent_eval.intervals import t_95
+from agent_eval.ratings.leaderboards import rate
+from agent_eval.ratings.pools import pool_summaries
+from benchmarks.scoring.ratings_coverage import Design, measure
 from games import InputError
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from agent_eval.ratings import rate
-from agent_eval.results_csv import read_results
+from agent_eval.ratings.leaderboards import rate
+from agent_eval.ratings.results_csv import read_results
 from games import InputError
 
 PUBLISHED = Path(__file__).parents[3] / "shared/data/match-results"

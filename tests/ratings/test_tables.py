@@ -3,7 +3,7 @@ import csv
 import pytest
 from markdown_it import MarkdownIt
 
-from octathlon.tables import Table
+from octathlon.reports.tables import Table
 
 
 def table(name):

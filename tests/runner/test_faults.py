@@ -3,7 +3,7 @@ import itertools
 
 import pytest
 
-from octathlon.runner.journal import Journal
+from octathlon.store.journal import Journal
 from tests.toy_games import Tricks
 from utils.loopback import BAD_KEY, CUT_OFF, QUOTA, REFUSAL, SERVER_ERROR, Loopback, Say, error, play
 

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from octathlon.runner.desk import Journaled
+from octathlon.match.messages import Journaled
+from octathlon.match.recorder import Recorder
 from octathlon.runner.link import LinkLost
-from octathlon.runner.pool import MOST_ALONE, Linked
-from octathlon.runner.recorder import Recorder
+from octathlon.runner.workers import MOST_ALONE, Linked
 from tests.toy_games import Tricks
 from utils.loopback import Loopback, Say, play, rate_limit
 

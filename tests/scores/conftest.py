@@ -3,8 +3,8 @@ import itertools
 
 import pytest
 
-from agent_eval.abilities import Rubric
-from agent_eval.trajectory import Entrant, SeatRecord, Summary, Usage
+from agent_eval.records.trajectory import Entrant, SeatRecord, Summary, Usage
+from agent_eval.scores.rubric import Rubric
 
 
 @pytest.fixture

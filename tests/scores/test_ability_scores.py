@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from agent_eval.abilities import Rubric
-from agent_eval.scores import score
+from agent_eval.scores.rubric import Rubric
+from agent_eval.scores.scoreboard import score
 from games import InputError
 
 

@@ -7,9 +7,9 @@ import tracemalloc
 import pytest
 
 import games
-from agent_eval.trajectory import Trajectory
-from agent_eval.trajectory_files import write_trajectory
-from octathlon.commands.score import load_rubric
+from agent_eval.records.files import write_trajectory
+from agent_eval.records.trajectory import Trajectory
+from octathlon.cli.commands.score import load_rubric
 from tests.command_line import ROOT
 from utils.loopback import CUT_OFF, Loopback
 

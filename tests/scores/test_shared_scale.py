@@ -1,11 +1,11 @@
 import pytest
 
 import games
-from agent_eval.pools import overall, pool_summaries
-from agent_eval.ratings import rate
-from agent_eval.scale import Scale
-from agent_eval.trajectory import Entrant
-from octathlon.suites import Suite, scale_named
+from agent_eval.ratings.leaderboards import rate
+from agent_eval.ratings.pools import overall, pool_summaries
+from agent_eval.ratings.scale import Scale
+from agent_eval.records.trajectory import Entrant
+from octathlon.tasks.suites import Suite, scale_named
 
 RATINGS = {"bot": 900, "bot-noise60": 300, "random": 0}
 CARDS = {"version": 1, "engine": "native", "matches": 1, "ratings": RATINGS}

@@ -1,8 +1,8 @@
 import pytest
 
 import games
-from octathlon.competitors import competitor
-from octathlon.suites import Suite
+from octathlon.tasks.players import competitor
+from octathlon.tasks.suites import Suite
 from tests.command_line import ROOT
 from utils.loopback import Loopback, play
 

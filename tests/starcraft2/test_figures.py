@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.starcraft2_figures import opening
+from benchmarks.bots.starcraft2_figures import opening
 from games.starcraft2.actions import LABELS
 from games.starcraft2.figures import ITEMS, LOOPS_PER_TICK, STRUCTURES, UNITS, UPGRADES
 

@@ -3,7 +3,7 @@
 import pytest
 
 import games
-from benchmarks.starcraft2_figures import play as play_out
+from benchmarks.bots.starcraft2_figures import play as play_out
 from games.starcraft2 import StarCraft
 from games.starcraft2.actions import LABELS
 from games.starcraft2.bots.builds import BUILDS

@@ -1,8 +1,8 @@
-"""Strategy decides matches. benchmarks/starcraft2_figures.py measures the same on many seeds."""
+"""Strategy decides matches. benchmarks/bots/starcraft2_figures.py measures the same on many seeds."""
 
 import pytest
 
-from benchmarks.starcraft2_figures import play
+from benchmarks.bots.starcraft2_figures import play
 from games.starcraft2.bots import reacting
 from games.starcraft2.bots.builds import BUILDS
 

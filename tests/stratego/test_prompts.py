@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 import games
-from agent_eval.trajectory_files import trajectory_paths
-from agent_manager.options import AgentOptions
-from agent_manager.prompts import request_for
+from agent_eval.records.files import trajectory_paths
+from agent_manager.agent.options import AgentOptions
+from agent_manager.prompts.builder import request_for
 from games import Decision, OneOf
 from games.stratego.board import ARMIES, SCOUT
 from games.stratego.settings import MOST_PLIES

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.streetfight3_figures import fights, win_rate
+from benchmarks.bots.streetfight3_figures import fights, win_rate
 from games.streetfight3.moves import MOVES
 
 BOT = ("bot", 0.2)

@@ -3,7 +3,7 @@ import pytest
 
 import games
 from examples import train_dominion
-from games.gymnasium_ids import env_id
+from games.envs.gymnasium_ids import env_id
 
 
 @pytest.mark.parametrize(("name", "mode"), [*((name, "sync") for name in games.names()), ("dominion", "async")])

@@ -17,7 +17,7 @@ from aiohttp import web
 
 import games
 from octathlon.cli import _parse
-from octathlon.commands.view import prepare
+from octathlon.cli.commands.view import prepare
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _OFFLINE = "gpu quic background-networking component-update sync"

@@ -3,9 +3,9 @@ import gzip
 import json
 
 import games
-from agent_eval.frames import states
+from agent_eval.records.frames import states
 from games import InputError
-from octathlon.suites import Suite
+from octathlon.tasks.suites import Suite
 from octathlon.viewer.curves import curves
 from octathlon.viewer.replay import newly_said
 from utils.loopback import Loopback

@@ -12,12 +12,12 @@ from random import Random
 import pytest
 
 import games
-from agent_eval.frames import states
-from agent_eval.ratings import rate
-from agent_eval.sources import read_pools
-from agent_eval.trajectory import Frame
-from agent_eval.trajectory_files import write_trajectory
-from octathlon.store import Store
+from agent_eval.ratings.leaderboards import rate
+from agent_eval.ratings.sources import read_pools
+from agent_eval.records.files import write_trajectory
+from agent_eval.records.frames import states
+from agent_eval.records.trajectory import Frame
+from octathlon.store.folder import Store
 from tests import toy_games
 from tests.viewer.browsing import SHORT, Client, require_engine, serving
 from utils.loopback import Loopback

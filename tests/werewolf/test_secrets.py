@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import games
-from games.conformance_secrets import shown_to
+from games.conformance.secrets import shown_to
 from tests.werewolf.tables import DEAL, DORA, NAMES, SARA, VAL, VIC, WES, WIM, bid, fixed, night, speak, vote
 
 

@@ -8,7 +8,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from games.errors import EngineMissing
+from games._common.errors import EngineMissing
 
 SERIES = ("3.0", "3.1", "3.2")
 HOW_TO_INSTALL = (

@@ -4,8 +4,8 @@ import importlib.util
 import os
 from pathlib import Path
 
-from games.errors import EngineMissing, brief, suggest
-from games.extras import how_to_install
+from games._common.errors import EngineMissing, brief, suggest
+from games._common.extras import how_to_install
 from games.starcraft2.settings import map_key
 
 _HELP = "See docs/games/starcraft2.md, or use engine=sim."

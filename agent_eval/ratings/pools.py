@@ -1,0 +1,158 @@
+"""Decides which saved matches may be rated together."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from agent_eval.ratings.matches import Match, Place, Pool
+from agent_eval.records.conditions import (
+    INSTANT,
+    PAUSED,
+    clock,
+    full_settings,
+    identity,
+    is_measured,
+    own_config,
+    player_names,
+    release,
+)
+from agent_eval.records.totals import Conduct
+from agent_eval.records.trajectory import POINTS, Summary
+from games._common.wording import short
+
+
+class Conditions(NamedTuple):
+    game: str
+    version: int
+    engine: str
+    release: str
+    simulated: bool
+    clock: str
+    settings: str = ""
+    """Set only where one scene was played under several settings, as after a short trial run."""
+
+
+def pool_summaries(summaries: Sequence[Summary]) -> tuple[list[Pool], list[str]]:
+    """A pool for each game, version, engine, clock and settings; and a note for each label with several set-ups."""
+    names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    sorted_out = {
+        conditions._replace(settings=settings): part
+        for conditions, members in _by_conditions(summaries).items()
+        for settings, part in _by_settings(members).items()
+    }
+    pools = []
+    for conditions, members in sorted(sorted_out.items()):
+        pool = Pool(_pool_name(conditions, sorted_out), conditions.game, conditions.simulated)
+        pool.builds = {(conditions.game, conditions.version, conditions.engine)}
+        pool.release, pool.clock = conditions.release, conditions.clock
+        for summary in members:
+            _add(pool, summary, [names[identity(seat.entrant)] for seat in summary.seats])
+        pools.append(pool)
+    return pools, notes
+
+
+def overall(pools: Sequence[Pool]) -> tuple[Pool | None, list[str]]:
+    """All games as one pool, if there are several; and a note for each pool that its conditions keep out of it."""
+    by_game: dict[str | None, list[Pool]] = defaultdict(list)
+    for pool in pools:
+        by_game[pool.game].append(pool)
+    left_out = " and left out of the overall figures" if len(by_game) > 1 else ""
+    usable, notes = [], []
+    for game, parts in by_game.items():
+        clashing = _clashing(parts)
+        usable += [pool for pool in parts if pool.name not in clashing]
+        if clashing:
+            notes.append(
+                f"{game} was played under conditions that cannot be pooled, so each is taken alone{left_out}: "
+                f"{'; '.join(clashing)}."
+            )
+    timed = [pool for pool in usable if pool.clock not in (PAUSED, INSTANT)]
+    if len({is_measured(pool.clock) for pool in timed}) > 1:
+        measured = [pool.name for pool in timed if is_measured(pool.clock)]
+        usable = [pool for pool in usable if pool.name not in measured]
+        notes.append(f"Fixed and measured latency cannot be pooled, so the overall figures omit {'; '.join(measured)}.")
+    games = {pool.game for pool in usable}
+    if len(games) < 2:
+        return None, notes
+    simulators = ", ".join(dict.fromkeys(str(pool.game) for pool in usable if pool.simulated))
+    detail = f"{len(games)} games" + (f", with a simulator for {simulators}" if simulators else "")
+    whole = Pool(f"Overall ({detail})", None, bool(simulators))
+    for pool in usable:
+        whole.matches += pool.matches
+        whole.match_ids |= pool.match_ids
+        whole.builds |= pool.builds
+        whole.scripts |= pool.scripts
+        for player, conduct in pool.conduct.items():
+            whole.conduct.setdefault(player, Conduct()).add(conduct)
+    return whole, notes
+
+
+def _clashing(parts: Sequence[Pool]) -> list[str]:
+    """A game's paused and real-time scenes are parts of one benchmark. Any other two of its pools are rivals."""
+    if len({(build, pool.release) for pool in parts for build in pool.builds}) > 1:
+        return [pool.name for pool in parts]
+    kinds = ([pool.name for pool in parts if (pool.clock == PAUSED) == paused] for paused in (True, False))
+    return [name for names in kinds if len(names) > 1 for name in names]
+
+
+def _by_conditions(summaries: Iterable[Summary]) -> dict[Conditions, list[Summary]]:
+    """A real-time match without latency counts under each clock with latency, if there is one."""
+    parts: dict[Conditions, list[Summary]] = defaultdict(list)
+    for summary in sorted(summaries, key=lambda summary: summary.match_id):
+        build = summary.game, summary.game_version, summary.engine, release(summary)
+        parts[Conditions(*build, summary.simulated, clock(summary))].append(summary)
+    for instant in [conditions for conditions in parts if conditions.clock == INSTANT]:
+        timed = [c for c in parts if c.clock not in (PAUSED, INSTANT) and c._replace(clock=INSTANT) == instant]
+        for conditions in timed:
+            parts[conditions] += parts[instant]
+        if timed:
+            del parts[instant]
+    return parts
+
+
+def _by_settings(summaries: list[Summary]) -> dict[str, list[Summary]]:
+    """A game's scenes belong together, but two versions of one scene do not."""
+    first: dict[tuple[str, str], object] = {}
+    varied = set()
+    played = [(summary, full_settings(summary)) for summary in summaries]
+    for summary, settings in played:
+        for key, value in settings.items():
+            if first.setdefault((summary.scene, key), value) != value:
+                varied.add(key)
+    parts: dict[str, list[Summary]] = defaultdict(list)
+    for summary, settings in played:
+        parts[", ".join(f"{key}={short(settings.get(key))}" for key in sorted(varied))].append(summary)
+    return parts
+
+
+def _add(pool: Pool, summary: Summary, players: list[str]) -> None:
+    places = []
+    held: dict[str, list[int]] = defaultdict(list)
+    for number, (player, seat) in enumerate(zip(players, summary.seats, strict=True)):
+        result = seat.rank, POINTS[seat.outcome], seat.score
+        places.append(Place(player, seat.side, *result, seat.position, summary.forfeited == number))
+        held[player].append(number)
+        if seat.entrant.kind == "scripted" and "latency" not in own_config(seat.entrant):
+            pool.scripts[player] = str(seat.entrant.config.get("player", player))
+    settings = json.dumps(full_settings(summary), sort_keys=True)
+    pool.matches.append(Match(summary.game, str(summary.seed), tuple(places), settings))
+    pool.match_ids.add(summary.match_id)
+    for player, seats in held.items():
+        pool.conduct.setdefault(player, Conduct()).add(Conduct.of(summary, seats))
+
+
+def _pool_name(conditions: Conditions, every: Iterable[Conditions]) -> str:
+    rivals = [other for other in every if other.game == conditions.game]
+    details = []
+    if any(other.version != conditions.version for other in rivals):
+        details.append(f"version {conditions.version}")
+    if any((other.engine, other.release) != (conditions.engine, conditions.release) for other in rivals):
+        details.append(f"engine {conditions.engine} {conditions.release}".strip())
+    if conditions.simulated:
+        details.append("simulator")
+    if any(other.clock != PAUSED for other in rivals):
+        details.append(conditions.clock)
+    if conditions.settings:
+        details.append(conditions.settings)
+    return f"{conditions.game} ({', '.join(details)})" if details else conditions.game

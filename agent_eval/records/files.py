@@ -1,0 +1,138 @@
+"""Trajectories on disk: one JSON object whose first line holds the summary, so that scoring reads no prompt."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from agent_eval.records.trajectory import FORMAT, Record, Summary, Trajectory
+from games import InputError
+from games._common.text import json_bytes
+
+JOURNAL_SUFFIX = ".journal"
+_MATCH_ID = re.compile(r"\w+-\d+-[0-9a-f]{12}")
+_OPENING = re.compile(rb'\W*format"\s*:\s*\d+\s*,\s*"summary"')
+_ENDING = b"]}\n"
+
+RecordT = TypeVar("RecordT", bound=Record)
+
+
+@dataclass
+class Found:
+    summaries: list[Summary] = field(default_factory=list)
+    paths: dict[str, Path] = field(default_factory=dict)
+    damaged: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+    unfinished: int = 0
+
+
+def encode(trajectory: Trajectory) -> bytes:
+    head = json_bytes({"format": trajectory.format, "summary": trajectory.summary.model_dump()})
+    rest = trajectory.model_dump(include={"system_prompts", "steps", "note_calls"}, exclude_defaults=True)
+    # Frames are plain data already, and most of the file.
+    frames = [
+        {key: value for key, value in vars(frame).items() if value not in (None, {})} for frame in trajectory.frames
+    ]
+    body = json_bytes(rest | {"frames": frames})
+    return b"%b,\n%b\n" % (head[:-1], body[1:])
+
+
+def write_trajectory(path: Path, trajectory: Trajectory) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode(trajectory))
+
+
+def read_trajectory(path: Path) -> Trajectory:
+    return _validated(Trajectory, _load(path, whole=True), path)
+
+
+def read_summary(path: Path) -> Summary:
+    return _validated(Summary, _load(path, whole=False).get("summary"), path)
+
+
+def trajectory_paths(source: Path) -> Iterator[Path]:
+    """The trajectory itself, or all those below a folder. Other JSON files are passed over."""
+    if not source.exists():
+        raise InputError(f"{source}: no such file or folder. Name the output folder of a run.")
+    if source.is_file():
+        yield source
+        return
+    for path in sorted(source.rglob("*.json")):
+        if path.is_file() and (_MATCH_ID.fullmatch(path.stem) or _opens_like_a_trajectory(path)):
+            yield path
+
+
+def read_summaries(folders: Iterable[Path]) -> Found:
+    """Every finished match below the folders. A copy counts once; of two versions of a match, the first found."""
+    found = Found()
+    first: dict[str, Summary] = {}
+    started: set[str] = set()
+    for folder in folders:
+        for path in trajectory_paths(folder):
+            try:
+                summary = read_summary(path)
+            except InputError as error:
+                found.damaged.append(str(error))
+                continue
+            if summary.match_id not in first:
+                first[summary.match_id] = summary
+                found.paths[summary.match_id] = path
+            elif summary.seats != first[summary.match_id].seats:
+                other = found.paths[summary.match_id]
+                found.conflicts.append(f"{path} is another playing of the match in {other}, and is left out.")
+        started.update(path.stem for path in folder.rglob(f"*{JOURNAL_SUFFIX}"))
+    found.summaries = [first[match_id] for match_id in sorted(first)]
+    found.unfinished = len(started - first.keys())
+    return found
+
+
+def _opens_like_a_trajectory(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(_OPENING.match(file.read(100)))
+
+
+def _load(path: Path, *, whole: bool) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.readline()
+            file.seek(max(0, file.seek(0, os.SEEK_END) - len(_ENDING)))
+            if not whole and content.endswith(b"},\n") and file.read() == _ENDING:
+                content = content[:-2] + b"}"
+            else:
+                file.seek(0)
+                content = file.read()
+        data = json.loads(content)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path}: is damaged: it is not whole JSON. Restore it, or delete it to play again.") from None
+    if not isinstance(data, dict) or not isinstance(data.get("format"), int):
+        raise InputError(f"{path}: is not a trajectory. Name a match's .json file or an output folder.")
+    if data["format"] > FORMAT:
+        raise InputError(f"{path}: has format {data['format']}, from a newer Octathlon. Upgrade to read it.")
+    return data
+
+
+def _validated(record: type[RecordT], data: object, path: Path) -> RecordT:
+    try:
+        return record.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"])) or "summary"
+        raise InputError(f"{path}: is damaged at {key}: {first['msg']}. Restore it, or delete it.") from None
+
+
+def finished_matches(folders: Sequence[Path]) -> tuple[list[Summary], list[str]]:
+    """Each finished match once; and a note for whatever was left out."""
+    found = read_summaries(folders)
+    notes = [*found.damaged, *found.conflicts]
+    if found.unfinished:
+        notes.append(f"Left out {found.unfinished} unfinished match(es). Run the same command again to finish.")
+    if not found.summaries:
+        raise InputError(" ".join([f"no finished match in {', '.join(map(str, folders))}.", *notes[:1]]))
+    return found.summaries, notes

@@ -1,0 +1,188 @@
+"""The saved record of one finished match."""
+
+import hashlib
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from games._common.settings import composed
+from games.result import Outcome
+
+FORMAT = 1
+POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
+
+
+def digest(data: object, length: int = 12) -> str:
+    """A short hash of JSON data. Fingerprints and match ids are made of these, so it must never change."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:length]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(protected_namespaces=())
+
+
+class Entrant(Record):
+    """A label, and a fingerprint of all that shapes its play. Different fingerprints never pool."""
+
+    label: Annotated[str, AfterValidator(composed)]
+    fingerprint: str
+    kind: Literal["scripted", "model", "human"]
+    config: dict[str, Any] = {}
+
+    @property
+    def key(self) -> str:
+        return f"{self.label}#{self.fingerprint}"
+
+    @property
+    def learns(self) -> bool:
+        """It carries notes from one match to the next."""
+        return bool(self.config.get("memory"))
+
+
+class Usage(Record):
+    """One seat's totals over a match. Decisions with a single possible answer are not counted."""
+
+    decisions: int = 0
+    calls: int = 0
+    faults: dict[str, int] = {}
+    """Invalid replies by cause: `unreadable`, `illegal`, `cut_off` or `refused`."""
+    fallbacks: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+    cost_usd: float | None = 0.0
+    """`None` if the price of any call is unknown."""
+    latency: float = 0.0
+    """Seconds spent thinking, over all decisions."""
+    answered_by: list[str] = []
+    """Each `provider/model` that really answered."""
+    dropped: list[str] = []
+
+    @property
+    def invalid_replies(self) -> int:
+        return sum(self.faults.values())
+
+
+class SeatRecord(Record):
+    entrant: Entrant
+    evaluated: bool
+    position: str
+    side: str
+    """Seats with the same side are a team."""
+    outcome: Outcome
+    score: float
+    rank: int
+    metrics: dict[str, float | None]
+    usage: Usage
+
+
+class Series(Record):
+    """A match's place among those that an entrant with memory plays in order. Notes are by entrant's key."""
+
+    id: str
+    number: int
+    """From 0."""
+    previous: str | None = None
+    """The id of the match whose notes this one reads."""
+    read: dict[str, str] = {}
+    written: dict[str, str] = {}
+
+
+class Summary(Record):
+    """All that scoring needs, and no prompt."""
+
+    match_id: str
+    game: str
+    game_version: int
+    scene: str
+    engine: str
+    simulated: bool
+    deterministic: bool
+    real_time: bool
+    seed: int
+    settings: dict[str, Any]
+    on_invalid: str
+    seats: list[SeatRecord]
+    reason: str
+    truncated: bool
+    forfeited: int | None = None
+    """The seat that ended the match by forfeit."""
+    versions: dict[str, str]
+    lost_usd: float = 0.0
+    """The most that calls may have cost whose replies never arrived or were never used."""
+    series: Series | None = None
+    finished_at: str | None = None
+    """Where a model played, since a provider may change it: the time in UTC, as ISO 8601."""
+
+
+class Said(Record):
+    role: str
+    text: str
+    png: str | None = None
+    """The image that went with it, in base64."""
+
+
+class Call(Record):
+    purpose: str
+    system: int
+    """An index into the trajectory's `system_prompts`."""
+    messages: list[Said]
+    text: str
+    stop: str = "complete"
+    reasoning: str = ""
+    explanation: str = ""
+    fault: str | None = None
+    reason: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+    cost_usd: float | None = None
+    latency: float = 0.0
+    model: str = ""
+    provider: str = ""
+    dropped: list[str] = []
+
+
+Source = Literal["player", "forced", "fallback", "forfeit", "late"]
+
+
+class Step(Record):
+    """One decision. A `late` one was still being thought about when the match ended, and was never applied."""
+
+    seat: int
+    kind: str
+    question: str
+    answer: dict[str, str | list[str]]
+    source: Source = "player"
+    calls: list[Call] = []
+    tick: int | None = None
+    """In a timed game, when the answer took effect."""
+    latency: float = 0.0
+
+
+class Frame(Record):
+    """The match as it stood after `steps` decisions, as changes to the frame before; see `agent_eval.frames`.
+
+    There is one whenever seats are asked, one at the end, and in a timed game several a second.
+    """
+
+    steps: int
+    changes: list[Any]
+    events: list[str] = []
+    """New lines of the all-seeing log."""
+    seat_events: dict[str, list[str]] = {}
+    """New lines of each seat's own log, where they differ from `events`."""
+    clock: float | None = None
+
+
+class Trajectory(Record):
+    format: int = FORMAT
+    summary: Summary
+    system_prompts: list[str]
+    steps: list[Step]
+    frames: list[Frame]
+    note_calls: dict[int, Call] = {}
+    """By seat, the call in which an entrant with memory revised its notes after the match."""

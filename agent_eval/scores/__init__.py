@@ -1,0 +1,1 @@
+"""Ability scores: a rubric applied to each player's own matches."""

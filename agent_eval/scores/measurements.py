@@ -1,0 +1,182 @@
+"""Saved matches sorted by evaluated player and scene, with each match reduced to that player's metrics."""
+
+import json
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+from agent_eval.records.conditions import PAUSED, Identity, clock, full_settings, identity, release
+from agent_eval.records.totals import Conduct
+from agent_eval.records.trajectory import POINTS, SeatRecord, Summary
+from agent_eval.scores.rubric import Measure
+from games._common.wording import short
+
+Values = Mapping[str, float | None]
+
+
+class Scene(NamedTuple):
+    """All that must be equal for two matches of a player to be averaged."""
+
+    game: str
+    version: int
+    engine: str
+    release: str
+    simulated: bool
+    name: str
+    side: str
+    """The player's side in a team game; otherwise empty."""
+    clock: str
+    settings: str
+    opponents: tuple[str, ...]
+
+    @property
+    def program(self) -> str:
+        return f"{self.engine} {self.release}".strip()
+
+    @property
+    def title(self) -> str:
+        details = [] if self.side in self.name else [self.side]
+        if self.clock != PAUSED:
+            details.append(self.clock)
+        return f"{self.name} ({', '.join(details)})" if details else self.name
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One player in one match: the mean over its seats."""
+
+    match_id: str
+    seed: int
+    values: Values
+    opponents: Values
+    forfeited: bool
+
+
+@dataclass
+class Sample:
+    """One player's matches in one scene."""
+
+    scene: Scene
+    observations: list[Observation] = field(default_factory=list)
+    positions: set[str] = field(default_factory=set)
+    conduct: Conduct = field(default_factory=Conduct)
+    among_peers: bool = True
+    """Every opponent was being evaluated too, as in a round robin."""
+
+    def rates(self, metric: str, measure: Measure) -> list[tuple[Observation, float | None]]:
+        """Each match that has this metric, with the figure that is set against its bounds."""
+        settings = json.loads(self.scene.settings)
+        return [(o, measure.rate(o.values[metric], settings)) for o in self.observations if metric in o.values]
+
+    def mean(self, metric: str, *, of_opponents: bool = False) -> float | None:
+        return known_mean((o.opponents if of_opponents else o.values).get(metric) for o in self.observations)
+
+
+def samples_by_player(summaries: Iterable[Summary], names: Mapping[Identity, str]) -> dict[str, list[Sample]]:
+    found: dict[str, dict[Scene, Sample]] = defaultdict(dict)
+    for summary in sorted(summaries, key=lambda summary: summary.match_id):
+        players = [names[identity(seat.entrant)] for seat in summary.seats]
+        # Against itself, a player's match stands for every rotation of the seats.
+        evaluated = {player for player, seat in zip(players, summary.seats, strict=True) if seat.evaluated}
+        held: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for number, (player, seat) in enumerate(zip(players, summary.seats, strict=True)):
+            if player in evaluated:
+                held[player, "" if seat.side.isdigit() else seat.side].append(number)
+        for (player, side), seats in held.items():
+            rivals = set(players) - {player} or ({player} if len(players) > 1 else set())
+            scene = _scene(summary, side, tuple(sorted(rivals)))
+            sample = found[player].setdefault(scene, Sample(scene))
+            sample.observations.append(_observation(summary, seats))
+            sample.positions.update(summary.seats[number].position for number in seats)
+            sample.conduct.add(Conduct.of(summary, seats))
+            sample.among_peers &= rivals <= evaluated
+    return {player: [scenes[scene] for scene in sorted(scenes)] for player, scenes in sorted(found.items())}
+
+
+def one_version_of_each(samples: Sequence[Sample]) -> tuple[list[Sample], list[tuple[Sample, str]]]:
+    """The samples to score, and the others with what sets each apart. Only the player's own matches decide.
+
+    Of a game, the newest version is kept, and the real engine before a simulator. Of a scene, the settings and clock
+    under which the player made the most decisions, so that a short trial run gives way.
+    """
+    played: Counter[_Build] = Counter()
+    for sample in samples:
+        played[_build(sample.scene)] += len(sample.observations)
+    worst_first = sorted(played, key=lambda build: (build.version, build.real, played[build], build.program))
+    best = {build.game: build for build in worst_first}
+    current = [sample for sample in samples if _build(sample.scene) in best.values()]
+    set_ups: dict[tuple[str, str, bool], Counter[tuple[str, str]]] = defaultdict(Counter)
+    for sample in current:
+        set_ups[_slot(sample.scene)][sample.scene.settings, sample.scene.clock] += sample.conduct.decisions
+    kept, others = [], []
+    for sample in samples:
+        scene = sample.scene
+        if _build(scene) != best[scene.game]:
+            others.append((sample, f"version {scene.version} on {scene.program}"))
+            continue
+        settings, timing = max(sorted(set_ups[_slot(scene)]), key=set_ups[_slot(scene)].__getitem__)
+        if (scene.settings, scene.clock) == (settings, timing):
+            kept.append(sample)
+        else:
+            others.append((sample, ", ".join(differences(scene.settings, settings)) or scene.clock))
+    return kept, others
+
+
+def differences(settings: str, others: str) -> Iterator[str]:
+    ours, theirs = json.loads(settings), json.loads(others)
+    return (f"{key}={short(ours.get(key))}" for key in sorted({*ours, *theirs}) if ours.get(key) != theirs.get(key))
+
+
+def known_mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None and math.isfinite(value)]
+    return fmean(known) if known else None
+
+
+class _Build(NamedTuple):
+    game: str
+    version: int
+    real: bool
+    program: str
+
+
+def _build(scene: Scene) -> _Build:
+    return _Build(scene.game, scene.version, not scene.simulated, scene.program)
+
+
+def _slot(scene: Scene) -> tuple[str, str, bool]:
+    return scene.game, scene.name, scene.clock == PAUSED
+
+
+def _scene(summary: Summary, side: str, opponents: tuple[str, ...]) -> Scene:
+    build = summary.game, summary.game_version, summary.engine, release(summary), summary.simulated
+    settings = json.dumps(full_settings(summary), sort_keys=True)
+    return Scene(*build, summary.scene, side, clock(summary), settings, opponents)
+
+
+def _observation(summary: Summary, seats: list[int]) -> Observation:
+    own = [summary.seats[number] for number in seats]
+    others = [seat for number, seat in enumerate(summary.seats) if number not in seats]
+    values = _means(own) | {
+        "GA": _grounding(own),
+        "RUNTIME": sum(seat.usage.latency for seat in own),
+        "STEP": sum(seat.usage.decisions for seat in own),
+        "TURNS": sum(seat.usage.decisions for seat in summary.seats),
+    }
+    gave_up = summary.forfeited in seats
+    return Observation(summary.match_id, summary.seed, values, _means(others), gave_up)
+
+
+def _means(seats: Sequence[SeatRecord]) -> dict[str, float | None]:
+    rows = [{**seat.metrics, "WR": POINTS[seat.outcome], "SCORE": seat.score} for seat in seats]
+    return {name: known_mean(row.get(name) for row in rows) for name in dict.fromkeys(k for row in rows for k in row)}
+
+
+def _grounding(seats: Sequence[SeatRecord]) -> float | None:
+    """The share of replies that were valid. Where nothing was called, it is the share of decisions that were."""
+    if calls := sum(seat.usage.calls for seat in seats):
+        return 1 - sum(seat.usage.invalid_replies for seat in seats) / calls
+    decisions = sum(seat.usage.decisions for seat in seats)
+    return 1 - sum(seat.usage.fallbacks for seat in seats) / decisions if decisions else None

@@ -1,0 +1,179 @@
+"""Ability scores. A player's depend on its own matches and the rubric, and on nothing else."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from agent_eval.intervals import Interval
+from agent_eval.records.conditions import player_names
+from agent_eval.records.totals import Conduct
+from agent_eval.records.trajectory import Summary
+from agent_eval.scores.comparability import comparable_groups
+from agent_eval.scores.measurements import Sample, one_version_of_each, samples_by_player
+from agent_eval.scores.rubric import OVERALL, Measure, Rubric
+from agent_eval.scores.weighted_sums import Blend, Term, blended, estimate
+from games._common.wording import listed
+
+Scores = Mapping[str, Interval]
+"""From 0 to 100, by ability and under `overall`. An ability that was not measured has no entry."""
+
+
+@dataclass(frozen=True)
+class GameScore:
+    game: str
+    scores: Scores
+    scenes: list[tuple[Sample, dict[str, Term]]]
+    """Each scene, with the metrics that were defined in it."""
+    blends: Mapping[str, Blend]
+
+    @property
+    def samples(self) -> list[Sample]:
+        return [sample for sample, _ in self.scenes]
+
+    @property
+    def simulated(self) -> bool:
+        return self.samples[0].scene.simulated
+
+    @property
+    def match_ids(self) -> set[str]:
+        return {seen.match_id for sample in self.samples for seen in sample.observations}
+
+    @property
+    def matches(self) -> int:
+        return len(self.match_ids)
+
+
+@dataclass(frozen=True)
+class PlayerScore:
+    player: str
+    scores: Scores
+    games: list[GameScore]
+    coverage: float
+    """The share of the rubric's weight that has matches behind it."""
+    group: int
+    """From 1. Players with the same number met the same scenes and opponents; others cannot be compared."""
+    blends: Mapping[str, Blend]
+
+    @property
+    def matches(self) -> int:
+        return sum(game.matches for game in self.games)
+
+    @cached_property
+    def conduct(self) -> Conduct:
+        total = Conduct()
+        for game in self.games:
+            for sample in game.samples:
+                total.add(sample.conduct)
+        return total
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    rubric: Rubric
+    players: list[PlayerScore]
+    """By group, and best first within each."""
+    notes: list[str]
+
+
+def score(summaries: Sequence[Summary], rubric: Rubric) -> Scoreboard:
+    """A score for each player that some match evaluated."""
+    learning = sum(summary.series is not None for summary in summaries)
+    summaries = [summary for summary in summaries if summary.series is None]
+    names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    if learning:
+        notes.append(f"Left out {learning} match(es) with a player that has memory. See `octathlon curve` for those.")
+    played: dict[str, list[GameScore]] = {}
+    for player, samples in samples_by_player(summaries, names).items():
+        kept, others = one_version_of_each(samples)
+        notes += [
+            f"{player}: left out {len(sample.observations)} match(es) of {sample.scene.game}, {sample.scene.name}, "
+            f"with {how}, which cannot be pooled with its others."
+            for sample, how in others
+        ]
+        by_game: dict[str, list[Sample]] = defaultdict(list)
+        for sample in kept:
+            by_game[sample.scene.game].append(sample)
+        if games := [scored for game, part in by_game.items() if (scored := _game_score(game, part, rubric)).scores]:
+            played[player] = games
+    scored_on = {player: [sample for game in games for sample in game.samples] for player, games in played.items()}
+    groups, reasons = comparable_groups(scored_on)
+    players = [_player_score(player, games, groups[player], rubric) for player, games in played.items()]
+    players.sort(key=lambda player: (player.group, -round(player.scores[OVERALL].mean, 6)))
+    return Scoreboard(rubric, players, [*notes, *_remarks(players, rubric), *reasons])
+
+
+def _game_score(game: str, samples: Sequence[Sample], rubric: Rubric) -> GameScore:
+    measures = rubric.measures(game)
+    scenes = [
+        (sample, {name: term for name, measure in measures.items() if (term := _term(sample, name, measure)).values})
+        for sample in samples
+    ]
+    metrics = {name: _over_scenes([(s, terms[name]) for s, terms in scenes if name in terms]) for name in measures}
+    parts = {
+        ability: blended((metrics[name], m.weight) for name, m in measures.items() if m.ability == ability)
+        for ability in rubric.abilities
+    }
+    blends = _with_overall(parts, rubric)
+    return GameScore(game, {name: estimate(blend) for name, blend in blends.items()}, scenes, blends)
+
+
+def _term(sample: Sample, metric: str, measure: Measure) -> Term:
+    """A forfeit scores the worst throughout, or giving up early would keep an army whole."""
+    values = []
+    for seen, rate in sample.rates(metric, measure):
+        value = 0.0 if seen.forfeited and metric != "GA" else measure.scaled(rate)
+        if value is not None:
+            values.append((seen.seed, value))
+    return Term(sample.scene.game, metric, tuple(values))
+
+
+def _over_scenes(terms: Sequence[tuple[Sample, Term]]) -> Blend:
+    """Scenes weigh alike, and so do the opponents within a scene, however often each was played."""
+    by_scene: dict[str, list[Term]] = defaultdict(list)
+    for sample, term in terms:
+        by_scene[sample.scene.title].append(term)
+    return blended((blended(({term: 1.0}, 1) for term in part), 1) for part in by_scene.values())
+
+
+def _player_score(player: str, games: list[GameScore], group: int, rubric: Rubric) -> PlayerScore:
+    families: dict[str, list[GameScore]] = defaultdict(list)
+    for game in games:
+        families[rubric.family(game.game)].append(game)
+    parts, coverage = {}, 0.0
+    for ability, share in rubric.shares(rubric.abilities).items():
+        fed = {name: blended((g.blends.get(ability, {}), 1) for g in members) for name, members in families.items()}
+        parts[ability] = blended((blend, 1) for blend in fed.values())
+        if expected := rubric.families_feeding(ability):
+            coverage += share * sum(bool(fed.get(name)) for name in expected) / len(expected)
+    blends = _with_overall(parts, rubric)
+    return PlayerScore(player, {name: estimate(b) for name, b in blends.items()}, games, coverage, group, blends)
+
+
+def _with_overall(abilities: Mapping[str, Blend], rubric: Rubric) -> dict[str, Blend]:
+    whole = blended((abilities[ability], share) for ability, share in rubric.shares(abilities).items())
+    return {name: blend for name, blend in {**abilities, OVERALL: whole}.items() if blend}
+
+
+def _remarks(players: Sequence[PlayerScore], rubric: Rubric) -> Iterator[str]:
+    games = [game for player in players for game in player.games]
+    if unlisted := {game.game for game in games} - rubric.games.keys():
+        yield f"{listed(unlisted)}: no entry in the rubric, so only {' and '.join(rubric.every_game)} are scored."
+    if full := {f"{game.game}.{metric}" for game in games for metric in _off_the_scale(game, rubric)}:
+        yield f"In most matches of some player, {listed(full)} passed the better bound, where more counts no further."
+    absent = {
+        f"{game.game}.{metric}"
+        for game in games
+        for metric in rubric.measures(game.game)
+        if not any(metric in seen.values for sample in game.samples for seen in sample.observations)
+    }
+    if absent:
+        yield f"The rubric names metrics that the saved matches do not have: {listed(absent)}. Check their spelling."
+
+
+def _off_the_scale(game: GameScore, rubric: Rubric) -> Iterator[str]:
+    for metric, measure in rubric.measures(game.game).items():
+        rates = [rate for sample in game.samples for _, rate in sample.rates(metric, measure) if rate is not None]
+        beyond = [rate for rate in rates if measure.scaled(rate) == 1 and rate not in measure.bounds]
+        if len(beyond) > len(rates) / 2:
+            yield metric

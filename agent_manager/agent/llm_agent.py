@@ -1,0 +1,96 @@
+"""The player that asks a language model."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from agent_manager.agent import advisor, custom
+from agent_manager.agent.options import AgentOptions
+from agent_manager.calls import Model, Reply, Request
+from agent_manager.parsing.reader import Reading, read_reply
+from agent_manager.parsing.reasoning import without_reasoning
+from agent_manager.prompts import builder
+from games import Answer, Decision, NoAnswer, Player, Seat, form_text
+from games.players import TRIES
+
+_STOPPED = {"cut_off": "The reply was cut off at the token limit.", "refused": "The model declined to answer."}
+
+
+def make_agent(model: Model, options: AgentOptions) -> Player:
+    """The player for one seat of one match: the user's class if the options name one."""
+    options = options.loaded(Path())
+    if options.agent is None:
+        return LLMAgent(model, options)
+    player: Player = custom.load(options.agent)(model, options, **(options.agent_args or {}))
+    return player
+
+
+class LLMAgent:
+    """Override `request` to change what is asked, `read` for another reply format, or `decide` for another method."""
+
+    def __init__(self, model: Model, options: AgentOptions) -> None:
+        self.model = model
+        self.options = options.loaded(Path())
+
+    async def decide(self, seat: Seat, decision: Decision) -> Answer:
+        request = self.request(seat, decision)
+        if self.options.advisor and len(parts := advisor.parts_of(decision, self.options.advisor)) > 1:
+            answer, explanation = await advisor.advised(self, seat, decision, request, parts), ""
+        else:
+            answer, explanation = await self._until_legal(request, decision, "move")
+        return await self._reviewed(request, decision, answer, explanation) if self.options.review else answer
+
+    def request(self, seat: Seat, decision: Decision) -> Request:
+        return builder.request_for(seat, decision, self.options)
+
+    def read(self, decision: Decision, text: str) -> Reading:
+        return read_reply(decision, text)
+
+    async def ask_until_legal(self, request: Request, decision: Decision, purpose: str = "move") -> Answer:
+        """Ask, and ask again with the reason while the reply is bad. Raises `NoAnswer` after the last try."""
+        answer, _ = await self._until_legal(request, decision, purpose)
+        return answer
+
+    async def ask_for_text(self, request: Request, purpose: str) -> str:
+        """One call for free text, such as a plan. The text is empty if the reply was cut off or refused."""
+        exchange = await self.model.ask(replace(request, schema=None), purpose)
+        if (stop := exchange.reply.stop) != "complete":
+            exchange.fault, exchange.reason = stop, _STOPPED[stop]
+        return _said(exchange.reply).strip()
+
+    async def _until_legal(self, request: Request, decision: Decision, purpose: str) -> tuple[Answer, str]:
+        partial: Answer = {}
+        for _ in range(TRIES):
+            exchange = await self.model.ask(request, purpose)
+            reply = exchange.reply
+            if reply.stop == "complete":
+                reading = self.read(decision, reply.text)
+            else:
+                reading = Reading(fault=reply.stop, reason=_STOPPED[reply.stop])
+            exchange.fault, exchange.reason, exchange.explanation = reading.fault, reading.reason, reading.explanation
+            if reading.answer is not None:
+                return reading.answer, reading.explanation
+            if reading.partial is not None:
+                partial = reading.partial
+            request = builder.again(request, decision, _said(reply), reading.fault or "unreadable", reading.reason)
+        raise NoAnswer(reading.reason, partial)
+
+    async def _reviewed(self, request: Request, decision: Decision, first: Answer, explanation: str) -> Answer:
+        shape = builder.reply_shape(decision)
+        request = builder.continued(request, builder.restated(first, explanation), builder.CRITICISE)
+        if not (criticism := await self.ask_for_text(request, "criticise")):
+            return first
+        try:
+            request = builder.continued(request, builder.shortened(criticism), f"{builder.PROPOSE}\n{shape}")
+            second, explanation = await self._until_legal(request, decision, "propose")
+            if second == first:
+                return first
+            choice = builder.CHOOSE.format(first=form_text.answer_text(first), second=form_text.answer_text(second))
+            request = builder.continued(request, builder.restated(second, explanation), f"{choice}\n{shape}")
+            return await self.ask_until_legal(request, decision, "choose")
+        except NoAnswer:
+            return first
+
+
+def _said(reply: Reply) -> str:
+    """What may be sent back. A reply that was cut off may be reasoning whose end tag never came."""
+    return without_reasoning(reply.text) if reply.stop == "complete" else ""

@@ -1,0 +1,92 @@
+"""Separates what a model said from what it only thought, and its JSON objects from its prose."""
+
+import re
+from dataclasses import dataclass
+
+from agent_manager.parsing.loose_json import Broken, Loose, OverLimit, Parser
+
+MAX_REPLY_LENGTH = 1_000_000
+MAX_OBJECTS = 200
+
+_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|seed:think"
+_OPEN = rf"<(?:{_NAMES})(?: [^<>]{{0,80}})?>|\[think\]|\u25c1think\u25b7|<\|channel\|>analysis"
+_CLOSE = rf"<\\?/(?:{_NAMES}) ?>|\[/think\]|\u25c1/think\u25b7|<\|channel\|>final<\|message\|>"
+_TAG = re.compile(rf"(?P<open>{_OPEN})|(?P<close>{_CLOSE})", re.IGNORECASE)
+_OBJECT = r"""\{(?=\s*+(?:["'\u201c}]|//|\w[\w -]{0,80}+:|\Z))"""
+_TAG_OR_OBJECT = re.compile(rf"{_TAG.pattern}|{_OBJECT}", re.IGNORECASE)
+_FRESH_START = re.compile(rf"{_TAG.pattern}|```|\n(?=\{{|\W{{0,4}}(?:final )?answer\**:)|[{{}}]", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class JsonObject:
+    text: str
+    members: dict[str, Loose] | None
+    """`None` if the object is broken."""
+
+
+def pieces(reply: str) -> list[str | JsonObject]:
+    """The reply without its reasoning. A tag inside a whole JSON object belongs to the string that holds it."""
+    if len(reply) > MAX_REPLY_LENGTH:
+        raise OverLimit(f"It is longer than {MAX_REPLY_LENGTH:,} characters.")
+    parser = Parser(reply)
+    said: list[str | JsonObject] = []
+    at = objects = 0
+    while found := _TAG_OR_OBJECT.search(reply, at):
+        said.append(reply[at : found.start()])
+        if found["open"]:
+            at = _end_of_thought(reply, found)
+        elif found["close"]:
+            said, at = [], found.end()
+        else:
+            if (objects := objects + 1) > MAX_OBJECTS:
+                raise OverLimit(f"It holds more than {MAX_OBJECTS} JSON objects.")
+            try:
+                value, at = parser.value_at(found.start())
+            except Broken:
+                value, at = None, _end_of_broken(reply, found.start())
+            said.append(JsonObject(reply[found.start() : at], value if isinstance(value, dict) else None))
+    return [*said, reply[at:]]
+
+
+def without_reasoning(reply: str) -> str:
+    """A reply as it may be quoted back. Past the limits, nothing is."""
+    try:
+        return "".join(part if isinstance(part, str) else spoken(part.text) for part in pieces(reply))
+    except OverLimit:
+        return ""
+
+
+def spoken(text: str) -> str:
+    """Plain text without reasoning: all after a start tag that never closes, and all before a lone end tag, goes."""
+    kept: list[str] = []
+    at = 0
+    while found := _TAG.search(text, at):
+        if found["open"]:
+            kept.append(text[at : found.start()])
+            at = _end_of_thought(text, found)
+        else:
+            kept, at = [], found.end()
+    return "".join([*kept, text[at:]]).strip() if at else text
+
+
+def _end_of_thought(text: str, opening: re.Match[str]) -> int:
+    """Only the tag that opened a thought closes it, since models nest one kind inside another."""
+    name = _tag_name(opening)
+    closing = (tag for tag in _TAG.finditer(text, opening.end()) if tag["close"] and _tag_name(tag) == name)
+    return next((tag.end() for tag in closing), len(text))
+
+
+def _tag_name(tag: re.Match[str]) -> str:
+    return str(re.findall("[a-z]+", tag[0].lower())[0]).removesuffix("ing")
+
+
+def _end_of_broken(text: str, start: int) -> int:
+    """Where the braces balance or the model plainly starts afresh, so that no fragment passes for an answer."""
+    depth = 0
+    for mark in _FRESH_START.finditer(text, start):
+        if mark[0] not in ("{", "}"):
+            return mark.start()
+        depth += 1 if mark[0] == "{" else -1
+        if depth == 0:
+            return mark.end()
+    return len(text)

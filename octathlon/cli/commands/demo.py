@@ -1,0 +1,77 @@
+"""`octathlon demo`: every game, played briefly by scripted players, then scored, rated and reported."""
+
+import argparse
+import webbrowser
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agent_eval.scores.scoreboard import score
+from games import InputError
+from octathlon.cli import DEFAULT_OUTPUT
+from octathlon.cli.commands import playing
+from octathlon.cli.commands.rate import show_ratings
+from octathlon.cli.commands.report import DEFAULT_TITLE, report
+from octathlon.cli.commands.score import load_rubric, show_scores
+from octathlon.cli.console import warn
+from octathlon.paths import llm_config_folders
+from octathlon.tasks.files import Overrides
+from octathlon.tasks.players import competitor
+from octathlon.tasks.suites import Suite, SuiteScene
+from octathlon.tasks.task import Task
+from octathlon.viewer.overview import Presentation
+from octathlon.viewer.report import FOLDER
+
+_SCRIPTED = ("bot", "bot-noise30", "bot-noise60", "random")
+_MODEL_MATCHES = 1
+_REPLAYS = 48
+
+
+def run(args: argparse.Namespace) -> int:
+    args.output = args.output or DEFAULT_OUTPUT / "demo"
+    tasks, left_out = _tasks(args, playing.overrides_given(args))
+    store, outcome = playing.play_tasks(tasks, args)
+    if outcome is None:
+        _name_left_out(left_out)
+        return 0
+    summaries = [] if outcome.interrupted else playing.summaries_of(store, outcome)
+    rubric = load_rubric()
+    if summaries:
+        show_scores(score(summaries, rubric))
+        show_ratings(summaries, overall_only=True)
+    _name_left_out(left_out)
+    status = playing.conclude(store, outcome)
+    if summaries:
+        address = report(store.root, Presentation(DEFAULT_TITLE, rubric), store.root / FOLDER, _REPLAYS)
+        if args.open:
+            webbrowser.open(address)
+    return status
+
+
+def _tasks(args: argparse.Namespace, overrides: Overrides) -> tuple[list[Task], list[str]]:
+    """The tasks of the games that can be played here, and why each other game cannot."""
+    suite = Suite.named("demo")
+    scenes = suite.scenes_of(args.games)
+    playing.require_known(overrides.settings, [scene.game_type for scene in scenes])
+    tasks, left_out = [], []
+    for scene in scenes:
+        planned = list(_scene_tasks(suite, scene, args.players, overrides))
+        try:
+            scene.game_type.require_engine(planned[0].settings)
+            tasks += planned
+        except InputError as error:
+            left_out.append(f"{scene.game_type.title} is left out: {error}")
+    if not tasks:
+        raise InputError(" ".join(left_out))
+    return tasks, left_out
+
+
+def _scene_tasks(suite: Suite, scene: SuiteScene, models: list[str], overrides: Overrides) -> Iterator[Task]:
+    for name in dict.fromkeys([*_SCRIPTED, *models]):
+        player = competitor(name, scene.game_type, llm_config_folders())
+        few = replace(overrides, matches=overrides.matches or _MODEL_MATCHES)
+        yield from suite.tasks(scene, player, overrides if player.script else few)
+
+
+def _name_left_out(reasons: list[str]) -> None:
+    for reason in reasons:
+        warn(reason)

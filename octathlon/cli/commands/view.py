@@ -1,0 +1,67 @@
+"""`octathlon view`: the viewer, following a folder, with a seat for a person."""
+
+import argparse
+import asyncio
+import contextlib
+import errno
+import gc
+import socket
+import webbrowser
+
+from aiohttp import web
+
+from games import InputError
+from octathlon.cli import DEFAULT_OUTPUT, DEFAULT_PORT
+from octathlon.cli.commands import playing
+from octathlon.cli.commands.report import presentation
+from octathlon.cli.console import say
+from octathlon.store.folder import Store
+from octathlon.viewer.hosting import Host
+from octathlon.viewer.library import Library, installed_games
+from octathlon.viewer.lobby import Lobby
+from octathlon.viewer.server import ADDRESS, Pages, application
+
+
+def run(args: argparse.Namespace) -> int:
+    app = prepare(args)
+    with _listener(args.port) as listener, contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(_serve(app, listener, args))
+    return 0
+
+
+def prepare(args: argparse.Namespace) -> web.Application:
+    playing.load_dotenv()
+    if settings := playing.settings_given(args.set):
+        playing.require_known(settings, installed_games())
+    lobby = Lobby(args.players, settings, args.name)
+    for model in lobby.models.values():
+        model.with_key()
+    if args.source == DEFAULT_OUTPUT:  # So that a first match can be played before anything has run.
+        args.source.mkdir(exist_ok=True)
+    gc.set_threshold(50_000, 20, 100)  # A large folder's summaries are millions of objects, with no cycles.
+    pages = Pages(Library(args.source), presentation(args))
+    pages.table("matches")
+    return application(pages, Host(Store(args.source), lobby, args.budget_usd))
+
+
+def _listener(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((ADDRESS, DEFAULT_PORT if port is None else port))
+    except OSError as error:
+        if port is None and error.errno == errno.EADDRINUSE:
+            return _listener(0)
+        raise InputError(f"--port: cannot listen there ({error.strerror}). Choose another, or 0 for any.") from None
+
+
+async def _serve(app: web.Application, listener: socket.socket, args: argparse.Namespace) -> None:
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener).start()
+        url = f"http://{ADDRESS}:{listener.getsockname()[1]}/"
+        say(f"Showing {args.source} at {url} until Ctrl-C.")
+        if args.open:
+            await asyncio.to_thread(webbrowser.open, url)
+        await asyncio.Event().wait()
+    finally:
+        await runner.cleanup()

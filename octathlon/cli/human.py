@@ -1,0 +1,86 @@
+"""A person at the terminal."""
+
+from agent_manager.parsing import prose
+from agent_manager.parsing.labels import Labels
+from games import Answer, Decision, IllegalMove, OneOf, Seat, Text, form_text
+from games._common.text import printable
+from games.forms import Field, Value
+
+_WHOLE_LOG = 10**9
+_HELP = """\
+Type an option's number or its label. Separate several with commas, or type "none".
+An empty line takes the default, where there is one.
+  !N or !LABEL   explain an option
+  !rules         show the rules
+  !help          show this"""
+
+
+class TerminalHuman:
+    """Blocks on standard input, and raises `EOFError` when that ends. A typo costs no try."""
+
+    def __init__(self) -> None:
+        self._lines_seen = 0
+        self._greeted = False
+
+    def decide(self, seat: Seat, decision: Decision) -> Answer:
+        if not self._greeted:
+            _show(f"You are playing {seat.game_title}. Type !help for help or !rules for the rules.")
+            self._greeted = True
+        log = seat.log(_WHOLE_LOG)
+        for part in ("\n".join(log[self._lines_seen :]), seat.view(), form_text.describe(decision)):
+            if part:
+                _show(f"\n{part}")
+        self._lines_seen = len(log)
+        while True:
+            answer = {field.name: _ask(seat, field) for field in decision.fields}
+            try:
+                return decision.checked(answer)
+            except IllegalMove as error:
+                _show(str(error))
+
+
+def _ask(seat: Seat, field: Field) -> Value:
+    while True:
+        typed = input(printable(f"{field.name}> ")).removeprefix("\ufeff").strip()
+        try:
+            if (help_text := _help(seat, field, typed)) is None:
+                return _value(field, typed)
+            _show(help_text)
+        except IllegalMove as error:
+            _show(str(error))
+
+
+def _help(seat: Seat, field: Field, typed: str) -> str | None:
+    if not typed.startswith("!"):
+        return None
+    topic = typed[1:].strip()
+    if topic.lower() == "rules":
+        return seat.rules()
+    if topic.lower() in ("help", ""):
+        return _HELP
+    if isinstance(field, Text):
+        return None
+    try:
+        label = Labels(field).read(topic)
+    except IllegalMove:
+        if not topic.isdigit() and (explanation := seat.explain(topic) or seat.explain(topic.title())):
+            return explanation
+        raise
+    return seat.explain(label) or f"There is nothing more to say about {label!r}."
+
+
+def _value(field: Field, typed: str) -> Value:
+    if not typed and field.default is not None:
+        return field.default
+    if isinstance(field, Text):
+        return field.checked(typed)
+    if not typed:
+        raise IllegalMove("Type an option's number or label." + ("" if isinstance(field, OneOf) else ' Or "none".'))
+    labels = Labels(field)
+    if isinstance(field, OneOf):
+        return labels.read(typed)
+    return field.checked([labels.read(item) for item in prose.items(typed, labels)])
+
+
+def _show(text: str) -> None:
+    print(printable(text))

@@ -1,0 +1,72 @@
+"""What a worker and the coordinator say to each other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol
+
+from agent_eval.records.trajectory import Summary
+from agent_manager.calls import Reply
+
+Cause = Literal["setup", "provider", "budget", "crash", "disk", "interrupted"]
+
+
+class Halted(BaseException):
+    """A match cannot go on now. It stays resumable. Not an `Exception`, so that no user's agent swallows it."""
+
+    def __init__(self, cause: Cause, message: str, detail: str = "") -> None:
+        super().__init__(cause, message, detail)
+        self.cause = cause
+        self.message = message
+        self.detail = detail
+
+
+class CallId(NamedTuple):
+    match_id: str
+    player: str
+    """The competitor's key."""
+    key: str
+    """The same for the same request at the same point of the match; the journal files the reply under it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    message: str
+    permanent: bool = False
+    retry_after: float | None = None
+    rate_limited: bool = False
+    maybe_billed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    summary: Summary
+    files: Mapping[str, bytes]
+    """Contents by suffix: the trajectory's `.json`, and perhaps a `.log` and the engine's own."""
+    unused_replies: int = 0
+    """Journaled replies whose questions never came up again."""
+
+
+@dataclass
+class Journaled:
+    """What a match's journal holds."""
+
+    replies: dict[str, Reply] = field(default_factory=dict)
+    unsettled_usd: float = 0.0
+    """The worst case of calls that were sent and never answered."""
+
+    @property
+    def spent_usd(self) -> float:
+        return self.unsettled_usd + sum(reply.cost_usd or 0.0 for reply in self.replies.values())
+
+
+class Desk(Protocol):
+    """The coordinator, as a worker sees it. Any method may raise `Halted`."""
+
+    async def admit(self, call: CallId, most_input_tokens: int) -> None:
+        """Wait until the limits and the budget allow one attempt."""
+
+    async def settle(self, call: CallId, reply: Reply) -> float:
+        """Return once the reply is in the journal, with the worst that it may have cost if it does not say."""
+
+    async def fail(self, call: CallId, failure: Failure) -> float:
+        """Return when it is time to try again, with the worst that the attempt may have cost."""

@@ -1,0 +1,147 @@
+"""Turns what happens in a match into its trajectory."""
+
+import base64
+import functools
+import pickle
+import platform
+import weakref
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from agent_eval.records import frames
+from agent_eval.records.trajectory import Call, Entrant, Frame, Said, SeatRecord, Step, Summary, Trajectory, Usage
+from agent_manager.calls import REPLY_FIELDS, Exchange
+from games import TimedGame
+from games.game import AnyGame
+from octathlon import __version__
+
+
+class Recorder:
+    def __init__(self, game: AnyGame, *, with_frames: bool = True) -> None:
+        self.steps: list[Step] = []
+        self.note_calls: dict[int, Call] = {}
+        self.watchers: list[Callable[[], None]] = []
+        """Each is called after every frame."""
+        self._game = game
+        self._with_frames = with_frames
+        self._frames: list[bytes] = []
+        """Pickled: as objects, the frames of hundreds of matches would fill memory and busy the garbage collector."""
+        self._system_prompts: dict[str, int] = {}
+        self._state: dict[str, Any] = {}
+        self._lines_read: dict[int | None, int] = dict.fromkeys([None, *range(game.seats)], 0)
+        if isinstance(game, TimedGame):
+            game.on_frame = functools.partial(type(self).capture, weakref.proxy(self))  # No cycle outlives the match.
+
+    def system(self, prompt: str) -> int:
+        """Each system prompt is stored once, and calls refer to it by number."""
+        return self._system_prompts.setdefault(prompt, len(self._system_prompts))
+
+    def call(self, exchange: Exchange) -> Call:
+        request = exchange.request
+        return Call(
+            purpose=exchange.purpose,
+            system=self.system(request.system),
+            messages=[
+                Said(role=m.role, text=m.text, png=base64.b64encode(m.png).decode() if m.png else None)
+                for m in request.messages
+            ],
+            explanation=exchange.explanation,
+            fault=exchange.fault,
+            reason=exchange.reason,
+            **{name: getattr(exchange.reply, name) for name in REPLY_FIELDS},
+        )
+
+    def capture(self) -> None:
+        """Add a frame of the match as it stands."""
+        if not self._with_frames:
+            return
+        game = self._game
+        seats = range(game.seats)
+        state: dict[str, Any] = {frames.ALL_SEEING: game.snapshot(None)}
+        state |= {str(seat): game.snapshot(seat) for seat in seats}
+        state[frames.METRICS] = [{k: v and round(v, 3) for k, v in game.metrics(seat).items()} for seat in seats]
+        events = self._new_lines(None)
+        frame = {
+            "steps": len(self.steps),
+            "changes": frames.changes(self._state, state),
+            "events": events,
+            "seat_events": {str(seat): lines for seat in seats if (lines := self._new_lines(seat)) != events},
+            "clock": round(game.clock, 3) if isinstance(game, TimedGame) else None,
+        }
+        self._frames.append(pickle.dumps(frame))
+        self._state = state
+        for watcher in self.watchers:
+            watcher()
+
+    def trajectory(self, match_id: str, seated: Sequence[tuple[Entrant, bool]], on_invalid: str) -> Trajectory:
+        """`seated` gives each seat's entrant, and whether it is evaluated."""
+        game, result, table = self._game, self._game.result(), self._game.table
+        seats = [
+            SeatRecord(
+                entrant=entrant,
+                evaluated=evaluated,
+                position=table.positions[game.position_of(seat)],
+                side=game.side_of(seat),
+                outcome=result.outcomes[seat],
+                score=result.scores[seat],
+                rank=result.ranks[seat],
+                metrics=dict(game.metrics(seat)),
+                usage=usage([step for step in self.steps if step.seat == seat], self.note_calls.get(seat)),
+            )
+            for seat, (entrant, evaluated) in enumerate(seated)
+        ]
+        summary = Summary(
+            match_id=match_id,
+            game=game.name,
+            game_version=game.version,
+            scene=table.scene,
+            engine=table.engine,
+            simulated=table.simulated,
+            deterministic=table.deterministic,
+            real_time=table.real_time,
+            seed=game.seed,
+            settings=game.settings.model_dump(mode="json"),
+            on_invalid=on_invalid,
+            seats=seats,
+            reason=result.reason,
+            truncated=result.truncated,
+            forfeited=result.forfeited,
+            versions=_versions() | dict(game.engine_versions()),
+        )
+        return Trajectory(
+            summary=summary,
+            system_prompts=list(self._system_prompts),
+            steps=self.steps,
+            frames=[Frame(**pickle.loads(frame)) for frame in self._frames],
+            note_calls=dict(sorted(self.note_calls.items())),
+        )
+
+    def _new_lines(self, seat: int | None) -> list[str]:
+        lines = self._game.log(seat, self._lines_read[seat])
+        self._lines_read[seat] += len(lines)
+        return lines
+
+
+def usage(steps: Sequence[Step], note_call: Call | None = None) -> Usage:
+    calls = [call for step in steps for call in step.calls] + ([note_call] if note_call else [])
+    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
+    return Usage(
+        decisions=sum(step.source != "forced" for step in steps),
+        calls=len(calls),
+        faults=Counter(call.fault for call in calls if call.fault),
+        fallbacks=sum(step.source in ("fallback", "forfeit") for step in steps),
+        input_tokens=sum(call.input_tokens for call in calls),
+        output_tokens=sum(call.output_tokens for call in calls),
+        cached_tokens=sum(call.cached_tokens for call in calls),
+        reasoning_tokens=sum(call.reasoning_tokens for call in calls),
+        cost_usd=round(sum(costs), 10) if len(costs) == len(calls) else None,
+        latency=round(sum(step.latency for step in steps), 6),
+        answered_by=sorted({f"{call.provider}/{call.model}" for call in calls}),
+        dropped=sorted({name for call in calls for name in call.dropped}),
+    )
+
+
+@functools.cache
+def _versions() -> dict[str, str]:
+    return {"octathlon": __version__, "python": platform.python_version()}

@@ -1,0 +1,187 @@
+"""The three kinds of `Thinker`: a scripted player, an agent with its model, and a person."""
+
+import inspect
+import json
+import signal
+import time
+import weakref
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from agent_eval.records.trajectory import Step
+from agent_manager.agent import advisor
+from agent_manager.agent.llm_agent import LLMAgent, make_agent
+from agent_manager.agent.options import AgentOptions
+from agent_manager.calls import Exchange, Reply, Request
+from agent_manager.prompts import memory
+from games import Answer, Decision, IllegalMove, NoAnswer, Seat
+from games.form_text import answer_text, describe, parse
+from games.game import AnyGame
+from games.players import scripted_player
+from octathlon.match.loop import step_for
+from octathlon.match.messages import CallId, Halted
+from octathlon.match.recorder import Recorder
+from octathlon.match.replies import MatchReplies
+
+ReplySource = Callable[[int, Request], Awaitable[Reply]]
+"""Answers a request made during a seat's nth decision."""
+AFTER_THE_MATCH = 0
+"""In place of a decision's number."""
+
+
+class Person(Protocol):
+    """A human who is not at the terminal. Either method may raise `Halted`."""
+
+    def see(self, seat: Seat) -> None:
+        """Called at every frame of the match."""
+
+    async def decide(self, seat: Seat, decision: Decision) -> Answer: ...
+
+
+class ScriptedSeat:
+    def __init__(self, game: AnyGame, index: int, script: str, latency: float | None) -> None:
+        self._seat = Seat(game, index)
+        self._player = scripted_player(type(game), script)
+        self._latency = (latency or 0.0) if game.table.real_time else 0.0
+
+    def __call__(self, decision: Decision) -> Step:
+        move = self._player.decide(self._seat, decision)
+        if inspect.isawaitable(move):
+            raise TypeError("a game's scripted players must not be async")
+        return step_for(decision, decision.checked(move), latency=self._latency)
+
+
+class AgentSeat:
+    """It runs the agent, and is also the `Model` that the agent calls."""
+
+    def __init__(
+        self,
+        game: AnyGame,
+        index: int,
+        options: AgentOptions,
+        latency: float | None,
+        replies: ReplySource,
+        recorder: Recorder,
+        on_invalid: str,
+        notes: str = "",
+    ) -> None:
+        self._game = game
+        self._notes = notes
+        self._seat = Seat(game, index)
+        self._replies = replies
+        self._recorder = recorder
+        self._on_invalid = on_invalid
+        self._fixed_latency = latency if game.table.real_time else None
+        self._fallback_rng = game.stream("fallback", index)
+        self._decisions = 0
+        self._asks = 0
+        self._exchanges: dict[str, dict[int, Exchange]] = {}
+        self._agent = make_agent(weakref.proxy(self), options)  # A cycle would keep the match in memory.
+
+    async def __call__(self, decision: Decision) -> Step:
+        self._decisions += 1
+        self._exchanges = {}
+        source = "player"
+        try:
+            move = self._agent.decide(self._seat, decision)
+            answer = decision.checked(await move if inspect.isawaitable(move) else move)
+        except (NoAnswer, IllegalMove) as failure:
+            if self._on_invalid == "forfeit":
+                source, answer = "forfeit", {}
+            else:
+                partial = failure.partial if isinstance(failure, NoAnswer) else {}
+                source, answer = "fallback", decision.completed(partial, self._fallback_rng)
+        calls = [
+            self._recorder.call(exchange) for lane in self._exchanges.values() for _, exchange in sorted(lane.items())
+        ]
+        return step_for(decision, answer, source=source, calls=calls, latency=self._time_taken())
+
+    def _time_taken(self) -> float:
+        """Calls follow one another, except an advisor's parts, which take as long as the slowest of them."""
+        fixed, in_turn, at_once = self._fixed_latency, 0.0, 0.0
+        for purpose, lane in self._exchanges.items():
+            seconds = sum(lane[order].reply.latency if fixed is None else fixed for order in sorted(lane))
+            if purpose.startswith(advisor.PART):
+                at_once = max(at_once, seconds)
+            else:
+                in_turn += seconds
+        return round(max(in_turn + at_once, fixed or 0.0), 6)
+
+    async def revised_notes(self) -> str:
+        """Once the match is over. A reply that is empty, cut off or refused leaves the notes as they were."""
+        self._decisions, self._exchanges = AFTER_THE_MATCH, {}
+        index, result = self._seat.index, self._game.result()
+        own = [step for step in self._recorder.steps if step.seat == index and step.source == "player"]
+        moves = [f"{step.question} {json.dumps(step.answer, ensure_ascii=False)}" for step in own]
+        ending = f"{result.reason} Your result: {result.outcomes[index]}, with a score of {result.scores[index]:g}."
+        request = memory.revision_request(self._seat, moves, ending)
+        text = await LLMAgent(self, AgentOptions()).ask_for_text(request, memory.PURPOSE)
+        self._recorder.note_calls[index] = self._recorder.call(self._exchanges[memory.PURPOSE][self._asks])
+        return memory.bounded(text) or self._notes
+
+    async def ask(self, request: Request, purpose: str = "move") -> Exchange:
+        request = memory.with_notes(request, self._notes)
+        # Calls are recorded by purpose and then as asked, however their replies overtake each other.
+        lane = self._exchanges.setdefault(purpose, {})
+        order = self._asks = self._asks + 1
+        lane[order] = Exchange(purpose, request, await self._replies(self._decisions, request))
+        return lane[order]
+
+
+class HumanSeat:
+    """A person's answers are journaled like a model's replies."""
+
+    def __init__(
+        self,
+        game: AnyGame,
+        index: int,
+        player: str,
+        latency: float | None,
+        replies: MatchReplies,
+        person: Person | None,
+    ) -> None:
+        from octathlon.cli.human import TerminalHuman
+
+        self._seat = Seat(game, index)
+        self._player = player
+        self._replies = replies
+        self._person = person
+        self._human = TerminalHuman()
+        self._fixed_latency = latency if game.table.real_time else None
+        self._decisions = 0
+
+    def __call__(self, decision: Decision) -> Step | Awaitable[Step]:
+        self._decisions += 1
+        call = self._replies.call_id(self._player, self._seat.index, self._decisions, describe(decision).encode())
+        if reply := self._replies.unused.pop(call.key, None):
+            return self._step(decision, reply)
+        if self._person:
+            return self._awaited(self._person, decision, call)
+        # The event loop waits too. No model is left hanging, since seats asked together start only after this one.
+        started = time.monotonic()
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            answer = decision.checked(self._human.decide(self._seat, decision))
+        except (EOFError, KeyboardInterrupt):
+            raise Halted("interrupted", "the person at the terminal left") from None
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        return self._saved(decision, call, answer, time.monotonic() - started)
+
+    def watch(self) -> None:
+        if self._person:
+            self._person.see(self._seat)
+
+    async def _awaited(self, person: Person, decision: Decision, call: CallId) -> Step:
+        started = time.monotonic()
+        answer = decision.checked(await person.decide(self._seat, decision))
+        return await self._saved(decision, call, answer, time.monotonic() - started)
+
+    async def _saved(self, decision: Decision, call: CallId, answer: Answer, seconds: float) -> Step:
+        reply = Reply(answer_text(answer), cost_usd=0.0, latency=round(seconds, 3))
+        await self._replies.desk.settle(call, reply)
+        return self._step(decision, reply)
+
+    def _step(self, decision: Decision, reply: Reply) -> Step:
+        latency = reply.latency if self._fixed_latency is None else self._fixed_latency
+        return step_for(decision, parse(decision, reply.text), latency=latency)

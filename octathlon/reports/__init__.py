@@ -1,0 +1,1 @@
+"""Saved matches as tables, transcripts, animations, datasets and W&B runs."""

@@ -1,0 +1,87 @@
+"""A trajectory as text to read: the `.log` beside it, and `octathlon replay`."""
+
+from collections.abc import Iterator, Mapping
+
+from agent_eval.records.trajectory import Call, Frame, Step, Trajectory
+from games._common.text import printable
+
+_REMARKS = {
+    "fallback": " [fallback: no valid reply]",
+    "forfeit": "[forfeits: no valid reply]",
+    "late": " [too late to take effect]",
+}
+
+
+def transcript(trajectory: Trajectory, *, prompts: bool = False, seat: int | None = None) -> Iterator[str]:
+    """Blocks of lines: the heading, each decision with what came of it, and the result."""
+    summary = trajectory.summary
+    engine = f" on the simulator {summary.engine!r}" if summary.simulated else ""
+    lines = [f"{summary.match_id}: {summary.game}{engine}, scene {summary.scene}, seed {summary.seed}"]
+    for index, record in enumerate(summary.seats):
+        if seat not in (None, index) and record.side != str(index):
+            continue  # In a team game, who plays a seat gives away its side.
+        position = f" as {record.position}" if seat in (None, index) and not record.position.startswith("seat") else ""
+        lines.append(f"Seat {index}: {_line(record.entrant.label)}{position}")
+    steps_shown, systems_shown = 0, set[int]()
+    for frame in trajectory.frames:
+        for step in trajectory.steps[steps_shown : frame.steps]:
+            if step.source != "forced" and seat in (None, step.seat):
+                yield printable("\n".join(lines))
+                lines = list(_step(step, trajectory, prompts, systems_shown))
+        steps_shown = frame.steps
+        lines += [f"    {event}" for event in _events(frame, seat)]
+    yield printable("\n".join(lines))
+    results = [
+        f"  {_line(s.entrant.label)} (seat {i}): {s.outcome}, score {s.score:g}" for i, s in enumerate(summary.seats)
+    ]
+    yield printable("\n".join([f"\n{summary.reason}", *results]))
+    for index, call in trajectory.note_calls.items():
+        if summary.series and seat in (None, index):
+            notes = summary.series.written.get(summary.seats[index].entrant.key, "")
+            lines = [_section(f"system prompt {call.system + 1}", trajectory.system_prompts[call.system]), *_call(call)]
+            yield printable(
+                "\n".join([f"\nSeat {index} revises its notes.", *lines * prompts, _section("notes", notes)])
+            )
+
+
+def _events(frame: Frame, seat: int | None) -> list[str]:
+    return frame.events if seat is None else frame.seat_events.get(str(seat), frame.events)
+
+
+def _step(step: Step, trajectory: Trajectory, prompts: bool, systems_shown: set[int]) -> Iterator[str]:
+    yield f"\nSeat {step.seat} ({_line(trajectory.summary.seats[step.seat].entrant.label)}): {step.question}"
+    for call in step.calls:
+        if prompts:
+            if call.system not in systems_shown:
+                systems_shown.add(call.system)
+                yield _section(f"system prompt {call.system + 1}", trajectory.system_prompts[call.system])
+            yield from _call(call)
+        if call.fault:
+            yield f"  rejected ({call.fault}): {_line(call.reason)}"
+        elif call.explanation:
+            yield f"  explains: {_line(call.explanation)}"
+    yield f"  > {_answer(step.answer)}{_REMARKS.get(step.source, '')}"
+
+
+def _call(call: Call) -> Iterator[str]:
+    for message in call.messages:
+        yield _section(f"{message.role}{', with an image' if message.png else ''}", message.text)
+    if call.reasoning:
+        yield _section("reasoning", call.reasoning)
+    cost = "cost unknown" if call.cost_usd is None else f"${call.cost_usd:.5f}"
+    figures = f"{call.input_tokens} tokens in, {call.output_tokens} out, {call.latency:.2f} s, {cost}"
+    yield _section(f"reply to {call.purpose}, from {_line(call.model)} ({figures})", call.text)
+
+
+def _section(title: str, text: str) -> str:
+    """The margin keeps a model's lines from passing for ours."""
+    return f"  [{title}]\n  | " + text.replace("\n", "\n  | ")
+
+
+def _answer(answer: Mapping[str, str | list[str]]) -> str:
+    shown = {name: value if isinstance(value, str) else ", ".join(value) or "nothing" for name, value in answer.items()}
+    return _line("; ".join(value if len(shown) == 1 else f"{name}: {value}" for name, value in shown.items() if value))
+
+
+def _line(text: str) -> str:
+    return " ".join(text.split())

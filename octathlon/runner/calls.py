@@ -1,0 +1,245 @@
+"""The coordinator's `Desk`: it admits calls, journals replies, and decides what a failed call leads to."""
+
+import asyncio
+import contextlib
+import random
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from agent_manager.calls import Reply
+from agent_manager.config import LLMConfig
+from octathlon.match.messages import CallId, Failure, Halted
+from octathlon.runner.budget import Budget
+from octathlon.runner.limits import Gate
+from octathlon.store.journal import Journal
+from octathlon.tasks.players import Competitor
+
+LONGEST_BACK_OFF = 60.0
+LONGEST_RETRY_AFTER = 300.0
+_BYTES_PER_TOKEN = 4
+
+
+@dataclass
+class ModelState:
+    """How one model's calls have gone in this run."""
+
+    label: str
+    config: LLMConfig
+    gate: Gate
+    calls: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = 0.0
+    provider_faults: int = 0
+    retrying: int = 0
+    last_fault: str = ""
+    answered_by: set[str] = field(default_factory=set)
+    halt: Halted | None = None
+    halted: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass(frozen=True, slots=True)
+class _Attempt:
+    model: ModelState
+    reserved: float
+    expected_tokens: int
+    sent_at: float
+
+
+@dataclass
+class Account:
+    """One match in flight."""
+
+    journal: Journal
+    priority: int
+    models: list[ModelState]
+    spent: float = 0.0
+    replies: int = 0
+    attempts: dict[str, _Attempt] = field(default_factory=dict)
+    failures: Counter[str] = field(default_factory=Counter)
+    failing_since: dict[str, float] = field(default_factory=dict)
+
+
+class Clerk:
+    def __init__(self, competitors: Iterable[Competitor], budget: Budget, warn: Callable[[str], None]) -> None:
+        self.budget = budget
+        self.halt: Halted | None = None
+        """Set when no match at all can go on."""
+        self.models = _model_states(competitors)
+        self._warn = warn
+        self._warned: set[tuple[str, str]] = set()
+        self._accounts: dict[str, Account] = {}
+        self._jitter = random.Random()
+
+    @contextlib.contextmanager
+    def account(self, match_id: str, account: Account) -> Iterator[None]:
+        """Calls still out when the match stops count as spent."""
+        self._accounts[match_id] = account
+        try:
+            yield
+        finally:
+            del self._accounts[match_id]
+            account.journal.close()
+            for key in list(account.attempts):
+                self._close_attempt(account, key, account.attempts[key].reserved)
+
+    @property
+    def calls_in_flight(self) -> int:
+        return sum(len(account.attempts) for account in self._accounts.values())
+
+    def reason_to_stop(self, models: Iterable[ModelState]) -> Halted | None:
+        """A match with a stopped model cannot finish, so its other seats stop spending too."""
+        return self.halt or next((model.halt for model in models if model.halt), None)
+
+    async def admit(self, call: CallId, most_input_tokens: int) -> None:
+        account, model = self._account(call), self.models[call.player]
+        self._check(account)
+        worst = model.config.cost(most_input_tokens, model.config.max_tokens or 0) or 0.0
+        await model.gate.enter()
+        reserved = 0.0
+        try:
+            self._check(account)
+            await self.budget.reserve(worst, account.priority)
+            reserved = worst
+            output = model.output_tokens // model.calls if model.calls else model.config.max_tokens or 0
+            expected_tokens = most_input_tokens // _BYTES_PER_TOKEN + output
+            await model.gate.depart(expected_tokens)
+        except BaseException:
+            model.gate.leave()
+            self.budget.settle(reserved, 0.0)
+            raise
+        account.attempts[call.key] = _Attempt(model, worst, expected_tokens, time.monotonic())
+        try:
+            self._account(call)
+            self._check(account)
+            if worst:
+                self._write(account.journal.reserve, call.key, worst)
+        except Halted:
+            self._close_attempt(account, call.key, 0.0)
+            raise
+
+    async def settle(self, call: CallId, reply: Reply) -> float:
+        account = self._account(call)
+        self._write(account.journal.save, call.key, reply)
+        account.replies += 1
+        if (attempt := account.attempts.get(call.key)) is None:  # A person's answer.
+            return 0.0
+        unpriced = attempt.reserved if reply.cost_usd is None else 0.0
+        self._close_attempt(account, call.key, reply.cost_usd or unpriced)
+        model = attempt.model
+        model.gate.succeeded(reply.input_tokens + reply.output_tokens - attempt.expected_tokens)
+        model.calls += 1
+        model.output_tokens += reply.output_tokens
+        model.cost_usd = None if model.cost_usd is None or reply.cost_usd is None else model.cost_usd + reply.cost_usd
+        self.note_answer(model, f"{reply.provider}/{reply.model}")
+        if reply.stop == "cut_off":
+            advice = "Such replies are paid for and count as invalid; if there are many, raise `max_tokens`."
+            self._warn_once(model, "cut_off", f"a reply was cut off after {reply.output_tokens:,} tokens. {advice}")
+        for name in reply.dropped:
+            self._warn_once(model, name, f"the provider refuses `{name}`, so calls go without it; each records that.")
+        return unpriced
+
+    async def fail(self, call: CallId, failure: Failure) -> float:
+        account = self._account(call)
+        attempt = account.attempts[call.key]
+        model, lost = attempt.model, attempt.reserved if failure.maybe_billed else 0.0
+        if attempt.reserved and not lost:
+            self._write(account.journal.release, call.key)
+        self._close_attempt(account, call.key, lost)
+        if failure.permanent:
+            advice = failure.message.removeprefix(f"{model.config.model_name}: ")
+            raise self._stop(model, Halted("setup", f"{model.label}: {advice}"))
+        model.provider_faults += 1
+        model.last_fault = failure.message.removeprefix(f"{model.config.provider}: ")
+        self._warn_once(model, "fault", f"{failure.message} Retrying; such faults are never scored.")
+        if failure.rate_limited:
+            model.gate.throttled(attempt.sent_at, min(failure.retry_after or 0.0, LONGEST_RETRY_AFTER))
+        await self._back_off(account, model, call.key, failure)
+        return lost
+
+    def note_answer(self, model: ModelState, answered_by: str) -> None:
+        if answered_by not in model.answered_by:
+            model.answered_by.add(answered_by)
+            if len(model.answered_by) > 1:
+                several = ", ".join(sorted(model.answered_by))
+                self._warn_once(model, "drift", f"replies come from more than one model or provider: {several}.")
+
+    def disk_failed(self, error: OSError) -> Halted:
+        self.halt = self.halt or Halted("disk", f"the output folder cannot be written ({error.strerror})")
+        for model in self.models.values():  # Or the run would first sit out every back-off.
+            model.halted.set()
+            model.gate.open()
+        return self.halt
+
+    async def _back_off(self, account: Account, model: ModelState, key: str, failure: Failure) -> None:
+        alive = model.gate.last_success > account.failing_since.setdefault(key, time.monotonic())
+        if failure.rate_limited and alive:  # Others are getting through: this call is queueing, not failing.
+            account.failures[key] = 0
+            account.failing_since[key] = time.monotonic()
+        account.failures[key] += 1
+        if account.failures[key] > model.config.max_retries:
+            halt = Halted("provider", f"{model.label}: the provider kept failing. {failure.message}")
+            raise halt if alive else self._stop(model, halt)
+        doubled = model.config.retry_delay * 2 ** min(account.failures[key] - 1, 30)
+        wait = min(doubled, LONGEST_BACK_OFF) * self._jitter.uniform(0.75, 1.25)
+        model.retrying += 1
+        try:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(
+                    model.halted.wait(), max(wait, min(failure.retry_after or 0, LONGEST_RETRY_AFTER))
+                )
+        finally:
+            model.retrying -= 1
+
+    def _stop(self, model: ModelState, halt: Halted) -> Halted:
+        if model.halt is None:
+            model.halt = halt
+            model.halted.set()
+            if all(other.halt for other in self.models.values() if other.gate is model.gate):
+                model.gate.open()
+        return _copy(model.halt)
+
+    def _check(self, account: Account) -> None:
+        if halt := self.reason_to_stop(account.models):
+            raise _copy(halt)
+
+    def _account(self, call: CallId) -> Account:
+        if call.match_id not in self._accounts:  # A user's agent left a call running beyond its match.
+            raise Halted("interrupted", "the match is over")
+        return self._accounts[call.match_id]
+
+    def _close_attempt(self, account: Account, key: str, cost: float) -> None:
+        attempt = account.attempts.pop(key)
+        account.spent += cost
+        attempt.model.gate.leave()
+        self.budget.settle(attempt.reserved, cost)
+
+    def _write(self, append: Callable[..., None], *args: object) -> None:
+        try:
+            append(*args)
+        except OSError as error:
+            raise _copy(self.disk_failed(error)) from None
+
+    def _warn_once(self, model: ModelState, topic: str, message: str) -> None:
+        if (model.label, topic) not in self._warned:
+            self._warned.add((model.label, topic))
+            self._warn(f"{model.label}: {message}")
+
+
+def _copy(halt: Halted) -> Halted:
+    """Raising one object again and again would keep every frame that it passed through alive."""
+    return Halted(halt.cause, halt.message)
+
+
+def _model_states(competitors: Iterable[Competitor]) -> dict[str, ModelState]:
+    """Entrants that call the same model share its gate, under the strictest of their limits."""
+    configs = {who.key: (who.label, who.config) for who in competitors if who.config}
+    sharing: dict[tuple[object, ...], list[str]] = {}
+    for key, (_, config) in configs.items():
+        sharing.setdefault((config.api_url, config.model_name), []).append(key)
+    states: dict[str, ModelState] = {}
+    for keys in sharing.values():
+        gate = Gate(configs[key][1] for key in keys)
+        states |= {key: ModelState(*configs[key], gate) for key in keys}
+    return states

@@ -1,0 +1,1 @@
+"""The output folder: trajectories, journals, `results.csv` and what has been spent."""

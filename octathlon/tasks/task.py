@@ -1,0 +1,160 @@
+"""A task is one game, its settings and a line-up. It expands into matches."""
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import games
+from agent_eval.records.trajectory import Series, digest
+from games import InputError, Settings, Table
+from games._common.errors import unknown
+from games._common.settings import fold
+from games.game import AnyGame
+from octathlon.paths import safe_name
+from octathlon.tasks.players import Competitor
+
+OnInvalid = Literal["random", "forfeit"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    competitor: Competitor
+    evaluated: bool = True
+    seats: tuple[int | str, ...] = ()
+    """Positions, by number or name, or sides that this entry keeps. With none, it rotates."""
+
+
+@dataclass(frozen=True, slots=True)
+class MatchSpec:
+    """All that a worker needs to play one match."""
+
+    match_id: str
+    game: str
+    settings: Mapping[str, Any]
+    seed: int
+    lineup: tuple[Entry, ...]
+    """One entry per position."""
+    on_invalid: OnInvalid
+    series: Series | None = None
+
+    def models(self) -> list[Competitor]:
+        return list({e.competitor.key: e.competitor for e in self.lineup if e.competitor.config}.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    name: str
+    game: str
+    settings: Settings
+    entries: tuple[Entry, ...]
+    matches: int = 1
+    seed: int = 0
+    on_invalid: OnInvalid = "random"
+    place: Path | None = None
+    """Its folder below the output folder, if the task file chose one."""
+
+    def __post_init__(self) -> None:
+        labels: dict[str, str] = {}
+        for entry in self.entries:
+            if labels.setdefault(entry.competitor.label, entry.competitor.key) != entry.competitor.key:
+                raise InputError(f"two different players are called {entry.competitor.label!r}. Give each a `label`.")
+        if not any(entry.evaluated for entry in self.entries):
+            raise InputError("no player is evaluated. Set `evaluated: true` on at least one.")
+        _ = self.lineups
+
+    @property
+    def game_type(self) -> type[AnyGame]:
+        return games.load(self.game)
+
+    @functools.cached_property
+    def table(self) -> Table:
+        return self.game_type.table_for(self.settings)
+
+    @functools.cached_property
+    def folder(self) -> Path:
+        evaluated = [entry.competitor for entry in self.entries if entry.evaluated]
+        owner = next((who for who in evaluated if who.config), evaluated[0])
+        pairing = "_vs_".join(dict.fromkeys(entry.competitor.label for entry in self.entries))
+        return self.place or Path(*map(safe_name, (owner.label, self.game, self.table.scene, pairing)))
+
+    @property
+    def has_human(self) -> bool:
+        return any(entry.competitor.entrant.kind == "human" for entry in self.entries)
+
+    @functools.cached_property
+    def lineups(self) -> list[tuple[Entry, ...]]:
+        """The distinct rotations, each played once per seed so that luck cancels."""
+        kept = _kept_positions(self.entries, self.table)
+        rotating = [entry for entry in self.entries if not entry.seats]
+        free = [position for position in range(len(self.table.positions)) if position not in kept]
+        if free and not rotating:
+            raise InputError(f"nobody plays {self.table.positions[free[0]]!r}. Add a player without `seat`.")
+        if len(rotating) > len(free) and (kept or len(self.table.positions) > 1):
+            raise InputError(
+                f"{self.game} has {len(self.table.positions)} seats here, too few for {len(self.entries)} players. "
+                "Name fewer, or use `octathlon tournament`."
+            )
+        sides = list(dict.fromkeys(self.table.sides[position] for position in free)) if self.table.sides else []
+        by_side = len(rotating) <= len(sides)
+        unit = {p: sides.index(self.table.sides[p]) if by_side and sides else i for i, p in enumerate(free)}
+        lineups: dict[tuple[str, ...], tuple[Entry, ...]] = {}
+        for turn in range(len(rotating) or 1):
+            seated = kept | {position: rotating[(unit[position] + turn) % len(rotating)] for position in free}
+            lineup = tuple(seated[position] for position in sorted(seated))
+            lineups.setdefault(tuple(entry.competitor.key for entry in lineup), lineup)
+        return list(lineups.values())
+
+    def specs(self) -> Iterator[tuple[int, MatchSpec]]:
+        """Each match, with the number of its seed in this task."""
+        settings = self.settings.model_dump(mode="json")
+        # Only chosen settings shape the id, so that a setting added later renames no saved match.
+        chosen = self.settings.model_dump(mode="json", exclude_defaults=True)
+        learning = any(entry.competitor.entrant.learns for entry in self.entries)
+        rotation = [[entry.competitor.key for entry in lineup] for lineup in self.lineups]
+        place = Series(id=digest([self.game, chosen, self.seed, rotation, self.on_invalid]), number=0)
+        for index in range(self.matches):
+            round_number, turn = divmod(index, len(self.lineups))
+            lineup = self.lineups[turn]
+            players = [entry.competitor.key for entry in lineup]
+            seed = self.seed + round_number
+            if self.has_human or learning:  # They would remember the deal.
+                seed = int(digest([seed, players, chosen], 8), 16)
+            series = place if any(entry.competitor.entrant.learns for entry in lineup) else None
+            identity = [self.game, self.game_type.version, chosen, seed, players, self.on_invalid]
+            match_id = f"{self.game}-{seed}-{digest([*identity, series.id, series.number] if series else identity)}"
+            yield round_number, MatchSpec(match_id, self.game, settings, seed, lineup, self.on_invalid, series)
+            if series:
+                place = Series(id=series.id, number=series.number + 1, previous=match_id)
+
+
+def _kept_positions(entries: Sequence[Entry], table: Table) -> dict[int, Entry]:
+    """Entries that name the same role or side share its positions in turn."""
+    claims: dict[tuple[int, ...], list[Entry]] = {}
+    for entry in entries:
+        for seat in entry.seats:
+            claims.setdefault(_positions_called(seat, table), []).append(entry)
+    kept: dict[int, Entry] = {}
+    for positions, claimants in sorted(claims.items(), key=lambda claim: len(claim[0])):
+        left = [position for position in positions if position not in kept]
+        if len(claimants) > len(left):
+            raise InputError(f"seat: too many players are given {table.positions[positions[0]]!r}. Move one.")
+        kept |= {position: claimants[index % len(claimants)] for index, position in enumerate(left)}
+    return kept
+
+
+def _positions_called(seat: int | str, table: Table) -> tuple[int, ...]:
+    for names in ([str(number) for number in range(len(table.positions))], table.positions, table.sides):
+        if found := tuple(position for position, name in enumerate(names) if fold(name) == fold(seat)):
+            return found
+    if isinstance(seat, int):
+        raise InputError(f"seat: there is no seat {seat}; they run from 0 to {len(table.positions) - 1}.")
+    raise unknown("seat", seat, [*table.positions, *table.sides])
+
+
+def game_settings(game: type[AnyGame], given: Mapping[str, Any], players: int, where: str) -> Settings:
+    """The given settings, with a seat for each named player where the game allows it."""
+    chosen = {fold(key) for key in given}
+    seating = {key: value for key, value in game.seating(players).items() if key not in chosen} if players > 1 else {}
+    return game.settings_type.read(seating | dict(given), where)
