@@ -15,7 +15,7 @@ from agent_eval.records.conditions import player_names
 from agent_eval.scores.measurements import Sample, known_mean, samples_by_player
 from agent_eval.scores.rubric import Measure, Rubric
 from octathlon.paths import shipped_configs
-from octathlon.reports.tables import Cell, Table
+from octathlon.reports.tables import Cell, DataTable
 from octathlon.tasks.suites import Suite
 from utils.scripted_play import LADDER
 from utils.suite_ladder import games_of, play_ladder
@@ -80,7 +80,7 @@ def main() -> None:
                         text = with_bounds(path.read_text(encoding="utf-8"), game, metric, bounds)
                         path.write_text(text, encoding="utf-8")
             rows.append(row)
-        Table(f"{game}, {len(summaries)} matches", ["Metric", *LADDER, "Bounds"], rows).show()
+        DataTable(f"{game}, {len(summaries)} matches", ["Metric", *LADDER, "Bounds"], rows).show()
 
 
 if __name__ == "__main__":

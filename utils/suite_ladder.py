@@ -11,7 +11,7 @@ from octathlon.match.loop import play, started
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import ScriptedSeat
 from octathlon.tasks.files import Overrides
-from octathlon.tasks.players import competitor
+from octathlon.tasks.players import player_named
 from octathlon.tasks.suites import Suite
 from octathlon.tasks.task import MatchSpec
 from utils.scripted_play import LADDER
@@ -50,9 +50,9 @@ def _specs(suite: Suite, game: str, player: str, matches: int, first_seed: int) 
 
 def _specs_of_seed(suite: Suite, game: str, player: str, seed: int) -> Iterator[MatchSpec]:
     for scene in (scene.model_copy(update={"seeds": 1}) for scene in suite.scenes if scene.game == game):
-        for task in suite.tasks(scene, competitor(player, scene.game_type, []), Overrides(seed=seed)):
+        for task in suite.tasks(scene, player_named(player, scene.game_type, []), Overrides(seed=seed)):
             # In a one-seat game the task also has the opponents play alone, which they do as players of the ladder.
-            yield from (spec for _, spec in task.specs() if any(entry.evaluated for entry in spec.lineup))
+            yield from (spec for _, spec in task.specs() if any(who.evaluated for who in spec.lineup))
 
 
 def _summary(spec: MatchSpec) -> Summary:
@@ -61,9 +61,8 @@ def _summary(spec: MatchSpec) -> Summary:
 
 async def _played(spec: MatchSpec) -> Summary:
     async with started(spec.game, spec.seed, spec.settings) as game:
-        entries = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
-        players = [entry.competitor for entry in entries]
+        players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
         recorder = Recorder(game, with_frames=False)
         await play(game, [ScriptedSeat(game, i, str(p.script), p.latency) for i, p in enumerate(players)], recorder)
-        seated = [(entry.competitor.entrant, entry.evaluated) for entry in entries]
+        seated = [(who.entrant, who.evaluated) for who in players]
         return recorder.trajectory(spec.match_id, seated, spec.on_invalid).summary

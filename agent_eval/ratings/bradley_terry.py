@@ -23,7 +23,7 @@ class NoFiniteFit(ArithmeticError):
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Fit:
     """Ratings, mean-centred unless some were held, and the half-widths of their 95% intervals, in Elo points."""
 
     ratings: list[float]
@@ -61,7 +61,7 @@ class Evidence:
         """False if team-mates were never split up enough to tell whose strength is whose."""
         return bool(np.linalg.matrix_rank(self._gram(np.ones_like(self.played)), hermitian=True) == self.size - 1)
 
-    def estimate(self, prior: float, held: Mapping[str, float] | None = None) -> Estimate:
+    def estimate(self, prior: float, held: Mapping[str, float] | None = None) -> Fit:
         """`prior` is the number of drawn matches that each player is given against one imaginary opponent.
 
         The ratings in `held` stay as given, and the imaginary opponent has their mean.
@@ -82,7 +82,7 @@ class Evidence:
             influence = inverse - inverse.mean(axis=0)
             ratings = ELO * (strengths - strengths.mean())
             margins = self._margins(strengths, influence, np.diag(influence) - influence.mean(axis=1))
-        return Estimate(ratings.tolist(), (ELO * margins).tolist())
+        return Fit(ratings.tolist(), (ELO * margins).tolist())
 
     def _fit(self, prior: float, strengths: Floats, free: Ints) -> Floats:
         fit = self._log_posterior(strengths, prior)

@@ -8,7 +8,7 @@ from functools import cache
 from agent_eval.ratings.matches import Duel, Match, Pool, contests, duels
 from agent_eval.ratings.scale import Scale
 from agent_eval.ratings.win_graph import Graph, beaten_by_each, connected_groups, opponents, perfect_record
-from agent_eval.records.totals import Conduct
+from agent_eval.records.totals import Totals
 from games._common.errors import InputError, unknown
 from games._common.settings import composed
 from games._common.wording import listed
@@ -29,7 +29,7 @@ class Rating:
     """Not counting matches against only itself."""
     win_rate: float
     """A draw counts as half a win."""
-    conduct: Conduct | None
+    totals: Totals | None
     """`None` for results from a CSV file."""
 
 
@@ -130,7 +130,7 @@ def _board(
         anchor = None
     zero = 0.0 if anchor is None else estimate.ratings[players.index(anchor)]
     ratings = [
-        Rating(player, elo - zero, elo - zero - margin, elo - zero + margin, *records[player], pool.conduct.get(player))
+        Rating(player, elo - zero, elo - zero - margin, elo - zero + margin, *records[player], pool.totals.get(player))
         for player, elo, margin in zip(players, estimate.ratings, estimate.margins, strict=True)
     ]
     ratings.sort(key=lambda rating: -round(rating.elo, 4))

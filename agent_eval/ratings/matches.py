@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from agent_eval.records.conditions import PAUSED
-from agent_eval.records.totals import Conduct
+from agent_eval.records.totals import Totals
 
 
 class Place(NamedTuple):
@@ -47,7 +47,7 @@ class Pool:
     """`None` for the overall pool."""
     simulated: bool = False
     matches: list[Match] = field(default_factory=list)
-    conduct: dict[str, Conduct] = field(default_factory=dict)
+    totals: dict[str, Totals] = field(default_factory=dict)
     builds: set[tuple[str, int, str]] = field(default_factory=set)
     """Each game in it, with its version and engine. Empty for results from a CSV file."""
     release: str = ""

@@ -3,34 +3,21 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from agent_eval.ratings.matches import Match, Place, Pool
 from agent_eval.records.conditions import (
     INSTANT,
     PAUSED,
-    clock,
+    Conditions,
     full_settings,
     identity,
     is_measured,
     own_config,
     player_names,
-    release,
 )
-from agent_eval.records.totals import Conduct
+from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import POINTS, Summary
 from games._common.wording import short
-
-
-class Conditions(NamedTuple):
-    game: str
-    version: int
-    engine: str
-    release: str
-    simulated: bool
-    clock: str
-    settings: str = ""
-    """Set only where one scene was played under several settings, as after a short trial run."""
 
 
 def pool_summaries(summaries: Sequence[Summary]) -> tuple[list[Pool], list[str]]:
@@ -83,8 +70,8 @@ def overall(pools: Sequence[Pool]) -> tuple[Pool | None, list[str]]:
         whole.match_ids |= pool.match_ids
         whole.builds |= pool.builds
         whole.scripts |= pool.scripts
-        for player, conduct in pool.conduct.items():
-            whole.conduct.setdefault(player, Conduct()).add(conduct)
+        for player, totals in pool.totals.items():
+            whole.totals[player] = Totals.of([whole.totals.get(player) or Totals(), totals])
     return whole, notes
 
 
@@ -100,8 +87,7 @@ def _by_conditions(summaries: Iterable[Summary]) -> dict[Conditions, list[Summar
     """A real-time match without latency counts under each clock with latency, if there is one."""
     parts: dict[Conditions, list[Summary]] = defaultdict(list)
     for summary in sorted(summaries, key=lambda summary: summary.match_id):
-        build = summary.game, summary.game_version, summary.engine, release(summary)
-        parts[Conditions(*build, summary.simulated, clock(summary))].append(summary)
+        parts[Conditions.of(summary)].append(summary)
     for instant in [conditions for conditions in parts if conditions.clock == INSTANT]:
         timed = [c for c in parts if c.clock not in (PAUSED, INSTANT) and c._replace(clock=INSTANT) == instant]
         for conditions in timed:
@@ -139,7 +125,9 @@ def _add(pool: Pool, summary: Summary, players: list[str]) -> None:
     pool.matches.append(Match(summary.game, str(summary.seed), tuple(places), settings))
     pool.match_ids.add(summary.match_id)
     for player, seats in held.items():
-        pool.conduct.setdefault(player, Conduct()).add(Conduct.of(summary, seats))
+        if player not in pool.totals:
+            pool.totals[player] = Totals()
+        pool.totals[player].count(summary, seats)
 
 
 def _pool_name(conditions: Conditions, every: Iterable[Conditions]) -> str:
@@ -148,7 +136,7 @@ def _pool_name(conditions: Conditions, every: Iterable[Conditions]) -> str:
     if any(other.version != conditions.version for other in rivals):
         details.append(f"version {conditions.version}")
     if any((other.engine, other.release) != (conditions.engine, conditions.release) for other in rivals):
-        details.append(f"engine {conditions.engine} {conditions.release}".strip())
+        details.append(f"engine {conditions.program}")
     if conditions.simulated:
         details.append("simulator")
     if any(other.clock != PAUSED for other in rivals):

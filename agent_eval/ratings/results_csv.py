@@ -25,9 +25,9 @@ WINNER_WORDS = {"player_a": 1.0, "a": 1.0, "player_b": 0.0, "b": 0.0, "draw": 0.
 TRUTH_WORDS = {"true": 1.0, "1": 1.0, "false": 0.0, "0": 0.0}
 
 Row = tuple[str, ...]
-Entry = tuple[str, str]
+Name = tuple[str, str]
 """A name, and the set-up that the file gives for it, if any."""
-Result = tuple[str, str | None, Entry, Entry, float]
+Result = tuple[str, str | None, Name, Name, float]
 """The game, the seed, both players and the first one's points."""
 
 
@@ -43,10 +43,10 @@ def read_results(paths: Iterable[Path]) -> tuple[list[Pool], list[str]]:
         else:
             seen[text] = path
             results += _results(path, text, notes)
-    names = _names({entry for result in results for entry in result[2:4]}, notes)
+    names = _names({one for result in results for one in result[2:4]}, notes)
 
     @cache
-    def places(first: Entry, second: Entry, points: float) -> tuple[Place, Place]:
+    def places(first: Name, second: Name, points: float) -> tuple[Place, Place]:
         return Place(names[first], "a", 1 - points, points), Place(names[second], "b", points, 1 - points)
 
     matches = defaultdict(list)
@@ -142,8 +142,8 @@ def _colosseum(row: Row) -> Result | None:
         return None
     if won.casefold() not in TRUTH_WORDS:
         raise ValueError(f"player_1_won is {brief(won)}. Write True or False.")
-    entries = (first, _set_up(*set_ups[:2])), (second, _set_up(*set_ups[2:]))
-    return "llm-colosseum", None, *entries, TRUTH_WORDS[won.casefold()]
+    spelt = (first, _set_up(*set_ups[:2])), (second, _set_up(*set_ups[2:]))
+    return "llm-colosseum", None, *spelt, TRUTH_WORDS[won.casefold()]
 
 
 def _set_up(robot: str, temperature: str) -> str:
@@ -152,9 +152,9 @@ def _set_up(robot: str, temperature: str) -> str:
     return ", ".join(filter(None, [robot.casefold(), temperature and f"temperature {temperature}"]))
 
 
-def _names(entries: set[Entry], notes: list[str]) -> dict[Entry, str]:
+def _names(spelt: set[Name], notes: list[str]) -> dict[Name, str]:
     set_ups, spellings = defaultdict(set), defaultdict(set)
-    for name, set_up in entries:
+    for name, set_up in spelt:
         set_ups[name].add(set_up)
         spellings[name.casefold()].add(name)
     if varied := sorted(name for name, seen in set_ups.items() if len(seen) > 1):
@@ -165,5 +165,5 @@ def _names(entries: set[Entry], notes: list[str]) -> dict[Entry, str]:
                 f"{' and '.join(sorted(alike))} count as different players. If they are one, spell them alike."
             )
     return {
-        (name, set_up): f"{name} ({set_up})" if set_up and len(set_ups[name]) > 1 else name for name, set_up in entries
+        (name, set_up): f"{name} ({set_up})" if set_up and len(set_ups[name]) > 1 else name for name, set_up in spelt
     }

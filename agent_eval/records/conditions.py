@@ -6,7 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
@@ -20,6 +20,40 @@ OWN_FINGERPRINT = "own_fingerprint"
 """In the config of an entrant whose latency was set by the task: the fingerprint that it has everywhere else."""
 
 Identity = tuple[str, str]
+
+
+class Conditions(NamedTuple):
+    """All that must be equal for two matches to be taken together. Ratings leave the scene, side and opponents open."""
+
+    game: str
+    version: int
+    engine: str
+    release: str
+    """The version of the outside program that played the match, if one did."""
+    simulated: bool
+    scene: str = ""
+    side: str = ""
+    """The player's side in a team game."""
+    clock: str = PAUSED
+    settings: str = ""
+    opponents: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, summary: Summary) -> "Conditions":
+        """The game, its engine and its clock."""
+        release = summary.versions.get(summary.engine, "")
+        return cls(summary.game, summary.game_version, summary.engine, release, summary.simulated, clock=clock(summary))
+
+    @property
+    def program(self) -> str:
+        return f"{self.engine} {self.release}".strip()
+
+    @property
+    def title(self) -> str:
+        details = [] if self.side in self.scene else [self.side]
+        if self.clock != PAUSED:
+            details.append(self.clock)
+        return f"{self.scene} ({', '.join(details)})" if details else self.scene
 
 
 def identity(entrant: Entrant) -> Identity:
@@ -69,11 +103,6 @@ def _with_defaults(kind: Any, saved: Any) -> Any:
         elif isinstance(saved, dict) and get_origin(kind) in (dict, Mapping):
             saved = {name: _with_defaults(inner, value) for name, value in saved.items()}
     return saved
-
-
-def release(summary: Summary) -> str:
-    """The version of the outside program that played the match, if one did."""
-    return summary.versions.get(summary.engine, "")
 
 
 def is_measured(clock: str) -> bool:

@@ -1,61 +1,55 @@
-"""What a player's answers cost, and how often they could not be used."""
+"""One player's results and usage, summed over matches."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
 from typing import Self
 
-from agent_eval.records.trajectory import Summary
+from agent_eval.records.trajectory import Summary, Usage
 from games.game import ratio
 
 FAULTS = ("cut_off", "refused", "unreadable", "illegal")
 FALLBACK_LIMIT = 0.05
 
 
-@dataclass
-class Conduct:
-    """Totals over every seat that a player held. A rate with nothing to divide by is `None`."""
+class Totals(Usage):
+    """Over every seat that a player held. A rate with nothing to divide by is `None`."""
 
     matches: int = 0
-    decisions: int = 0
-    calls: int = 0
-    faults: Counter[str] = field(default_factory=Counter)
-    fallbacks: int = 0
     forfeits: int = 0
-    seconds: float = 0.0
-    cost_usd: float | None = 0.0
-    """`None` if the price of any call is unknown."""
+    outcomes: dict[str, int] = {"win": 0, "draw": 0, "loss": 0}  # noqa: RUF012
+    """A team wins once, however many of its seats the player held."""
+    score: float = 0.0
+    """The sum of the scores that go with `outcomes`."""
 
     @classmethod
-    def of(cls, summary: Summary, seats: list[int]) -> Self:
-        """One player's seats in one match."""
-        total = cls(matches=1, forfeits=int(summary.forfeited in seats))
-        for usage in (summary.seats[seat].usage for seat in seats):
-            total.add(
-                cls(
-                    decisions=usage.decisions,
-                    calls=usage.calls,
-                    faults=Counter(usage.faults),
-                    fallbacks=usage.fallbacks,
-                    seconds=usage.latency,
-                    cost_usd=usage.cost_usd,
-                )
-            )
-        return total
+    def of(cls, parts: Iterable["Totals"]) -> Self:
+        whole = cls()
+        for part in parts:
+            whole.add(part)
+            whole.matches += part.matches
+            whole.forfeits += part.forfeits
+            whole.score += part.score
+            whole.outcomes = {name: count + part.outcomes[name] for name, count in whole.outcomes.items()}
+        return whole
 
-    def add(self, other: "Conduct") -> None:
-        self.matches += other.matches
-        self.decisions += other.decisions
-        self.calls += other.calls
-        self.faults.update(other.faults)
-        self.fallbacks += other.fallbacks
-        self.forfeits += other.forfeits
-        self.seconds += other.seconds
-        self.cost_usd = None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd
+    def count(self, summary: Summary, seats: Collection[int]) -> None:
+        """Add one match, in which the player held these seats."""
+        self.matches += 1
+        self.forfeits += summary.forfeited in seats
+        sides = set()
+        for seat in (summary.seats[number] for number in seats):
+            self.add(seat.usage)
+            if seat.side not in sides:
+                sides.add(seat.side)
+                self.outcomes[seat.outcome] += 1
+                self.score += seat.score
 
     @property
-    def latency(self) -> float | None:
-        """Seconds per decision."""
-        return ratio(self.seconds, self.decisions)
+    def mean_score(self) -> float | None:
+        return ratio(self.score, sum(self.outcomes.values()))
+
+    @property
+    def seconds_per_decision(self) -> float | None:
+        return ratio(self.latency, self.decisions)
 
     @property
     def cost_per_match(self) -> float | None:
@@ -63,7 +57,7 @@ class Conduct:
 
     def fault_rate(self, fault: str) -> float | None:
         """The share of replies with one of `FAULTS`."""
-        return ratio(self.faults[fault], self.calls)
+        return ratio(self.faults.get(fault, 0), self.calls)
 
     @property
     def fallback_rate(self) -> float | None:
@@ -81,4 +75,4 @@ class Conduct:
 
     @property
     def main_fault(self) -> str | None:
-        return max(FAULTS, key=self.faults.__getitem__) if self.faults.total() else None
+        return max(FAULTS, key=lambda fault: self.faults.get(fault, 0)) if self.invalid_replies else None

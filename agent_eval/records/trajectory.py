@@ -2,10 +2,13 @@
 
 import hashlib
 import json
-from typing import Annotated, Any, Literal
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
+from agent_manager.calls import REPLY_FIELDS, Reply
 from games._common.settings import composed
 from games.result import Outcome
 
@@ -16,6 +19,12 @@ POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 def digest(data: object, length: int = 12) -> str:
     """A short hash of JSON data. Fingerprints and match ids are made of these, so it must never change."""
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:length]
+
+
+def total_cost(costs: Iterable[float | None]) -> float | None:
+    """`None` is an unknown price, which makes the whole sum unknown."""
+    costs = list(costs)
+    return None if None in costs else sum((cost or 0.0 for cost in costs), 0.0)
 
 
 class Record(BaseModel):
@@ -41,7 +50,7 @@ class Entrant(Record):
 
 
 class Usage(Record):
-    """One seat's totals over a match. Decisions with a single possible answer are not counted."""
+    """Sums over decisions and their calls. Decisions with a single possible answer are not counted."""
 
     decisions: int = 0
     calls: int = 0
@@ -63,6 +72,35 @@ class Usage(Record):
     @property
     def invalid_replies(self) -> int:
         return sum(self.faults.values())
+
+    @classmethod
+    def of_replies(cls, replies: Sequence[Reply]) -> Self:
+        cost = total_cost(reply.cost_usd for reply in replies)
+        return cls(
+            calls=len(replies),
+            input_tokens=sum(reply.input_tokens for reply in replies),
+            output_tokens=sum(reply.output_tokens for reply in replies),
+            cached_tokens=sum(reply.cached_tokens for reply in replies),
+            reasoning_tokens=sum(reply.reasoning_tokens for reply in replies),
+            cost_usd=cost and round(cost, 10),
+            answered_by=sorted({f"{reply.provider}/{reply.model}" for reply in replies}),
+            dropped=sorted({name for reply in replies for name in reply.dropped}),
+        )
+
+    def add(self, other: "Usage") -> None:
+        self.decisions += other.decisions
+        self.fallbacks += other.fallbacks
+        self.latency += other.latency
+        self.cost_usd = total_cost((self.cost_usd, other.cost_usd))
+        if other.calls or other.faults:
+            self.calls += other.calls
+            self.input_tokens += other.input_tokens
+            self.output_tokens += other.output_tokens
+            self.cached_tokens += other.cached_tokens
+            self.reasoning_tokens += other.reasoning_tokens
+            self.faults = dict(Counter(self.faults) + Counter(other.faults)) if other.faults else self.faults
+            self.answered_by = sorted({*self.answered_by, *other.answered_by})
+            self.dropped = sorted({*self.dropped, *other.dropped})
 
 
 class SeatRecord(Record):
@@ -117,33 +155,27 @@ class Summary(Record):
     """Where a model played, since a provider may change it: the time in UTC, as ISO 8601."""
 
 
-class Said(Record):
+class SavedMessage(Record):
     role: str
     text: str
     png: str | None = None
     """The image that went with it, in base64."""
 
 
-class Call(Record):
+class Call(Record, Reply):
+    """A `Reply`, with the request that it answered and what the agent made of it."""
+
     purpose: str
     system: int
     """An index into the trajectory's `system_prompts`."""
-    messages: list[Said]
-    text: str
-    stop: str = "complete"
-    reasoning: str = ""
+    messages: list[SavedMessage]
     explanation: str = ""
     fault: str | None = None
     reason: str = ""
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cached_tokens: int = 0
-    reasoning_tokens: int = 0
-    cost_usd: float | None = None
-    latency: float = 0.0
-    model: str = ""
-    provider: str = ""
-    dropped: list[str] = []
+
+    @property
+    def reply(self) -> Reply:
+        return Reply(**{name: getattr(self, name) for name in REPLY_FIELDS})
 
 
 Source = Literal["player", "forced", "fallback", "forfeit", "late"]

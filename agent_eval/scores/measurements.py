@@ -8,40 +8,13 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from agent_eval.records.conditions import PAUSED, Identity, clock, full_settings, identity, release
-from agent_eval.records.totals import Conduct
+from agent_eval.records.conditions import PAUSED, Conditions, Identity, full_settings, identity
+from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import POINTS, SeatRecord, Summary
 from agent_eval.scores.rubric import Measure
 from games._common.wording import short
 
 Values = Mapping[str, float | None]
-
-
-class Scene(NamedTuple):
-    """All that must be equal for two matches of a player to be averaged."""
-
-    game: str
-    version: int
-    engine: str
-    release: str
-    simulated: bool
-    name: str
-    side: str
-    """The player's side in a team game; otherwise empty."""
-    clock: str
-    settings: str
-    opponents: tuple[str, ...]
-
-    @property
-    def program(self) -> str:
-        return f"{self.engine} {self.release}".strip()
-
-    @property
-    def title(self) -> str:
-        details = [] if self.side in self.name else [self.side]
-        if self.clock != PAUSED:
-            details.append(self.clock)
-        return f"{self.name} ({', '.join(details)})" if details else self.name
 
 
 @dataclass(frozen=True)
@@ -59,16 +32,16 @@ class Observation:
 class Sample:
     """One player's matches in one scene."""
 
-    scene: Scene
+    conditions: Conditions
     observations: list[Observation] = field(default_factory=list)
     positions: set[str] = field(default_factory=set)
-    conduct: Conduct = field(default_factory=Conduct)
+    totals: Totals = field(default_factory=Totals)
     among_peers: bool = True
     """Every opponent was being evaluated too, as in a round robin."""
 
     def rates(self, metric: str, measure: Measure) -> list[tuple[Observation, float | None]]:
         """Each match that has this metric, with the figure that is set against its bounds."""
-        settings = json.loads(self.scene.settings)
+        settings = json.loads(self.conditions.settings)
         return [(o, measure.rate(o.values[metric], settings)) for o in self.observations if metric in o.values]
 
     def mean(self, metric: str, *, of_opponents: bool = False) -> float | None:
@@ -76,7 +49,7 @@ class Sample:
 
 
 def samples_by_player(summaries: Iterable[Summary], names: Mapping[Identity, str]) -> dict[str, list[Sample]]:
-    found: dict[str, dict[Scene, Sample]] = defaultdict(dict)
+    found: dict[str, dict[Conditions, Sample]] = defaultdict(dict)
     for summary in sorted(summaries, key=lambda summary: summary.match_id):
         players = [names[identity(seat.entrant)] for seat in summary.seats]
         # Against itself, a player's match stands for every rotation of the seats.
@@ -85,15 +58,17 @@ def samples_by_player(summaries: Iterable[Summary], names: Mapping[Identity, str
         for number, (player, seat) in enumerate(zip(players, summary.seats, strict=True)):
             if player in evaluated:
                 held[player, "" if seat.side.isdigit() else seat.side].append(number)
+        settings = json.dumps(full_settings(summary), sort_keys=True)
+        common = Conditions.of(summary)._replace(scene=summary.scene, settings=settings)
         for (player, side), seats in held.items():
             rivals = set(players) - {player} or ({player} if len(players) > 1 else set())
-            scene = _scene(summary, side, tuple(sorted(rivals)))
-            sample = found[player].setdefault(scene, Sample(scene))
+            conditions = common._replace(side=side, opponents=tuple(sorted(rivals)))
+            sample = found[player][conditions] = found[player].get(conditions) or Sample(conditions)
             sample.observations.append(_observation(summary, seats))
             sample.positions.update(summary.seats[number].position for number in seats)
-            sample.conduct.add(Conduct.of(summary, seats))
+            sample.totals.count(summary, seats)
             sample.among_peers &= rivals <= evaluated
-    return {player: [scenes[scene] for scene in sorted(scenes)] for player, scenes in sorted(found.items())}
+    return {player: [scenes[conditions] for conditions in sorted(scenes)] for player, scenes in sorted(found.items())}
 
 
 def one_version_of_each(samples: Sequence[Sample]) -> tuple[list[Sample], list[tuple[Sample, str]]]:
@@ -104,24 +79,26 @@ def one_version_of_each(samples: Sequence[Sample]) -> tuple[list[Sample], list[t
     """
     played: Counter[_Build] = Counter()
     for sample in samples:
-        played[_build(sample.scene)] += len(sample.observations)
+        played[_build(sample.conditions)] += len(sample.observations)
     worst_first = sorted(played, key=lambda build: (build.version, build.real, played[build], build.program))
     best = {build.game: build for build in worst_first}
-    current = [sample for sample in samples if _build(sample.scene) in best.values()]
+    current = [sample for sample in samples if _build(sample.conditions) in best.values()]
     set_ups: dict[tuple[str, str, bool], Counter[tuple[str, str]]] = defaultdict(Counter)
     for sample in current:
-        set_ups[_slot(sample.scene)][sample.scene.settings, sample.scene.clock] += sample.conduct.decisions
+        set_ups[_slot(sample.conditions)][sample.conditions.settings, sample.conditions.clock] += (
+            sample.totals.decisions
+        )
     kept, others = [], []
     for sample in samples:
-        scene = sample.scene
-        if _build(scene) != best[scene.game]:
-            others.append((sample, f"version {scene.version} on {scene.program}"))
+        conditions = sample.conditions
+        if _build(conditions) != best[conditions.game]:
+            others.append((sample, f"version {conditions.version} on {conditions.program}"))
             continue
-        settings, timing = max(sorted(set_ups[_slot(scene)]), key=set_ups[_slot(scene)].__getitem__)
-        if (scene.settings, scene.clock) == (settings, timing):
+        settings, timing = max(sorted(set_ups[_slot(conditions)]), key=set_ups[_slot(conditions)].__getitem__)
+        if (conditions.settings, conditions.clock) == (settings, timing):
             kept.append(sample)
         else:
-            others.append((sample, ", ".join(differences(scene.settings, settings)) or scene.clock))
+            others.append((sample, ", ".join(differences(conditions.settings, settings)) or conditions.clock))
     return kept, others
 
 
@@ -142,18 +119,12 @@ class _Build(NamedTuple):
     program: str
 
 
-def _build(scene: Scene) -> _Build:
-    return _Build(scene.game, scene.version, not scene.simulated, scene.program)
+def _build(conditions: Conditions) -> _Build:
+    return _Build(conditions.game, conditions.version, not conditions.simulated, conditions.program)
 
 
-def _slot(scene: Scene) -> tuple[str, str, bool]:
-    return scene.game, scene.name, scene.clock == PAUSED
-
-
-def _scene(summary: Summary, side: str, opponents: tuple[str, ...]) -> Scene:
-    build = summary.game, summary.game_version, summary.engine, release(summary), summary.simulated
-    settings = json.dumps(full_settings(summary), sort_keys=True)
-    return Scene(*build, summary.scene, side, clock(summary), settings, opponents)
+def _slot(conditions: Conditions) -> tuple[str, str, bool]:
+    return conditions.game, conditions.scene, conditions.clock == PAUSED
 
 
 def _observation(summary: Summary, seats: list[int]) -> Observation:

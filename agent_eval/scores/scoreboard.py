@@ -7,12 +7,12 @@ from functools import cached_property
 
 from agent_eval.intervals import Interval
 from agent_eval.records.conditions import player_names
-from agent_eval.records.totals import Conduct
+from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
 from agent_eval.scores.comparability import comparable_groups
 from agent_eval.scores.measurements import Sample, one_version_of_each, samples_by_player
 from agent_eval.scores.rubric import OVERALL, Measure, Rubric
-from agent_eval.scores.weighted_sums import Blend, Term, blended, estimate
+from agent_eval.scores.weighted_sums import Term, WeightedSum, estimate, weighted_mean
 from games._common.wording import listed
 
 Scores = Mapping[str, Interval]
@@ -25,7 +25,7 @@ class GameScore:
     scores: Scores
     scenes: list[tuple[Sample, dict[str, Term]]]
     """Each scene, with the metrics that were defined in it."""
-    blends: Mapping[str, Blend]
+    sums: Mapping[str, WeightedSum]
 
     @property
     def samples(self) -> list[Sample]:
@@ -33,7 +33,7 @@ class GameScore:
 
     @property
     def simulated(self) -> bool:
-        return self.samples[0].scene.simulated
+        return self.samples[0].conditions.simulated
 
     @property
     def match_ids(self) -> set[str]:
@@ -53,19 +53,15 @@ class PlayerScore:
     """The share of the rubric's weight that has matches behind it."""
     group: int
     """From 1. Players with the same number met the same scenes and opponents; others cannot be compared."""
-    blends: Mapping[str, Blend]
+    sums: Mapping[str, WeightedSum]
 
     @property
     def matches(self) -> int:
         return sum(game.matches for game in self.games)
 
     @cached_property
-    def conduct(self) -> Conduct:
-        total = Conduct()
-        for game in self.games:
-            for sample in game.samples:
-                total.add(sample.conduct)
-        return total
+    def totals(self) -> Totals:
+        return Totals.of(sample.totals for game in self.games for sample in game.samples)
 
 
 @dataclass(frozen=True)
@@ -87,13 +83,13 @@ def score(summaries: Sequence[Summary], rubric: Rubric) -> Scoreboard:
     for player, samples in samples_by_player(summaries, names).items():
         kept, others = one_version_of_each(samples)
         notes += [
-            f"{player}: left out {len(sample.observations)} match(es) of {sample.scene.game}, {sample.scene.name}, "
-            f"with {how}, which cannot be pooled with its others."
+            f"{player}: left out {len(sample.observations)} match(es) of {sample.conditions.game}, "
+            f"{sample.conditions.scene}, with {how}, which cannot be pooled with its others."
             for sample, how in others
         ]
         by_game: dict[str, list[Sample]] = defaultdict(list)
         for sample in kept:
-            by_game[sample.scene.game].append(sample)
+            by_game[sample.conditions.game].append(sample)
         if games := [scored for game, part in by_game.items() if (scored := _game_score(game, part, rubric)).scores]:
             played[player] = games
     scored_on = {player: [sample for game in games for sample in game.samples] for player, games in played.items()}
@@ -111,11 +107,11 @@ def _game_score(game: str, samples: Sequence[Sample], rubric: Rubric) -> GameSco
     ]
     metrics = {name: _over_scenes([(s, terms[name]) for s, terms in scenes if name in terms]) for name in measures}
     parts = {
-        ability: blended((metrics[name], m.weight) for name, m in measures.items() if m.ability == ability)
+        ability: weighted_mean((metrics[name], m.weight) for name, m in measures.items() if m.ability == ability)
         for ability in rubric.abilities
     }
-    blends = _with_overall(parts, rubric)
-    return GameScore(game, {name: estimate(blend) for name, blend in blends.items()}, scenes, blends)
+    sums = _with_overall(parts, rubric)
+    return GameScore(game, {name: estimate(terms) for name, terms in sums.items()}, scenes, sums)
 
 
 def _term(sample: Sample, metric: str, measure: Measure) -> Term:
@@ -125,15 +121,15 @@ def _term(sample: Sample, metric: str, measure: Measure) -> Term:
         value = 0.0 if seen.forfeited and metric != "GA" else measure.scaled(rate)
         if value is not None:
             values.append((seen.seed, value))
-    return Term(sample.scene.game, metric, tuple(values))
+    return Term(sample.conditions.game, metric, tuple(values))
 
 
-def _over_scenes(terms: Sequence[tuple[Sample, Term]]) -> Blend:
+def _over_scenes(terms: Sequence[tuple[Sample, Term]]) -> WeightedSum:
     """Scenes weigh alike, and so do the opponents within a scene, however often each was played."""
     by_scene: dict[str, list[Term]] = defaultdict(list)
     for sample, term in terms:
-        by_scene[sample.scene.title].append(term)
-    return blended((blended(({term: 1.0}, 1) for term in part), 1) for part in by_scene.values())
+        by_scene[sample.conditions.title].append(term)
+    return weighted_mean((weighted_mean(({term: 1.0}, 1) for term in part), 1) for part in by_scene.values())
 
 
 def _player_score(player: str, games: list[GameScore], group: int, rubric: Rubric) -> PlayerScore:
@@ -142,17 +138,17 @@ def _player_score(player: str, games: list[GameScore], group: int, rubric: Rubri
         families[rubric.family(game.game)].append(game)
     parts, coverage = {}, 0.0
     for ability, share in rubric.shares(rubric.abilities).items():
-        fed = {name: blended((g.blends.get(ability, {}), 1) for g in members) for name, members in families.items()}
-        parts[ability] = blended((blend, 1) for blend in fed.values())
+        fed = {name: weighted_mean((g.sums.get(ability, {}), 1) for g in members) for name, members in families.items()}
+        parts[ability] = weighted_mean((terms, 1) for terms in fed.values())
         if expected := rubric.families_feeding(ability):
             coverage += share * sum(bool(fed.get(name)) for name in expected) / len(expected)
-    blends = _with_overall(parts, rubric)
-    return PlayerScore(player, {name: estimate(b) for name, b in blends.items()}, games, coverage, group, blends)
+    sums = _with_overall(parts, rubric)
+    return PlayerScore(player, {name: estimate(b) for name, b in sums.items()}, games, coverage, group, sums)
 
 
-def _with_overall(abilities: Mapping[str, Blend], rubric: Rubric) -> dict[str, Blend]:
-    whole = blended((abilities[ability], share) for ability, share in rubric.shares(abilities).items())
-    return {name: blend for name, blend in {**abilities, OVERALL: whole}.items() if blend}
+def _with_overall(abilities: Mapping[str, WeightedSum], rubric: Rubric) -> dict[str, WeightedSum]:
+    whole = weighted_mean((abilities[ability], share) for ability, share in rubric.shares(abilities).items())
+    return {name: terms for name, terms in {**abilities, OVERALL: whole}.items() if terms}
 
 
 def _remarks(players: Sequence[PlayerScore], rubric: Rubric) -> Iterator[str]:

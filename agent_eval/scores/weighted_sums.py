@@ -25,11 +25,11 @@ class Term:
         return fmean(value for _, value in self.values)
 
 
-Blend = Mapping[Term, float]
+WeightedSum = Mapping[Term, float]
 """Each term's share. They sum to 1."""
 
 
-def blended(parts: Iterable[tuple[Blend, float]]) -> Blend:
+def weighted_mean(parts: Iterable[tuple[WeightedSum, float]]) -> WeightedSum:
     """The weighted mean of the parts that have any term."""
     present = [(part, weight) for part, weight in parts if part]
     total = sum(weight for _, weight in present)
@@ -40,26 +40,26 @@ def blended(parts: Iterable[tuple[Blend, float]]) -> Blend:
     return dict(shares)
 
 
-def estimate(blend: Blend) -> Interval:
+def estimate(terms: WeightedSum) -> Interval:
     """From 0 to 100, with a 95% interval in which the matches of one game and seed count as one draw of luck."""
     by_game: dict[str, dict[Term, float]] = defaultdict(dict)
-    for term, share in blend.items():
+    for term, share in terms.items():
         by_game[term.game][term] = share
     spreads = [_variance(part) for part in by_game.values()]
     variance = sum(part for part, _ in spreads)
     freedom = variance**2 / sum(part**2 / seeds for part, seeds in spreads)  # Welch and Satterthwaite's.
-    mean, margin = sum(share * term.mean for term, share in blend.items()), t_95(freedom) * math.sqrt(variance)
+    mean, margin = sum(share * term.mean for term, share in terms.items()), t_95(freedom) * math.sqrt(variance)
     return Interval(*(100 * min(1.0, max(0.0, value)) for value in (mean, mean - margin, mean + margin)))
 
 
-def _variance(blend: Blend) -> tuple[float, int]:
+def _variance(terms: WeightedSum) -> tuple[float, int]:
     """One game's part of the variance, and its number of seeds.
 
     An imaginary seed, on which each metric lands on one of its bounds, keeps an unbroken run from looking exact.
     """
     pull: dict[int, float] = defaultdict(float)
     weights: dict[str, float] = defaultdict(float)
-    for term, share in blend.items():
+    for term, share in terms.items():
         mean = term.mean
         weights[term.metric] += share
         for seed, value in term.values:

@@ -12,9 +12,9 @@ from pydantic_core import from_json
 from agent_manager.calls import ProviderFault, Reply, Request
 from agent_manager.providers import bodies, completions
 from agent_manager.providers.catalog import PROVIDERS
-from agent_manager.providers.completions import Completion, Usage
+from agent_manager.providers.completions import Completion, TokenCounts
 from agent_manager.providers.config import ModelConfig
-from agent_manager.providers.failures import MAX_QUOTE, Failure
+from agent_manager.providers.failures import MAX_QUOTE, ErrorResponse
 from agent_manager.providers.prices import FREE
 from games._common.text import printable
 
@@ -28,7 +28,7 @@ _READERS = {
     "responses": completions.read_responses,
     "messages": completions.read_messages,
 }
-_NO_USAGE = Usage(0, 0, 0, 0, 0)
+_NO_USAGE = TokenCounts(0, 0, 0, 0, 0)
 # A model can stop in the middle of an emoji, and the parser refuses the half that is left.
 _HALF_PAIR = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGNORECASE)
 
@@ -85,7 +85,9 @@ class Client:
             else:
                 raise outcome.fault(self._config, self._quote(outcome.message))
 
-    async def _attempt(self, request: Request, optional: frozenset[str], dropped: frozenset[str]) -> Reply | Failure:
+    async def _attempt(
+        self, request: Request, optional: frozenset[str], dropped: frozenset[str]
+    ) -> Reply | ErrorResponse:
         body = bodies.build(self._config, request, optional)
         started = time.perf_counter()
         response = await self._post(body)
@@ -98,7 +100,7 @@ class Client:
                 raise self._broken(f"it is not usable JSON ({error}): {response.text}") from None
             data = None
         if not response.is_success or _holds_error(data):
-            failure = Failure.read(response.status_code, response.headers, data, response.text)
+            failure = ErrorResponse.read(response.status_code, response.headers, data, response.text)
             if not failure.filtered:
                 return failure
             return self._reply(Completion("", "", "refused", _NO_USAGE), {}, latency, dropped)
@@ -143,7 +145,7 @@ class Client:
             dropped=tuple(sorted(dropped)),
         )
 
-    def _cost(self, usage: Usage | None) -> float | None:
+    def _cost(self, usage: TokenCounts | None) -> float | None:
         if usage and usage.cost is not None and self._config.provider == "openrouter" and not self._config.price:
             return usage.cost
         if self._tariff is None:

@@ -21,7 +21,7 @@ _BREAKDOWNS = ("error", "abort", "insufficient_system_resource", "schema_enforce
 
 
 @dataclass(frozen=True, slots=True)
-class Usage:
+class TokenCounts:
     input: int
     output: int
     cached: int
@@ -36,7 +36,7 @@ class Completion:
     text: str
     reasoning: str
     stop: Stop
-    usage: Usage | None
+    usage: TokenCounts | None
 
 
 def read_chat(data: Json, sent: Json) -> Completion:
@@ -59,14 +59,14 @@ def read_chat(data: Json, sent: Json) -> Completion:
     return Completion(content or "", reasoning if isinstance(reasoning, str) else "", stop, _chat_usage(data))
 
 
-def _chat_usage(data: Json) -> Usage | None:
+def _chat_usage(data: Json) -> TokenCounts | None:
     if not (prompt := _count(data, "usage", "prompt_tokens")):
         return None
     usage = data["usage"]
     visible = _count(usage, "completion_tokens")
     # Some gateways count thinking in the total alone.
     output = max(visible, _count(usage, "total_tokens") - prompt)
-    return Usage(
+    return TokenCounts(
         prompt,
         output,
         cached=_count(usage, "prompt_tokens_details", "cached_tokens") or _count(usage, "prompt_cache_hit_tokens"),
@@ -102,7 +102,7 @@ def read_responses(data: Json, sent: Json) -> Completion:
     ]
     usage = None
     if prompt := _count(data, "usage", "input_tokens"):
-        usage = Usage(
+        usage = TokenCounts(
             prompt,
             _count(data, "usage", "output_tokens"),
             cached=_count(data, "usage", "input_tokens_details", "cached_tokens"),
@@ -128,7 +128,7 @@ def read_messages(data: Json, sent: Json) -> Completion:
     usage = None
     if prompt := _count(data, "usage", "input_tokens") + cached + written:
         thinking = _count(data, "usage", "output_tokens_details", "thinking_tokens")
-        usage = Usage(prompt, _count(data, "usage", "output_tokens"), cached, written, thinking)
+        usage = TokenCounts(prompt, _count(data, "usage", "output_tokens"), cached, written, thinking)
     return Completion(
         _joined(blocks, "text"), _joined(blocks, "thinking", "thinking"), _stop(data["stop_reason"]), usage
     )

@@ -39,7 +39,7 @@ _STATUS_OF_TYPE = {
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class ErrorResponse:
     status: int
     """The HTTP status or, for an error inside a 200, the one that it stands for."""
     message: str
@@ -49,7 +49,7 @@ class Failure:
     inside_success: bool
 
     @classmethod
-    def read(cls, status: int, headers: Mapping[str, str], data: Any, text: str) -> "Failure":
+    def read(cls, status: int, headers: Mapping[str, str], data: Any, text: str) -> "ErrorResponse":
         """`data` is the parsed body if it was JSON, and `text` the body as it came."""
         error = data[0] if isinstance(data, list) and data else data
         if isinstance(error, dict):

@@ -13,7 +13,7 @@ from agent_eval.records.trajectory import Step
 from games import Decision
 from games.game import AnyGame
 from games.streetfight3.moves import MOVES
-from octathlon.match.loop import Thinker, play, step_for
+from octathlon.match.loop import SeatDriver, play, step_for
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import ScriptedSeat
 
@@ -27,7 +27,7 @@ TARGETS = {"slow": 0.8, "random": 0.9, "repeated": 0.7}
 """The least share of wins. That against the slow bot holds in real time only."""
 
 
-def _thinker(game: AnyGame, seat: int, name: str, latency: float) -> Thinker:
+def _driver(game: AnyGame, seat: int, name: str, latency: float) -> SeatDriver:
     def repeat(decision: Decision) -> Step:
         return step_for(decision, decision.checked([name] * game.settings.max_moves), latency=latency)
 
@@ -39,8 +39,8 @@ def fights(first: Entrant, second: Entrant, count: int, seed: int, real_time: bo
     for number in range(count):
         game = games.new("streetfight3", seed + number, asynch_mode=real_time)
         seated = (second, first) if number % 2 else (first, second)
-        thinkers = [_thinker(game, seat, *who) for seat, who in enumerate(seated)]
-        asyncio.run(play(game, thinkers, Recorder(game, with_frames=False)))
+        drivers = [_driver(game, seat, *who) for seat, who in enumerate(seated)]
+        asyncio.run(play(game, drivers, Recorder(game, with_frames=False)))
         yield game, number % 2
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agent_eval.ratings.sequential import judge, seeds_needed
-from octathlon.reports.tables import Cell, Table
+from octathlon.reports.tables import Cell, DataTable
 from octathlon.tasks.ladder import DEFAULT_CAP
 
 WINS = (0.4, 0.6)
@@ -72,7 +72,7 @@ def main() -> None:
         rows.append([luck, *shares, f"{matches:.1f}", fixed, f"{matches / fixed:.0%}"])
         met &= right >= LEAST_RIGHT and matches <= MOST_MATCHES * fixed
     columns = ["A seed's luck", "Wins", "Right", "Undecided", "Matches", "Fixed", "Share"]
-    Table(f"{trials:,} trials each", columns, rows).show()
+    DataTable(f"{trials:,} trials each", columns, rows).show()
     if not met:
         raise SystemExit(f"Short of the target: right in {LEAST_RIGHT:.0%}, with {MOST_MATCHES:.0%} of the matches.")
 

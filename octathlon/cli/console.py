@@ -3,6 +3,7 @@
 from rich.console import Console
 
 from games._common.text import printable
+from octathlon.events import Notice
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -18,3 +19,7 @@ def warn(message: str) -> None:
 
 def fail(message: str) -> None:
     err.print(printable(f"error: {message}"), style="red", soft_wrap=True)
+
+
+def show_notice(notice: Notice) -> None:
+    {"note": say, "warning": warn, "error": fail}[notice.level](notice.message)

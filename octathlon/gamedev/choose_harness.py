@@ -16,7 +16,7 @@ from octathlon.gamedev.process import Caps
 from octathlon.gamedev.programs import Claude, Codex, Command, find_program
 from octathlon.gamedev.sandbox import Sandbox
 from octathlon.paths import llm_config_folders
-from octathlon.tasks.players import competitor
+from octathlon.tasks.players import player_named
 
 _AGENT_CLIS = {"claude": (Claude, "anthropic"), "codex": (Codex, "openai-responses")}
 
@@ -32,7 +32,7 @@ def choose_harness(args: argparse.Namespace, pack: Pack) -> Harness:
         raise InputError(f"--base-url {error}") from None
     if kind == "api":
         overrides = {"timeout": min(args.wall_cap, 86_400)} | ({"api_url": url} if url else {})
-        player = competitor(model, None, llm_config_folders(), overrides=overrides)
+        player = player_named(model, None, llm_config_folders(), overrides=overrides)
         player = player if args.dry_run else player.with_key()
         assert player.config
         return OneRequest(player.label, player.config)

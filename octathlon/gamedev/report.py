@@ -10,7 +10,7 @@ from octathlon.gamedev.pack import STARTER, Pack, Task
 from octathlon.gamedev.scores import Game, mean, pass_rates
 from octathlon.gamedev.static import static_results
 from octathlon.paths import replace_file
-from octathlon.reports.tables import Table
+from octathlon.reports.tables import DataTable
 
 _SCORES = ("Strict task success", "L1", "L2 Mean", "L2 P0", "L2 P1", "L2 P2")
 _NONE = "—"
@@ -34,11 +34,11 @@ class Report:
         replace_file(path, "\n".join(parts).encode())
         return path
 
-    def performance(self) -> Table:
+    def performance(self) -> DataTable:
         columns = ("Model", "Harness", *_SCORES)
-        return Table("Task Performance", columns, [self._entrant + _scores(self._games)], self._conditions(), 2)
+        return DataTable("Task Performance", columns, [self._entrant + _scores(self._games)], self._conditions(), 2)
 
-    def resources(self) -> Table:
+    def resources(self) -> DataTable:
         measures = {
             "File size (KB)": (2, [game.kilobytes for game in self._games]),
             "Input tokens (k)": (1, [game.kilotokens("input", "cached_input", "cache_write") for game in self._games]),
@@ -48,18 +48,18 @@ class Report:
         row = [_figure(mean(values), decimals) for decimals, values in measures.values()]
         known = ", ".join(str(len(values) - values.count(None)) for _, values in measures.values())
         note = f"Means over the games with a figure, by column: {known} of {len(self._games)}. Failures count."
-        return Table("Resource Use", ("Model", "Harness", *measures), [self._entrant + row], [note], 2)
+        return DataTable("Resource Use", ("Model", "Harness", *measures), [self._entrant + row], [note], 2)
 
-    def each_game(self) -> Table:
+    def each_game(self) -> DataTable:
         rows = []
         for game in self._games:
             counts = (game.counts(layer) for layer in ("l1", "l2"))
             shown = [f"{count[0]}/{count[1]}" if count else _NONE for count in counts]
             status = game.summary.get("failure_reason") or game.status
             rows.append([game.task.name, status, *shown, "yes" if game.strict_success else "no"])
-        return Table("Games", ("Game", "Status", "L1", "L2", "Strict"), rows, text_columns=2)
+        return DataTable("Games", ("Game", "Status", "L1", "L2", "Strict"), rows, text_columns=2)
 
-    def faults(self) -> Table:
+    def faults(self) -> DataTable:
         rows = [
             [game.task.name, layer, check.get("level"), check.get("id"), _why(check)]
             for game in self._games
@@ -70,9 +70,9 @@ class Report:
             for check in checks
             if check.get("status") == "FAIL"
         ]
-        return Table("Failed Checks", ("Game", "Layer", "Level", "Check", "Why"), rows, text_columns=5)
+        return DataTable("Failed Checks", ("Game", "Layer", "Level", "Check", "Why"), rows, text_columns=5)
 
-    def requests(self) -> Table:
+    def requests(self) -> DataTable:
         rows = [
             [game.task.name, request["url"], request["reason"]]
             for game in self._games
@@ -82,12 +82,12 @@ class Report:
             "A game whose library did not load fails for that reason alone. To let it through, test again with "
             "--allow-host HOST."
         )
-        return Table("Failed Network Requests", ("Game", "Request", "Why"), rows, [note], 3)
+        return DataTable("Failed Network Requests", ("Game", "Request", "Why"), rows, [note], 3)
 
-    def _by(self, heading: str, key: Callable[[Task], str]) -> Table:
+    def _by(self, heading: str, key: Callable[[Task], str]) -> DataTable:
         names = sorted({key(game.task) for game in self._games})
         rows = [[name, *_scores([game for game in self._games if key(game.task) == name])] for name in names]
-        return Table(f"By {heading}", (heading, *_SCORES), rows)
+        return DataTable(f"By {heading}", (heading, *_SCORES), rows)
 
     def _conditions(self) -> list[str]:
         games = self._games

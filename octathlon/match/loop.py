@@ -12,7 +12,7 @@ from games import Answer, Decision, TimedGame
 from games.game import AnyGame
 from octathlon.match.recorder import Recorder
 
-Thinker = Callable[[Decision], Step | Awaitable[Step]]
+SeatDriver = Callable[[Decision], Step | Awaitable[Step]]
 """Gives one seat's answer to a decision. The game stands still until all the seats asked have answered."""
 
 _LONGEST_HOLD = 0.01
@@ -21,7 +21,7 @@ _LONGEST_HOLD = 0.01
 T = TypeVar("T")
 
 
-async def play(game: AnyGame, thinkers: Sequence[Thinker], recorder: Recorder) -> None:
+async def play(game: AnyGame, drivers: Sequence[SeatDriver], recorder: Recorder) -> None:
     """Play to the end. In real time an answer lands after its latency; answers land in order of time, then seat."""
     clock = game if isinstance(game, TimedGame) else None
     ready: dict[int, tuple[int, Step]] = {}
@@ -44,7 +44,7 @@ async def play(game: AnyGame, thinkers: Sequence[Thinker], recorder: Recorder) -
             forced = {decision.seat: decision.only_answer() for decision in unasked}
             if None in forced.values():
                 recorder.capture()
-            for step in await _ask(unasked, forced, thinkers):
+            for step in await _ask(unasked, forced, drivers):
                 delay = clock.ticks_in(step.latency) if clock and game.table.real_time else 0
                 ready[step.seat] = (now + delay, step)
         elif clock and due is not None:
@@ -80,16 +80,16 @@ async def _land(game: AnyGame, step: Step) -> None:
 
 
 async def _ask(
-    decisions: Sequence[Decision], forced: Mapping[int, Answer | None], thinkers: Sequence[Thinker]
+    decisions: Sequence[Decision], forced: Mapping[int, Answer | None], drivers: Sequence[SeatDriver]
 ) -> list[Step]:
     steps, waiting = [], []
     for decision in decisions:
         only = forced[decision.seat]
-        thought = thinkers[decision.seat](decision) if only is None else step_for(decision, only, source="forced")
-        if isinstance(thought, Step):
-            steps.append(thought)
+        step = drivers[decision.seat](decision) if only is None else step_for(decision, only, source="forced")
+        if isinstance(step, Step):
+            steps.append(step)
         else:
-            waiting.append(thought)
+            waiting.append(step)
     if len(waiting) == 1:
         return [*steps, await waiting[0]]
     # One seat's failure must not abandon the replies that others are being paid for.

@@ -23,13 +23,13 @@ class Halted(BaseException):
 class CallId(NamedTuple):
     match_id: str
     player: str
-    """The competitor's key."""
+    """The player's key."""
     key: str
     """The same for the same request at the same point of the match; the journal files the reply under it."""
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class CallFailure:
     message: str
     permanent: bool = False
     retry_after: float | None = None
@@ -59,7 +59,7 @@ class Journaled:
         return self.unsettled_usd + sum(reply.cost_usd or 0.0 for reply in self.replies.values())
 
 
-class Desk(Protocol):
+class Scheduler(Protocol):
     """The coordinator, as a worker sees it. Any method may raise `Halted`."""
 
     async def admit(self, call: CallId, most_input_tokens: int) -> None:
@@ -68,5 +68,5 @@ class Desk(Protocol):
     async def settle(self, call: CallId, reply: Reply) -> float:
         """Return once the reply is in the journal, with the worst that it may have cost if it does not say."""
 
-    async def fail(self, call: CallId, failure: Failure) -> float:
+    async def fail(self, call: CallId, failure: CallFailure) -> float:
         """Return when it is time to try again, with the worst that the attempt may have cost."""

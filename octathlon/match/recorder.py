@@ -10,7 +10,17 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from agent_eval.records import frames
-from agent_eval.records.trajectory import Call, Entrant, Frame, Said, SeatRecord, Step, Summary, Trajectory, Usage
+from agent_eval.records.trajectory import (
+    Call,
+    Entrant,
+    Frame,
+    SavedMessage,
+    SeatRecord,
+    Step,
+    Summary,
+    Trajectory,
+    Usage,
+)
 from agent_manager.calls import REPLY_FIELDS, Exchange
 from games import TimedGame
 from games.game import AnyGame
@@ -43,7 +53,7 @@ class Recorder:
             purpose=exchange.purpose,
             system=self.system(request.system),
             messages=[
-                Said(role=m.role, text=m.text, png=base64.b64encode(m.png).decode() if m.png else None)
+                SavedMessage(role=m.role, text=m.text, png=base64.b64encode(m.png).decode() if m.png else None)
                 for m in request.messages
             ],
             explanation=exchange.explanation,
@@ -87,7 +97,7 @@ class Recorder:
                 score=result.scores[seat],
                 rank=result.ranks[seat],
                 metrics=dict(game.metrics(seat)),
-                usage=usage([step for step in self.steps if step.seat == seat], self.note_calls.get(seat)),
+                usage=_usage([step for step in self.steps if step.seat == seat], self.note_calls.get(seat)),
             )
             for seat, (entrant, evaluated) in enumerate(seated)
         ]
@@ -123,23 +133,14 @@ class Recorder:
         return lines
 
 
-def usage(steps: Sequence[Step], note_call: Call | None = None) -> Usage:
+def _usage(steps: Sequence[Step], note_call: Call | None) -> Usage:
     calls = [call for step in steps for call in step.calls] + ([note_call] if note_call else [])
-    costs = [call.cost_usd for call in calls if call.cost_usd is not None]
-    return Usage(
-        decisions=sum(step.source != "forced" for step in steps),
-        calls=len(calls),
-        faults=Counter(call.fault for call in calls if call.fault),
-        fallbacks=sum(step.source in ("fallback", "forfeit") for step in steps),
-        input_tokens=sum(call.input_tokens for call in calls),
-        output_tokens=sum(call.output_tokens for call in calls),
-        cached_tokens=sum(call.cached_tokens for call in calls),
-        reasoning_tokens=sum(call.reasoning_tokens for call in calls),
-        cost_usd=round(sum(costs), 10) if len(costs) == len(calls) else None,
-        latency=round(sum(step.latency for step in steps), 6),
-        answered_by=sorted({f"{call.provider}/{call.model}" for call in calls}),
-        dropped=sorted({name for call in calls for name in call.dropped}),
-    )
+    usage = Usage.of_replies(calls)
+    usage.decisions = sum(step.source != "forced" for step in steps)
+    usage.faults = dict(Counter(call.fault for call in calls if call.fault))
+    usage.fallbacks = sum(step.source in ("fallback", "forfeit") for step in steps)
+    usage.latency = round(sum(step.latency for step in steps), 6)
+    return usage
 
 
 @functools.cache

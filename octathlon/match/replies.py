@@ -8,7 +8,7 @@ from collections import Counter
 
 from agent_manager.calls import ProviderFault, Reply, Request, SetupFault
 from agent_manager.providers import Client
-from octathlon.match.messages import CallId, Desk, Failure, Journaled
+from octathlon.match.messages import CallFailure, CallId, Journaled, Scheduler
 
 _FRAMING_TOKENS = 500
 _MOST_TOKENS_PER_IMAGE = 50_000
@@ -18,9 +18,9 @@ _quoted = functools.lru_cache(maxsize=1024)(json.dumps)  # The system prompt is 
 class MatchReplies:
     """A reply is filed under its seat, its decision and a hash of its request, so it never answers another question."""
 
-    def __init__(self, match_id: str, journaled: Journaled, desk: Desk) -> None:
+    def __init__(self, match_id: str, journaled: Journaled, scheduler: Scheduler) -> None:
         self.unused = dict(journaled.replies)
-        self.desk = desk
+        self.scheduler = scheduler
         self._match_id = match_id
         self._unanswered_usd = journaled.unsettled_usd
         self._asked: Counter[str] = Counter()
@@ -64,22 +64,22 @@ class MatchReplies:
 
     async def _call(self, call: CallId, client: Client, request: Request, most_input_tokens: int) -> Reply:
         while True:
-            await self.desk.admit(call, most_input_tokens)
+            await self.scheduler.admit(call, most_input_tokens)
             outcome = await _attempt(client, request)
             if isinstance(outcome, Reply):
-                unpriced = await self.desk.settle(call, outcome)
+                unpriced = await self.scheduler.settle(call, outcome)
                 self._unanswered_usd += unpriced
                 return outcome
-            lost = await self.desk.fail(call, outcome)
+            lost = await self.scheduler.fail(call, outcome)
             self._unanswered_usd += lost
 
 
-async def _attempt(client: Client, request: Request) -> Reply | Failure:
+async def _attempt(client: Client, request: Request) -> Reply | CallFailure:
     try:
         return await client.complete(request)
     except SetupFault as fault:
-        return Failure(str(fault), permanent=True)
+        return CallFailure(str(fault), permanent=True)
     except ProviderFault as fault:
-        return Failure(
+        return CallFailure(
             str(fault), retry_after=fault.retry_after, rate_limited=fault.rate_limited, maybe_billed=fault.maybe_billed
         )

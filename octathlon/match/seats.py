@@ -1,4 +1,4 @@
-"""The three kinds of `Thinker`: a scripted player, an agent with its model, and a person."""
+"""The three kinds of `SeatDriver`: a scripted player, an agent with its model, and a person."""
 
 import inspect
 import json
@@ -179,7 +179,7 @@ class HumanSeat:
 
     async def _saved(self, decision: Decision, call: CallId, answer: Answer, seconds: float) -> Step:
         reply = Reply(answer_text(answer), cost_usd=0.0, latency=round(seconds, 3))
-        await self._replies.desk.settle(call, reply)
+        await self._replies.scheduler.settle(call, reply)
         return self._step(decision, reply)
 
     def _step(self, decision: Decision, reply: Reply) -> Step:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol, cast
 
 from agent_eval.records.trajectory import Entrant, Series
-from octathlon.match.loop import Thinker
+from octathlon.match.loop import SeatDriver
 
 
 class Learner(Protocol):
@@ -16,14 +16,14 @@ def notes_for(entrant: Entrant, series: Series | None) -> str:
     return series.read.get(entrant.key, "") if series else ""
 
 
-async def concluded(series: Series | None, entrants: Sequence[Entrant], thinkers: Sequence[Thinker]) -> Series | None:
+async def concluded(series: Series | None, entrants: Sequence[Entrant], drivers: Sequence[SeatDriver]) -> Series | None:
     """An entrant with several seats writes from its first alone, so that no notes join what two seats saw."""
     if series is None:
         return None
     learners: dict[str, Learner] = {}
-    for entrant, thinker in zip(entrants, thinkers, strict=True):
+    for entrant, driver in zip(entrants, drivers, strict=True):
         if entrant.learns:
-            learners.setdefault(entrant.key, cast(Learner, thinker))
+            learners.setdefault(entrant.key, cast(Learner, driver))
     # One failure must not abandon the replies that others are being paid for.
     outcomes = await asyncio.gather(*(one.revised_notes() for one in learners.values()), return_exceptions=True)
     written = dict(series.read)

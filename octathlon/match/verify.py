@@ -9,11 +9,11 @@ import games
 from agent_eval.records.frames import patched
 from agent_eval.records.trajectory import Step, Trajectory, digest
 from agent_manager.agent.options import PROMPT_VERSION, AgentOptions
-from agent_manager.calls import REPLY_FIELDS, Reply, Request
+from agent_manager.calls import Reply, Request
 from games import Decision, IllegalMove, InputError
 from games._common.errors import brief
 from games.game import AnyGame
-from octathlon.match.loop import Thinker, play, started
+from octathlon.match.loop import SeatDriver, play, started
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import AFTER_THE_MATCH, AgentSeat, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
@@ -47,9 +47,9 @@ async def verify(recorded: Trajectory) -> None:
         async with started(summary.game, summary.seed, summary.settings) as game:
             _check_engine(game, recorded)
             recorder = Recorder(game)
-            thinkers = [_thinker(game, seat, recorded, recorder) for seat in range(game.seats)]
-            await play(game, thinkers, recorder)
-            series = await concluded(summary.series, [seat.entrant for seat in summary.seats], thinkers)
+            drivers = [_driver(game, seat, recorded, recorder) for seat in range(game.seats)]
+            await play(game, drivers, recorder)
+            series = await concluded(summary.series, [seat.entrant for seat in summary.seats], drivers)
             seated = [(seat.entrant, seat.evaluated) for seat in summary.seats]
             replayed = recorder.trajectory(summary.match_id, seated, summary.on_invalid)
             replayed.summary.series = series
@@ -68,7 +68,7 @@ def _check_engine(game: AnyGame, recorded: Trajectory) -> None:
             raise Unverifiable(f"it was played on {name} {then}; this is {version}")
 
 
-def _thinker(game: AnyGame, seat: int, recorded: Trajectory, recorder: Recorder) -> Thinker:
+def _driver(game: AnyGame, seat: int, recorded: Trajectory, recorder: Recorder) -> SeatDriver:
     """Scripted players and our own agent decide afresh. A trajectory never gets to run a user's agent class."""
     entrant = recorded.summary.seats[seat].entrant
     config, steps = entrant.config, [step for step in recorded.steps if step.seat == seat and step.source != "forced"]
@@ -84,7 +84,7 @@ def _thinker(game: AnyGame, seat: int, recorded: Trajectory, recorder: Recorder)
             raise Mismatch(f"seat {seat} has no recorded reply for its decision {decision}")
         asked = [message.text for message in request.messages]
         call = calls.pop(next((i for i, c in enumerate(calls) if [m.text for m in c.messages] == asked), 0))
-        return Reply(**{name: getattr(call, name) for name in REPLY_FIELDS})
+        return call.reply
 
     options = AgentOptions.read({key: value for key, value in config.items() if key in AgentOptions.model_fields})
     notes = notes_for(entrant, recorded.summary.series)

@@ -12,7 +12,7 @@ from agent_eval.scores.scoreboard import GameScore, PlayerScore, Scoreboard, Sco
 from agent_eval.scores.weighted_sums import Term
 from games._common.wording import listed
 from octathlon.paths import replace_file, safe_name
-from octathlon.reports.tables import Cell, Table
+from octathlon.reports.tables import Cell, DataTable
 
 FOLDER = "ability_score"
 _DETAILS = "ability_detail_score"
@@ -30,27 +30,27 @@ def write_scores(board: Scoreboard, folder: Path) -> None:
     replace_file(folder / "calculation_steps.json", json.dumps(_steps(board), indent=1).encode())
 
 
-def _by_model(board: Scoreboard) -> Table:
+def _by_model(board: Scoreboard) -> DataTable:
     more = ["coverage", "games", "matches", "simulators", "fallback_rate", "group", "not_comparable_with", "rubric"]
     rubric, rows = f"{board.rubric.name}-{digest(board.rubric.model_dump(), 6)}", []
     for player in board.players:
         row: list[Cell] = [player.player, *_figures(player.scores, board.rubric)]
         row += [round(player.coverage, 3), len(player.games), player.matches]
-        row += [" ".join(game.game for game in player.games if game.simulated), _rounded(player.conduct.fallback_rate)]
+        row += [" ".join(game.game for game in player.games if game.simulated), _rounded(player.totals.fallback_rate)]
         row += [player.group, listed(other.player for other in board.players if other.group != player.group), rubric]
         rows.append(row)
-    return Table("model_ability_scores", ["model", *_score_columns(board.rubric), *more], rows)
+    return DataTable("model_ability_scores", ["model", *_score_columns(board.rubric), *more], rows)
 
 
-def _by_game(board: Scoreboard) -> Table:
+def _by_game(board: Scoreboard) -> DataTable:
     rows = []
     for player in board.players:
         for game in player.games:
-            scene = game.samples[0].scene
+            conditions = game.samples[0].conditions
             row: list[Cell] = [player.player, game.game, *_figures(game.scores, board.rubric)]
-            rows.append([*row, game.matches, scene.version, scene.program, _yes(scene.simulated)])
+            rows.append([*row, game.matches, conditions.version, conditions.program, _yes(conditions.simulated)])
     columns = ["model", "game", *_score_columns(board.rubric), "matches", "game_version", "engine", "simulator"]
-    return Table("game_ability_scores", columns, rows)
+    return DataTable("game_ability_scores", columns, rows)
 
 
 def _score_columns(rubric: Rubric) -> list[str]:
@@ -64,7 +64,7 @@ def _figures(scores: Scores, rubric: Rubric) -> list[Cell]:
     return [_rounded(figure, 2) for figure in figures]
 
 
-def _details(board: Scoreboard) -> Iterator[Table]:
+def _details(board: Scoreboard) -> Iterator[DataTable]:
     """A table for each game, with a row of raw means for each player, scene and set of opponents."""
     for game in sorted({game.game for player in board.players for game in player.games}):
         entry = board.rubric.of(game)
@@ -72,13 +72,15 @@ def _details(board: Scoreboard) -> Iterator[Table]:
         metrics = list(dict.fromkeys([*entry.columns, *(k for _, s in samples for k in s.observations[0].values)]))
         rows = []
         for player, sample in samples:
-            scene = sample.scene
-            task = "_vs_".join([f"eval_{player}_{game}_{safe_name(scene.title)}", *scene.opponents])
+            conditions = sample.conditions
+            task = "_vs_".join([f"eval_{player}_{game}_{safe_name(conditions.title)}", *conditions.opponents])
             means = (sample.mean(entry.of_opponents.get(m, m), of_opponents=m in entry.of_opponents) for m in metrics)
-            row: list[Cell] = [player, game, scene.title, task, *map(_rounded, means), len(sample.observations)]
-            rows.append([*row, " ".join(scene.opponents), scene.clock, scene.program, _yes(scene.simulated)])
+            row: list[Cell] = [player, game, conditions.title, task, *map(_rounded, means), len(sample.observations)]
+            rows.append(
+                [*row, " ".join(conditions.opponents), conditions.clock, conditions.program, _yes(conditions.simulated)]
+            )
         more = ["matches", "opponents", "clock", "engine", "simulator"]
-        yield Table(game, ["Model", "Game", "Scenario", "match_id", *metrics, *more], rows)
+        yield DataTable(game, ["Model", "Game", "Scenario", "match_id", *metrics, *more], rows)
 
 
 def _steps(board: Scoreboard) -> dict[str, Any]:
@@ -100,7 +102,7 @@ def _steps(board: Scoreboard) -> dict[str, Any]:
 
 def _game_steps(game: GameScore, player: PlayerScore) -> dict[str, Any]:
     def metric_steps(sample: Sample, term: Term) -> dict[str, Any]:
-        shares = {name: blend[term] for name, blend in player.blends.items() if term in blend}
+        shares = {name: terms[term] for name, terms in player.sums.items() if term in terms}
         return {
             "matches": len(term.values),
             "mean": _rounded(sample.mean(term.metric), 6),
@@ -109,8 +111,8 @@ def _game_steps(game: GameScore, player: PlayerScore) -> dict[str, Any]:
         }
 
     scenes = [
-        sample.scene._asdict()
-        | {"settings": json.loads(sample.scene.settings), "positions": sorted(sample.positions)}
+        {"name" if key == "scene" else key: value for key, value in sample.conditions._asdict().items()}
+        | {"settings": json.loads(sample.conditions.settings), "positions": sorted(sample.positions)}
         | {"matches": [seen.match_id for seen in sample.observations]}
         | {"metrics": {name: metric_steps(sample, term) for name, term in terms.items()}}
         for sample, terms in game.scenes

@@ -28,7 +28,7 @@ _LATEX = str.maketrans(
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     """Cells are shown as they are, so round numbers first. `None` is an empty cell."""
 
     title: str

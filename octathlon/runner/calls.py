@@ -1,4 +1,4 @@
-"""The coordinator's `Desk`: it admits calls, journals replies, and decides what a failed call leads to."""
+"""The coordinator's `Scheduler`: it admits calls, journals replies, and decides what a failed call leads to."""
 
 import asyncio
 import contextlib
@@ -8,13 +8,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from agent_eval.records.trajectory import Usage
 from agent_manager.calls import Reply
 from agent_manager.config import LLMConfig
-from octathlon.match.messages import CallId, Failure, Halted
+from octathlon.match.messages import CallFailure, CallId, Halted
 from octathlon.runner.budget import Budget
-from octathlon.runner.limits import Gate
+from octathlon.runner.limits import RateLimiter
 from octathlon.store.journal import Journal
-from octathlon.tasks.players import Competitor
+from octathlon.tasks.players import PlayerSpec
 
 LONGEST_BACK_OFF = 60.0
 LONGEST_RETRY_AFTER = 300.0
@@ -27,10 +28,8 @@ class ModelState:
 
     label: str
     config: LLMConfig
-    gate: Gate
-    calls: int = 0
-    output_tokens: int = 0
-    cost_usd: float | None = 0.0
+    limiter: RateLimiter
+    usage: Usage = field(default_factory=Usage)
     provider_faults: int = 0
     retrying: int = 0
     last_fault: str = ""
@@ -48,7 +47,7 @@ class _Attempt:
 
 
 @dataclass
-class Account:
+class MatchAccount:
     """One match in flight."""
 
     journal: Journal
@@ -61,19 +60,19 @@ class Account:
     failing_since: dict[str, float] = field(default_factory=dict)
 
 
-class Clerk:
-    def __init__(self, competitors: Iterable[Competitor], budget: Budget, warn: Callable[[str], None]) -> None:
+class CallScheduler:
+    def __init__(self, players: Iterable[PlayerSpec], budget: Budget, warn: Callable[[str], None]) -> None:
         self.budget = budget
         self.halt: Halted | None = None
         """Set when no match at all can go on."""
-        self.models = _model_states(competitors)
+        self.models = _model_states(players)
         self._warn = warn
         self._warned: set[tuple[str, str]] = set()
-        self._accounts: dict[str, Account] = {}
+        self._accounts: dict[str, MatchAccount] = {}
         self._jitter = random.Random()
 
     @contextlib.contextmanager
-    def account(self, match_id: str, account: Account) -> Iterator[None]:
+    def account(self, match_id: str, account: MatchAccount) -> Iterator[None]:
         """Calls still out when the match stops count as spent."""
         self._accounts[match_id] = account
         try:
@@ -96,17 +95,17 @@ class Clerk:
         account, model = self._account(call), self.models[call.player]
         self._check(account)
         worst = model.config.cost(most_input_tokens, model.config.max_tokens or 0) or 0.0
-        await model.gate.enter()
+        await model.limiter.acquire()
         reserved = 0.0
         try:
             self._check(account)
             await self.budget.reserve(worst, account.priority)
             reserved = worst
-            output = model.output_tokens // model.calls if model.calls else model.config.max_tokens or 0
+            output = used.output_tokens // used.calls if (used := model.usage).calls else model.config.max_tokens or 0
             expected_tokens = most_input_tokens // _BYTES_PER_TOKEN + output
-            await model.gate.depart(expected_tokens)
+            await model.limiter.pace(expected_tokens)
         except BaseException:
-            model.gate.leave()
+            model.limiter.release()
             self.budget.settle(reserved, 0.0)
             raise
         account.attempts[call.key] = _Attempt(model, worst, expected_tokens, time.monotonic())
@@ -128,10 +127,8 @@ class Clerk:
         unpriced = attempt.reserved if reply.cost_usd is None else 0.0
         self._close_attempt(account, call.key, reply.cost_usd or unpriced)
         model = attempt.model
-        model.gate.succeeded(reply.input_tokens + reply.output_tokens - attempt.expected_tokens)
-        model.calls += 1
-        model.output_tokens += reply.output_tokens
-        model.cost_usd = None if model.cost_usd is None or reply.cost_usd is None else model.cost_usd + reply.cost_usd
+        model.limiter.succeeded(reply.input_tokens + reply.output_tokens - attempt.expected_tokens)
+        model.usage.add(Usage.of_replies([reply]))
         self.note_answer(model, f"{reply.provider}/{reply.model}")
         if reply.stop == "cut_off":
             advice = "Such replies are paid for and count as invalid; if there are many, raise `max_tokens`."
@@ -140,7 +137,7 @@ class Clerk:
             self._warn_once(model, name, f"the provider refuses `{name}`, so calls go without it; each records that.")
         return unpriced
 
-    async def fail(self, call: CallId, failure: Failure) -> float:
+    async def fail(self, call: CallId, failure: CallFailure) -> float:
         account = self._account(call)
         attempt = account.attempts[call.key]
         model, lost = attempt.model, attempt.reserved if failure.maybe_billed else 0.0
@@ -154,7 +151,7 @@ class Clerk:
         model.last_fault = failure.message.removeprefix(f"{model.config.provider}: ")
         self._warn_once(model, "fault", f"{failure.message} Retrying; such faults are never scored.")
         if failure.rate_limited:
-            model.gate.throttled(attempt.sent_at, min(failure.retry_after or 0.0, LONGEST_RETRY_AFTER))
+            model.limiter.throttled(attempt.sent_at, min(failure.retry_after or 0.0, LONGEST_RETRY_AFTER))
         await self._back_off(account, model, call.key, failure)
         return lost
 
@@ -169,11 +166,11 @@ class Clerk:
         self.halt = self.halt or Halted("disk", f"the output folder cannot be written ({error.strerror})")
         for model in self.models.values():  # Or the run would first sit out every back-off.
             model.halted.set()
-            model.gate.open()
+            model.limiter.disable()
         return self.halt
 
-    async def _back_off(self, account: Account, model: ModelState, key: str, failure: Failure) -> None:
-        alive = model.gate.last_success > account.failing_since.setdefault(key, time.monotonic())
+    async def _back_off(self, account: MatchAccount, model: ModelState, key: str, failure: CallFailure) -> None:
+        alive = model.limiter.last_success > account.failing_since.setdefault(key, time.monotonic())
         if failure.rate_limited and alive:  # Others are getting through: this call is queueing, not failing.
             account.failures[key] = 0
             account.failing_since[key] = time.monotonic()
@@ -196,23 +193,23 @@ class Clerk:
         if model.halt is None:
             model.halt = halt
             model.halted.set()
-            if all(other.halt for other in self.models.values() if other.gate is model.gate):
-                model.gate.open()
+            if all(other.halt for other in self.models.values() if other.limiter is model.limiter):
+                model.limiter.disable()
         return _copy(model.halt)
 
-    def _check(self, account: Account) -> None:
+    def _check(self, account: MatchAccount) -> None:
         if halt := self.reason_to_stop(account.models):
             raise _copy(halt)
 
-    def _account(self, call: CallId) -> Account:
+    def _account(self, call: CallId) -> MatchAccount:
         if call.match_id not in self._accounts:  # A user's agent left a call running beyond its match.
             raise Halted("interrupted", "the match is over")
         return self._accounts[call.match_id]
 
-    def _close_attempt(self, account: Account, key: str, cost: float) -> None:
+    def _close_attempt(self, account: MatchAccount, key: str, cost: float) -> None:
         attempt = account.attempts.pop(key)
         account.spent += cost
-        attempt.model.gate.leave()
+        attempt.model.limiter.release()
         self.budget.settle(attempt.reserved, cost)
 
     def _write(self, append: Callable[..., None], *args: object) -> None:
@@ -232,14 +229,14 @@ def _copy(halt: Halted) -> Halted:
     return Halted(halt.cause, halt.message)
 
 
-def _model_states(competitors: Iterable[Competitor]) -> dict[str, ModelState]:
-    """Entrants that call the same model share its gate, under the strictest of their limits."""
-    configs = {who.key: (who.label, who.config) for who in competitors if who.config}
+def _model_states(players: Iterable[PlayerSpec]) -> dict[str, ModelState]:
+    """Entrants that call the same model share its limiter, under the strictest of their limits."""
+    configs = {who.key: (who.label, who.config) for who in players if who.config}
     sharing: dict[tuple[object, ...], list[str]] = {}
     for key, (_, config) in configs.items():
         sharing.setdefault((config.api_url, config.model_name), []).append(key)
     states: dict[str, ModelState] = {}
     for keys in sharing.values():
-        gate = Gate(configs[key][1] for key in keys)
-        states |= {key: ModelState(*configs[key], gate) for key in keys}
+        limiter = RateLimiter(configs[key][1] for key in keys)
+        states |= {key: ModelState(*configs[key], limiter) for key in keys}
     return states

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from octathlon.match.messages import Finished, Halted
-from octathlon.runner.calls import Account, Clerk
+from octathlon.runner.calls import CallScheduler, MatchAccount
 from octathlon.runner.estimate import Estimator
 from octathlon.runner.link import LinkLost
 from octathlon.runner.plan import Plan, Planned
-from octathlon.runner.workers import Pool
+from octathlon.runner.workers import Workers
 from octathlon.store.folder import Store
 
 _DEATHS_BEFORE_ALONE = 2
@@ -33,7 +33,7 @@ class Coordinator:
         self,
         plan: Plan,
         store: Store,
-        clerk: Clerk,
+        scheduler: CallScheduler,
         estimator: Estimator | None,
         concurrency: int,
         on_finished: OnFinished,
@@ -44,8 +44,8 @@ class Coordinator:
         self.abandoned_calls = 0
         self.lost_workers = 0
         """Counted per match that had to be taken up again."""
-        self.running: dict[asyncio.Task[None], tuple[Planned, Account]] = {}
-        self._plan, self._store, self._clerk = plan, store, clerk
+        self.running: dict[asyncio.Task[None], tuple[Planned, MatchAccount]] = {}
+        self._plan, self._store, self._scheduler = plan, store, scheduler
         self._estimator = estimator
         self._concurrency = concurrency
         self._on_finished = on_finished
@@ -61,12 +61,12 @@ class Coordinator:
             else:
                 self._lane_of(planned).append(planned)
 
-    async def run(self, pool: Pool) -> None:
+    async def run(self, workers: Workers) -> None:
         ended: asyncio.Queue[asyncio.Task[None]] = asyncio.Queue()
         try:
             while True:
                 while len(self.running) < self._concurrency and (lane := self._next_lane()) is not None:
-                    self._start(lane, pool).add_done_callback(ended.put_nowait)
+                    self._start(lane, workers).add_done_callback(ended.put_nowait)
                 if not self.running:
                     return
                 task = await ended.get()
@@ -77,7 +77,7 @@ class Coordinator:
             await self._wind_down()
             raise
         finally:
-            self.abandoned_calls = self._clerk.calls_in_flight
+            self.abandoned_calls = self._scheduler.calls_in_flight
             for task in self.running:
                 task.cancel()
             await asyncio.gather(*self.running, return_exceptions=True)
@@ -87,17 +87,17 @@ class Coordinator:
 
     async def _wind_down(self) -> None:
         """After Ctrl-C, admit no call, but give those already paid for a moment to arrive."""
-        self._clerk.halt = Halted("interrupted", "")
+        self._scheduler.halt = Halted("interrupted", "")
         deadline = time.monotonic() + _WIND_DOWN_SECONDS
-        while self._clerk.calls_in_flight and time.monotonic() < deadline:
+        while self._scheduler.calls_in_flight and time.monotonic() < deadline:
             await asyncio.sleep(0.02)
 
     def _next_lane(self) -> Lane | None:
         """The lane whose models are least busy, so that a slow one holds up no other; under a budget, the earliest."""
         for lane in list(self._lanes):
-            if halt := self._clerk.reason_to_stop(self._clerk.models[key] for key in lane):
+            if halt := self._scheduler.reason_to_stop(self._scheduler.models[key] for key in lane):
                 self._give_up(lane, halt)
-        capped = self._clerk.budget.cap is not None
+        capped = self._scheduler.budget.cap is not None
 
         def urgency(lane: Lane) -> tuple[int, int]:
             return 0 if capped else max(self._busy[key] for key in lane or [""]), self._rank[self._lanes[lane][0].order]
@@ -109,7 +109,7 @@ class Coordinator:
         free = next((lane for lane in lanes if self._still_needs(self._lanes[lane][0], 0.0) == 0), None)
         if free is None and not self.running:
             for lane in lanes:
-                self._give_up(lane, self._clerk.budget.exhausted())
+                self._give_up(lane, self._scheduler.budget.exhausted())
         return free
 
     def _affordable(self, planned: Planned) -> bool:
@@ -118,15 +118,15 @@ class Coordinator:
         if not self.running:
             assert self._estimator is not None
             guessed = self._estimator.match(planned.task, planned.spec).basis != "measured"
-            return guessed or needed / 2 <= max(0.0, self._clerk.budget.left)
+            return guessed or needed / 2 <= max(0.0, self._scheduler.budget.left)
         promised = sum(self._still_needs(other, account.spent) for other, account in self.running.values())
-        return not needed or (promised + needed) * _CAUTION <= self._clerk.budget.left
+        return not needed or (promised + needed) * _CAUTION <= self._scheduler.budget.left
 
     def _still_needs(self, planned: Planned, spent_now: float) -> float:
         assert self._estimator is not None
         expected = self._estimator.match(planned.task, planned.spec).cost_usd
         if expected is None:  # Nothing is known, so this match is the pilot.
-            return self._clerk.budget.left
+            return self._scheduler.budget.left
         return max(expected - planned.spent_usd - spent_now, expected / 10)
 
     def _give_up(self, lane: Lane, halt: Halted) -> None:
@@ -134,24 +134,24 @@ class Coordinator:
         if halt.cause != "interrupted":
             self.stopped[halt.cause, halt.message] += len(matches)
 
-    def _start(self, lane: Lane, pool: Pool) -> asyncio.Task[None]:
+    def _start(self, lane: Lane, workers: Workers) -> asyncio.Task[None]:
         planned = self._lanes[lane].popleft()
         if not self._lanes[lane]:
             del self._lanes[lane]
         self._busy.update(lane or [""])
         journal = self._store.journal(planned.task, planned.spec.match_id)
-        account = Account(journal, self._rank[planned.order], [self._clerk.models[key] for key in lane])
-        task = asyncio.create_task(self._see_through(planned, account, pool))
+        account = MatchAccount(journal, self._rank[planned.order], [self._scheduler.models[key] for key in lane])
+        task = asyncio.create_task(self._see_through(planned, account, workers))
         self.running[task] = planned, account
         return task
 
-    async def _see_through(self, planned: Planned, account: Account, pool: Pool) -> None:
+    async def _see_through(self, planned: Planned, account: MatchAccount, workers: Workers) -> None:
         try:
             try:
-                finished = await self._played(planned, account, pool)
+                finished = await self._played(planned, account, workers)
                 await asyncio.shield(asyncio.to_thread(self._store.save_match, planned.task, finished))
             except OSError as error:
-                raise Halted("disk", self._clerk.disk_failed(error).message) from None
+                raise Halted("disk", self._scheduler.disk_failed(error).message) from None
         except Halted as halt:
             self._note_halt(planned, halt)
             return
@@ -164,8 +164,8 @@ class Coordinator:
         self.done += 1
         self._on_finished(planned, finished)
 
-    async def _played(self, planned: Planned, account: Account, pool: Pool) -> Finished:
-        keyed = tuple(replace(e, competitor=self._plan.competitors[e.competitor.key]) for e in planned.spec.lineup)
+    async def _played(self, planned: Planned, account: MatchAccount, workers: Workers) -> Finished:
+        keyed = tuple(replace(e, config=self._plan.players[e.key].config) for e in planned.spec.lineup)
         spec = replace(planned.spec, lineup=keyed)
         if spec.series and spec.series.previous:
             spec = replace(spec, series=spec.series.model_copy(update={"read": self._plan.notes[spec.series.previous]}))
@@ -173,8 +173,8 @@ class Coordinator:
         while deaths < _DEATHS_BEFORE_GIVING_UP:
             replies = account.replies
             try:
-                with self._clerk.account(planned.spec.match_id, account):
-                    return await pool.play(spec, account.journal.read(), alone=deaths >= _DEATHS_BEFORE_ALONE)
+                with self._scheduler.account(planned.spec.match_id, account):
+                    return await workers.play(spec, account.journal.read(), alone=deaths >= _DEATHS_BEFORE_ALONE)
             except LinkLost:
                 self.lost_workers += 1
                 deaths = deaths + 1 if account.replies == replies else 0
@@ -183,7 +183,7 @@ class Coordinator:
     def _note_halt(self, planned: Planned, halt: Halted) -> None:
         message = halt.message
         if halt.cause == "interrupted":
-            self._clerk.halt = halt
+            self._scheduler.halt = halt
             return
         if halt.detail:
             with contextlib.suppress(OSError):

@@ -15,10 +15,10 @@ from agent_manager.config import LLMConfig
 from agent_manager.prompts.builder import request_for
 from games import Decision, EngineMissing, Seat
 from games.game import AnyGame
-from octathlon.match.loop import Thinker, play
+from octathlon.match.loop import SeatDriver, play
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import ScriptedSeat
-from octathlon.tasks.players import Competitor
+from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.task import MatchSpec, Task
 
 CHARACTERS_PER_TOKEN = 3.5
@@ -76,8 +76,8 @@ class Estimator:
         """Play the scripted matches that the estimates for these tasks need."""
         for task in tasks:
             self._scenes[task] = digest([task.game, task.settings.model_dump(mode="json")])
-            for entry in task.entries:
-                who = entry.competitor
+            for who in task.players:
+                who = who
                 measured = (who.entrant.fingerprint, self._scenes[task]) in self._measured
                 if who.config and not measured and self._sample_key(task, who) not in self._scripted:
                     self._scripted[self._sample_key(task, who)] = None
@@ -86,12 +86,12 @@ class Estimator:
 
     def match(self, task: Task, spec: MatchSpec) -> Load:
         load = Load()
-        for entry in spec.lineup:
-            if entry.competitor.config:
-                load.add(self._seat(task, entry.competitor, entry.competitor.config))
+        for who in spec.lineup:
+            if who.config:
+                load.add(self._seat(task, who, who.config))
         return load
 
-    def _seat(self, task: Task, who: Competitor, config: LLMConfig) -> Load:
+    def _seat(self, task: Task, who: PlayerSpec, config: LLMConfig) -> Load:
         load = Load()
         if measured := self._measured.get((who.entrant.fingerprint, self._scenes[task])):
             load.add(measured, 1 / measured.parts)
@@ -111,17 +111,17 @@ class Estimator:
             load.cost_usd = None if typical is None else typical * load.calls
         return load
 
-    def _sample_key(self, task: Task, who: Competitor) -> str:
-        scripts = [entry.competitor.script for entry in task.entries]
+    def _sample_key(self, task: Task, who: PlayerSpec) -> str:
+        scripts = [who.script for who in task.players]
         return digest([self._scenes[task], _prompting(who).model_dump(), who.latency, scripts])
 
 
-def _prompting(who: Competitor) -> AgentOptions:
+def _prompting(who: PlayerSpec) -> AgentOptions:
     assert who.config is not None
     return AgentOptions(hints=who.config.hints, history=who.config.history, prompt=who.config.prompt)
 
 
-async def _scripted_load(task: Task, who: Competitor) -> tuple[float, float] | None:
+async def _scripted_load(task: Task, who: PlayerSpec) -> tuple[float, float] | None:
     """Decisions per seat and characters per prompt, with a scripted player standing in for every model."""
     if task.table.external:
         return task.game_type.typical_load(task.settings)
@@ -134,12 +134,12 @@ async def _scripted_load(task: Task, who: Competitor) -> tuple[float, float] | N
         except EngineMissing:
             return task.game_type.typical_load(task.settings)
         with game:
-            seated = [lineup[game.position_of(seat)].competitor for seat in range(game.seats)]
-            thinkers = [
+            seated = [lineup[game.position_of(seat)] for seat in range(game.seats)]
+            drivers = [
                 _stand_in(game, seat, other, sizes if other.key == who.key else None)
                 for seat, other in enumerate(seated)
             ]
-            await play(game, thinkers, Recorder(game, with_frames=False))
+            await play(game, drivers, Recorder(game, with_frames=False))
         seats += sum(other.key == who.key for other in seated)
         await asyncio.sleep(0)
         if sum(sizes) > _SAMPLE_CHARACTERS:
@@ -147,7 +147,7 @@ async def _scripted_load(task: Task, who: Competitor) -> tuple[float, float] | N
     return len(sizes) / max(seats, 1), sum(sizes) / max(len(sizes), 1)
 
 
-def _stand_in(game: AnyGame, index: int, who: Competitor, sizes: list[int] | None) -> Thinker:
+def _stand_in(game: AnyGame, index: int, who: PlayerSpec, sizes: list[int] | None) -> SeatDriver:
     latency = who.latency if who.script or who.latency is not None else _ASSUMED_LATENCY
     scripted = ScriptedSeat(game, index, who.script or _STAND_IN, latency)
     if sizes is None:

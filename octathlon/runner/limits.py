@@ -12,7 +12,7 @@ _RECOVERY = 0.2
 """Calls in flight regained by each success."""
 
 
-class Gate:
+class RateLimiter:
     """Keeps to the stated limits, lets fewer calls through after a 429, and widens again as calls succeed."""
 
     def __init__(self, limits: Iterable[Limits]) -> None:
@@ -24,19 +24,19 @@ class Gate:
         self._next_by_calls = self._next_by_tokens = 0.0
         self._paused_until = 0.0
         self._last_cut = -math.inf
-        self._line, self._departures = asyncio.Lock(), asyncio.Lock()
+        self._queue, self._pacing = asyncio.Lock(), asyncio.Lock()
         self._changed = asyncio.Event()
-        self._open = False
+        self._disabled = False
         self.in_flight = 0
         self.waiting = 0
         self.last_success = -math.inf
 
-    async def enter(self) -> None:
+    async def acquire(self) -> None:
         """Take a place among the calls in flight."""
         self.waiting += 1
         try:
-            async with self._line:
-                while not self._open and (delay := self._delay()) > 0:
+            async with self._queue:
+                while not self._disabled and (delay := self._delay()) > 0:
                     self._changed.clear()
                     timer = asyncio.get_running_loop().call_later(min(delay, 60), self._changed.set)
                     try:
@@ -47,12 +47,12 @@ class Gate:
         finally:
             self.waiting -= 1
 
-    async def depart(self, expected_tokens: int) -> None:
-        """Use a share of the rates. The budget may have held the call since it entered, or refused it."""
+    async def pace(self, expected_tokens: int) -> None:
+        """Use a share of the rates. The budget may have held the call since it got its place, or refused it."""
         self.waiting += 1
         try:
-            async with self._departures:
-                while not self._open and (delay := self._pause()) > 0:
+            async with self._pacing:
+                while not self._disabled and (delay := self._pause()) > 0:
                     await asyncio.sleep(min(delay, 1))
                 now = time.monotonic()
                 self._next_by_calls = now + self._seconds_per_call
@@ -60,7 +60,7 @@ class Gate:
         finally:
             self.waiting -= 1
 
-    def leave(self) -> None:
+    def release(self) -> None:
         self.in_flight -= 1
         self._changed.set()
 
@@ -78,9 +78,9 @@ class Gate:
             self._last_cut = now
             self._window = max(1.0, min(self._window, self.in_flight + 1) * _CUT)
 
-    def open(self) -> None:
+    def disable(self) -> None:
         """Stop holding anyone: the model has been given up, and its callers need to hear so."""
-        self._open = True
+        self._disabled = True
         self._changed.set()
 
     def _delay(self) -> float:

@@ -8,7 +8,7 @@ import struct
 from typing import Any, cast
 
 from agent_manager.calls import Reply
-from octathlon.match.messages import CallId, Failure, Halted
+from octathlon.match.messages import CallFailure, CallId, Halted
 
 _LENGTH = struct.Struct("!Q")
 
@@ -107,8 +107,8 @@ class Link(asyncio.Protocol):
             self._transport.write(data)
 
 
-class RemoteDesk:
-    """The coordinator's `Desk`, reached over a link."""
+class RemoteScheduler:
+    """The coordinator's `Scheduler`, reached over a link."""
 
     def __init__(self, link: Link) -> None:
         self._link = link
@@ -119,5 +119,5 @@ class RemoteDesk:
     async def settle(self, call: CallId, reply: Reply) -> float:
         return float(await self._link.call("settle", call, reply))
 
-    async def fail(self, call: CallId, failure: Failure) -> float:
+    async def fail(self, call: CallId, failure: CallFailure) -> float:
         return float(await self._link.call("fail", call, failure))

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
 from octathlon.store import spending
 from octathlon.store.folder import Store
 from octathlon.store.journal import Journal
-from octathlon.tasks.players import Competitor
+from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.task import MatchSpec, Task
 
 
@@ -21,26 +22,12 @@ class Planned:
     """On earlier, unfinished attempts at it."""
 
 
-@dataclass
-class Standing:
-    """One player's totals over the finished matches of one task."""
-
-    outcomes: Counter[str] = field(default_factory=Counter)
-    score: float = 0.0
-    calls: int = 0
-    invalid_replies: int = 0
-    fallbacks: int = 0
-    cost_usd: float | None = 0.0
-    latency: float = 0.0
-    decisions: int = 0
-
-
 class Plan:
     def __init__(self, tasks: Sequence[Task], store: Store) -> None:
         self.tasks = tasks
-        self.competitors = _competitors(tasks)
+        self.players = _players(tasks)
         self.finished: Counter[Task] = Counter()
-        self.standings: dict[Task, dict[str, Standing]] = {task: defaultdict(Standing) for task in tasks}
+        self.standings: dict[Task, dict[str, Totals]] = {task: defaultdict(Totals) for task in tasks}
         self.answered_by: dict[str, set[str]] = defaultdict(set)
         self.newly_evaluated: dict[str, set[str]] = defaultdict(set)
         """By match, the players whom a task evaluates though the task that played it did not."""
@@ -65,7 +52,7 @@ class Plan:
     def _survey(self, store: Store) -> None:
         """Seed by seed across all tasks, so that a run cut short is balanced."""
         asked = [(round_number, task, spec) for task in self.tasks for round_number, spec in task.specs()]
-        configs = {key: who.config for key, who in self.competitors.items()}
+        configs = {key: who.config for key, who in self.players.items()}
         seen: set[str] = set()
         for _, task, spec in sorted(asked, key=lambda item: item[0]):
             new = spec.match_id not in seen
@@ -87,25 +74,16 @@ class Plan:
         if summary.series:
             self.notes[summary.match_id] = summary.series.written
         marked = {seat.entrant.key for seat in summary.seats if seat.evaluated}
-        wanted = {entry.competitor.key for entry in task.entries if entry.evaluated}
+        wanted = {who.key for who in task.players if who.evaluated}
         if missing := (wanted - marked) & {seat.entrant.key for seat in summary.seats}:
             self.newly_evaluated[summary.match_id] |= missing
-        sides = set()
-        for seat in summary.seats:
-            standing, used = self.standings[task][seat.entrant.label], seat.usage
-            if (seat.entrant.label, seat.side) not in sides:  # A team wins once, however many seats it has.
-                sides.add((seat.entrant.label, seat.side))
-                standing.outcomes[seat.outcome] += 1
-                standing.score += seat.score
-            standing.calls += used.calls
-            standing.decisions += used.decisions
-            standing.latency += used.latency
-            standing.invalid_replies += used.invalid_replies
-            standing.fallbacks += used.fallbacks
-            known = standing.cost_usd is not None and used.cost_usd is not None
-            standing.cost_usd = (standing.cost_usd or 0.0) + (used.cost_usd or 0.0) if known else None
-            self.answered_by[seat.entrant.key].update(used.answered_by)
+        held: dict[str, list[int]] = defaultdict(list)
+        for number, seat in enumerate(summary.seats):
+            held[seat.entrant.label].append(number)
+            self.answered_by[seat.entrant.key].update(seat.usage.answered_by)
+        for label, seats in held.items():
+            self.standings[task][label].count(summary, seats)
 
 
-def _competitors(tasks: Iterable[Task]) -> dict[str, Competitor]:
-    return {entry.competitor.key: entry.competitor for task in tasks for entry in task.entries}
+def _players(tasks: Iterable[Task]) -> dict[str, PlayerSpec]:
+    return {who.key: who for task in tasks for who in task.players}

@@ -37,7 +37,7 @@ def connected(address: str) -> Iterator[int]:
         ray.shutdown()
 
 
-class RayHost:
+class RayActor:
     """An actor that holds one CPU. An extra one holds none, since the cluster may have none to spare."""
 
     def __init__(self, extra: bool) -> None:

@@ -17,11 +17,11 @@ from octathlon.match.seats import Person
 from octathlon.reports.tracking import Tracker
 from octathlon.runner import ray_cluster
 from octathlon.runner.budget import Budget
-from octathlon.runner.calls import Clerk
+from octathlon.runner.calls import CallScheduler
 from octathlon.runner.coordinator import Coordinator, OnFinished
 from octathlon.runner.estimate import Estimator
 from octathlon.runner.plan import Plan, Planned
-from octathlon.runner.workers import ChildProcess, InProcess, Linked, Pool
+from octathlon.runner.workers import ChildProcess, LocalWorker, RemoteWorkers, Workers
 from octathlon.store.folder import Store
 from octathlon.tasks.task import Task
 
@@ -97,7 +97,7 @@ def _on_backend(tasks: Sequence[Task], options: RunOptions) -> Iterator[RunOptio
 
 
 def require_cappable(tasks: Sequence[Task]) -> None:
-    for who in (entry.competitor for task in tasks for entry in task.entries):
+    for who in (who for task in tasks for who in task.players):
         if who.config and not who.config.price_known():
             raise InputError(
                 f"{who.label}: a budget needs its price, which is unknown. "
@@ -114,14 +114,14 @@ def _ready(plan: Plan) -> None:
     """Find the engines and keys that the unfinished matches need, before any of them starts."""
     for task in dict.fromkeys(planned.task for planned in plan.todo):
         task.game_type.require_engine(task.settings)
-        for entry in task.entries:
-            plan.competitors[entry.competitor.key] = plan.competitors[entry.competitor.key].with_key()
+        for who in task.players:
+            plan.players[who.key] = plan.players[who.key].with_key()
 
 
 def _warn_of_changed_entrants(plan: Plan, store: Store) -> None:
     changed = set()
     for task in dict.fromkeys(planned.task for planned in plan.todo):
-        if models := [entry.competitor.entrant for entry in task.entries if entry.competitor.config]:
+        if models := [who.entrant for who in task.players if who.config]:
             seen = store.fingerprints(task)
             changed |= {who.label for who in models if who.fingerprint not in seen.get(who.label, {who.fingerprint})}
     for label in sorted(changed):
@@ -140,26 +140,26 @@ def _warn_of_stranded_matches(plan: Plan) -> None:
 async def _play(plan: Plan, store: Store, options: RunOptions, outcome: Outcome, on_finished: OnFinished) -> None:
     tasks = list(dict.fromkeys(planned.task for planned in plan.todo))
     with_human = any(task.has_human for task in tasks)
-    clerk = Clerk(plan.competitors.values(), Budget(options.budget_usd, plan.spent_usd), warn)
-    for key, model in clerk.models.items():
+    scheduler = CallScheduler(plan.players.values(), Budget(options.budget_usd, plan.spent_usd), warn)
+    for key, model in scheduler.models.items():
         for answered_by in sorted(plan.answered_by[key]):
-            clerk.note_answer(model, answered_by)
+            scheduler.note_answer(model, answered_by)
     estimator = None
     if options.budget_usd is not None:
         estimator = Estimator(store.summaries())
         await estimator.prepare(tasks)
     workers, concurrency = (1, 1) if with_human else _capacity(tasks, len(plan.todo), options)
-    host = ray_cluster.RayHost if options.ray_address else ChildProcess if workers > 1 else None
-    pool: Pool = Linked(clerk, workers, host) if host else InProcess(clerk, options.person)
-    coordinator = Coordinator(plan, store, clerk, estimator, concurrency, on_finished)
-    showing = None if with_human else asyncio.create_task(Progress(coordinator, clerk, plan.total).show())
+    process = ray_cluster.RayActor if options.ray_address else ChildProcess if workers > 1 else None
+    pool: Workers = RemoteWorkers(scheduler, workers, process) if process else LocalWorker(scheduler, options.person)
+    coordinator = Coordinator(plan, store, scheduler, estimator, concurrency, on_finished)
+    showing = None if with_human else asyncio.create_task(Progress(coordinator, scheduler, plan.total).show())
     try:
         await coordinator.run(pool)
     finally:
         outcome.abandoned_calls = coordinator.abandoned_calls
         outcome.stopped, outcome.lost_workers = coordinator.stopped, coordinator.lost_workers
-        outcome.provider_faults = sum(model.provider_faults for model in clerk.models.values())
-        outcome.spent_usd = clerk.budget.spent
+        outcome.provider_faults = sum(model.provider_faults for model in scheduler.models.values())
+        outcome.spent_usd = scheduler.budget.spent
         if showing:
             showing.cancel()
             with contextlib.suppress(asyncio.CancelledError):
@@ -183,7 +183,7 @@ def _noting(outcome: Outcome, store: Store, tracker: Tracker | None) -> OnFinish
 
 def _capacity(tasks: Sequence[Task], matches: int, options: RunOptions) -> tuple[int, int]:
     """Workers, and matches in flight. Where latency is measured, no queue may add to it: ours or a local server's."""
-    players = [entry.competitor for task in tasks if task.table.real_time for entry in task.entries]
+    players = [who for task in tasks if task.table.real_time for who in task.players]
     timed = [who.config for who in players if who.config and who.latency is None]
     cores = min(os.cpu_count() or 1, _MOST_WORKERS_BY_DEFAULT)
     workers = options.workers or min(cores, matches if timed else math.ceil(matches / _MATCHES_WORTH_A_PROCESS))

@@ -9,26 +9,26 @@ from agent_eval.records.files import encode
 from agent_manager.providers import Client, connect
 from games import InputError
 from games.game import AnyGame
-from octathlon.match.loop import Thinker, on_engine, play, started
-from octathlon.match.messages import Desk, Finished, Halted, Journaled
+from octathlon.match.loop import SeatDriver, on_engine, play, started
+from octathlon.match.messages import Finished, Halted, Journaled, Scheduler
 from octathlon.match.recorder import Recorder
 from octathlon.match.replies import MatchReplies
 from octathlon.match.seats import AgentSeat, HumanSeat, Person, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
 from octathlon.reports.transcript import transcript
-from octathlon.tasks.players import Competitor
+from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.task import MatchSpec
 
 
 class Worker:
-    def __init__(self, desk: Desk, person: Person | None = None) -> None:
-        self._desk = desk
+    def __init__(self, scheduler: Scheduler, person: Person | None = None) -> None:
+        self._scheduler = scheduler
         self._person = person
         self._clients: dict[str, Client] = {}
 
     async def play(self, spec: MatchSpec, journaled: Journaled) -> Finished:
         """Play from the start; journaled replies stand in for calls already made. Raises only `Halted`."""
-        replies = MatchReplies(spec.match_id, journaled, self._desk)
+        replies = MatchReplies(spec.match_id, journaled, self._scheduler)
         try:
             async with started(spec.game, spec.seed, spec.settings) as game, aclosing(replies):
                 return await self._play(game, spec, replies)
@@ -43,23 +43,23 @@ class Worker:
 
     async def _play(self, game: AnyGame, spec: MatchSpec, replies: MatchReplies) -> Finished:
         recorder = Recorder(game)
-        entries = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
-        thinkers: list[Thinker] = []
-        for seat, who in enumerate(entry.competitor for entry in entries):
+        players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
+        drivers: list[SeatDriver] = []
+        for seat, who in enumerate(players):
             if who.script:
-                thinkers.append(ScriptedSeat(game, seat, who.script, who.latency))
+                drivers.append(ScriptedSeat(game, seat, who.script, who.latency))
             elif who.config:
                 source = functools.partial(replies.reply, who.key, self._client(who), seat)
                 notes = notes_for(who.entrant, spec.series)
                 agent = AgentSeat(game, seat, who.config, who.latency, source, recorder, spec.on_invalid, notes)
-                thinkers.append(agent)
+                drivers.append(agent)
             else:
-                thinkers.append(human := HumanSeat(game, seat, who.key, who.latency, replies, self._person))
+                drivers.append(human := HumanSeat(game, seat, who.key, who.latency, replies, self._person))
                 recorder.watchers.append(human.watch)
-        await play(game, thinkers, recorder)
-        series = await concluded(spec.series, [entry.competitor.entrant for entry in entries], thinkers)
+        await play(game, drivers, recorder)
+        series = await concluded(spec.series, [who.entrant for who in players], drivers)
         await replies.count_abandoned()
-        seated = [(entry.competitor.entrant, entry.evaluated) for entry in entries]
+        seated = [(who.entrant, who.evaluated) for who in players]
         trajectory = recorder.trajectory(spec.match_id, seated, spec.on_invalid)
         trajectory.summary.lost_usd, trajectory.summary.series = replies.lost_usd, series
         if spec.models():
@@ -69,7 +69,7 @@ class Worker:
             files[".log"] = "\n".join([*transcript(trajectory, prompts=True), ""]).encode()
         return Finished(trajectory.summary, files, len(replies.unused))
 
-    def _client(self, who: Competitor) -> Client:
+    def _client(self, who: PlayerSpec) -> Client:
         """Made as a match starts, since loading an SDK would hold up the calls being timed."""
         if who.key not in self._clients:
             assert who.config is not None

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
-from octathlon.match.messages import Desk, Finished, Journaled
+from octathlon.match.messages import Finished, Journaled, Scheduler
 from octathlon.match.seats import Person
-from octathlon.runner.link import Link, LinkLost, RemoteDesk
+from octathlon.runner.link import Link, LinkLost, RemoteScheduler
 from octathlon.runner.worker import Worker
 from octathlon.tasks.task import MatchSpec
 
@@ -24,14 +24,14 @@ _STRAGGLER_SECONDS = 15
 _ENGINE_THREADS = 256
 
 
-class Pool(Protocol):
+class Workers(Protocol):
     async def play(self, spec: MatchSpec, journaled: Journaled, *, alone: bool = False) -> Finished:
         """Raises `Halted`, or `LinkLost` if the worker died. With `alone`, no other match shares the worker."""
 
     async def close(self) -> None: ...
 
 
-class Host(Protocol):
+class WorkerProcess(Protocol):
     """Somewhere that runs `serve` on the far end of a socket, and closes that end if it dies."""
 
     async def start(self, end: socket.socket) -> None:
@@ -40,12 +40,12 @@ class Host(Protocol):
     async def stop(self) -> None: ...
 
 
-class InProcess:
+class LocalWorker:
     """The coordinator's own event loop as the only worker: quick to start, and it has the terminal."""
 
-    def __init__(self, desk: Desk, person: Person | None = None) -> None:
+    def __init__(self, scheduler: Scheduler, person: Person | None = None) -> None:
         make_room_for_matches()
-        self._worker = Worker(desk, person)
+        self._worker = Worker(scheduler, person)
 
     async def play(self, spec: MatchSpec, journaled: Journaled, *, alone: bool = False) -> Finished:
         return await self._worker.play(spec, journaled)
@@ -54,14 +54,14 @@ class InProcess:
         await self._worker.close()
 
 
-class Linked:
-    """Workers at the other end of links. `new_host` is told whether its worker is an extra, beyond `size`."""
+class RemoteWorkers:
+    """Workers at the other end of links. `new_process` is told whether its worker is an extra, beyond `size`."""
 
-    def __init__(self, desk: Desk, size: int, new_host: Callable[[bool], Host]) -> None:
+    def __init__(self, scheduler: Scheduler, size: int, new_process: Callable[[bool], WorkerProcess]) -> None:
         make_room_for_matches()
-        self._desk, self._size, self._new_host = desk, size, new_host
-        self._shared: list[_Member] = []
-        self._all: list[_Member] = []
+        self._scheduler, self._size, self._new_process = scheduler, size, new_process
+        self._shared: list[_Connection] = []
+        self._all: list[_Connection] = []
         self._choosing = asyncio.Lock()
         self._room_alone = asyncio.Semaphore(MOST_ALONE)
 
@@ -69,60 +69,63 @@ class Linked:
         if not alone:
             return await self._play_on(await self._least_loaded(), spec, journaled)
         async with self._room_alone:
-            member = self._new_member(extra=True)
+            connection = self._connect(extra=True)
             try:
-                return await self._play_on(member, spec, journaled)
+                return await self._play_on(connection, spec, journaled)
             finally:
-                await member.close()
+                await connection.close()
 
-    async def _play_on(self, member: "_Member", spec: MatchSpec, journaled: Journaled) -> Finished:
-        member.load += 1
+    async def _play_on(self, connection: "_Connection", spec: MatchSpec, journaled: Journaled) -> Finished:
+        connection.load += 1
         try:
-            await asyncio.shield(member.ready)
-            finished: Finished = await member.link.call("play", spec, journaled)
+            await asyncio.shield(connection.ready)
+            finished: Finished = await connection.link.call("play", spec, journaled)
         except LinkLost:
-            await member.link.drained()  # Its last replies reach the journal before the match starts again.
+            await connection.link.drained()  # Its last replies reach the journal before the match starts again.
             raise
         finally:
-            member.load -= 1
+            connection.load -= 1
         return finished
 
     async def close(self) -> None:
-        await asyncio.gather(*(member.close() for member in self._all))
+        await asyncio.gather(*(connection.close() for connection in self._all))
 
-    async def _least_loaded(self) -> "_Member":
+    async def _least_loaded(self) -> "_Connection":
         """Among those that are ready: on a cluster, a worker may wait long for a machine."""
         async with self._choosing:
-            self._shared = [member for member in self._shared if not member.link.closed.is_set()]
-            self._shared += [self._new_member(extra=False) for _ in range(self._size - len(self._shared))]
-            starts = [member.ready for member in self._shared]
+            self._shared = [connection for connection in self._shared if not connection.link.closed.is_set()]
+            self._shared += [self._connect(extra=False) for _ in range(self._size - len(self._shared))]
+            starts = [connection.ready for connection in self._shared]
             if not any(start.done() for start in starts):
                 await asyncio.wait(starts, return_when=asyncio.FIRST_COMPLETED)
                 await asyncio.wait(starts, timeout=_STRAGGLER_SECONDS)
-            return min((member for member in self._shared if member.ready.done()), key=lambda member: member.load)
+            return min(
+                (connection for connection in self._shared if connection.ready.done()),
+                key=lambda connection: connection.load,
+            )
 
-    def _new_member(self, *, extra: bool) -> "_Member":
-        self._all.append(_Member(self._desk, self._new_host(extra)))
+    def _connect(self, *, extra: bool) -> "_Connection":
+        self._all.append(_Connection(self._scheduler, self._new_process(extra)))
         return self._all[-1]
 
 
-class _Member:
-    def __init__(self, desk: Desk, host: Host) -> None:
+class _Connection:
+    def __init__(self, scheduler: Scheduler, process: WorkerProcess) -> None:
         self.load = 0
         self.link = Link()
-        self._host = host
-        self.ready = asyncio.ensure_future(self._start(desk))
+        self._process = process
+        self.ready = asyncio.ensure_future(self._start(scheduler))
 
-    async def _start(self, desk: Desk) -> None:
+    async def _start(self, scheduler: Scheduler) -> None:
         ours, theirs = socket.socketpair()
-        await self.link.attach(ours, desk)
-        await self._host.start(theirs)
+        await self.link.attach(ours, scheduler)
+        await self._process.start(theirs)
 
     async def close(self) -> None:
         self.ready.cancel()
         await asyncio.gather(self.ready, return_exceptions=True)
         self.link.close()
-        await self._host.stop()
+        await self._process.stop()
 
 
 class ChildProcess:
@@ -160,7 +163,7 @@ async def serve(end: socket.socket) -> None:
     """Be a worker until the link closes."""
     make_room_for_matches()
     link = Link()
-    worker = Worker(RemoteDesk(link))
+    worker = Worker(RemoteScheduler(link))
     await link.attach(end, worker)
     await link.drained()
     await worker.close()

@@ -79,9 +79,9 @@ class Store:
 
     def save_task(self, task: Task) -> None:
         """Tasks that differ only in length share a file, which keeps the longer."""
-        self._configs |= {entry.competitor.key: entry.competitor.config for entry in task.entries}
+        self._configs |= {who.key: who.config for who in task.players}
         data = resolved_task(task)
-        players = [(entry.competitor.key, entry.evaluated, entry.seats) for entry in task.entries]
+        players = [(who.key, who.evaluated, who.seats) for who in task.players]
         chosen = task.settings.model_dump(mode="json", exclude_defaults=True)  # A setting added later renames no file.
         identity = [task.game, chosen, players, task.seed, task.on_invalid]
         path = self.root / task.folder / f"task-{digest(identity, 6)}.yaml"
@@ -162,10 +162,10 @@ def _incomplete_rows(task: Task, spec: MatchSpec, journal: Journal) -> Sequence[
     return [
         match
         | {"seed": spec.seed, "seat": None if task.table.sides else position}
-        | {"player": entry.competitor.label, "status": "incomplete"}
-        | {"fingerprint": entry.competitor.entrant.fingerprint}
+        | {"player": who.label, "status": "incomplete"}
+        | {"fingerprint": who.entrant.fingerprint}
         | spends[position]._asdict()
-        for position, entry in enumerate(spec.lineup)
+        for position, who in enumerate(spec.lineup)
     ]
 
 

@@ -47,8 +47,8 @@ def with_players(base: Sections, file_name: str, model: str, opponent: str | Non
 
 def with_names(sections: Sections, file_name: str, task: Task) -> Sections:
     """Adds a name and an output path, where the base file has no pattern of its own for them."""
-    model = next(entry.competitor.label for entry in task.entries if entry.evaluated)
-    opponent = next((entry.competitor.label for entry in task.entries if not entry.evaluated), "computer")
+    model = next(who.label for who in task.players if who.evaluated)
+    opponent = next((who.label for who in task.players if not who.evaluated), "computer")
     environments = (known for known in dialect().environments.values() if known.game == task.game)
     environment = next(environments, Environment(game=task.game))
     known = their_keys(task.settings.model_dump(mode="json"), environment) | {"model": model, "opponent": opponent}

@@ -22,8 +22,8 @@ from games.game import AnyGame
 from octathlon.paths import llm_config_folders, safe_name
 from octathlon.tasks.dsgbench.dialect import Sections, dialect
 from octathlon.tasks.dsgbench.translation import translated
-from octathlon.tasks.players import competitor, each_variant
-from octathlon.tasks.task import Entry, OnInvalid, Task, game_settings
+from octathlon.tasks.players import PlayerSpec, each_variant, player_named
+from octathlon.tasks.task import OnInvalid, Task, game_settings
 from octathlon.tasks.variants import MAX_VARIANTS
 
 DEFAULT_TASK_FOLDER = Path("configs/eval_configs")
@@ -109,16 +109,16 @@ def build_tasks(
     output, place = _split_output_path(evaluation.output_path)
     tasks = []
     for chosen in _variant_choices(sections["agent"], folder, folders):
-        entries = []
+        players = []
         for number, agent in enumerate(sections["agent"], 1):
             with under(f"agent {number}"):
-                entry = _entry(agent, chosen, game, folder, folders)
-            entries.append(replace(entry, competitor=entry.competitor.paced(latency)))
+                who = _player(agent, chosen, game, folder, folders)
+            players.append(who.paced(latency))
         task = Task(
             name=", ".join([evaluation.weave_prj_name or name, *chosen.values()]),
             game=game.name,
             settings=settings,
-            entries=tuple(entries),
+            players=tuple(players),
             matches=overrides.matches or evaluation.num_matches,
             seed=evaluation.seed if overrides.seed is None else overrides.seed,
             on_invalid=overrides.on_invalid or evaluation.on_invalid,
@@ -139,13 +139,11 @@ def settings_for(game: type[AnyGame], given: Mapping[str, Any]) -> dict[str, Any
 def resolved_task(task: Task) -> dict[str, Any]:
     """The task with nothing left to look up, and no key."""
     agents = [
-        entry.competitor.saved()
-        | ({} if entry.evaluated else {"evaluated": False})
-        | ({"seat": list(entry.seats)} if entry.seats else {})
-        for entry in task.entries
+        who.saved() | ({} if who.evaluated else {"evaluated": False}) | ({"seat": list(who.seats)} if who.seats else {})
+        for who in task.players
     ]
     evaluation: dict[str, Any] = {"num_matches": task.matches, "seed": task.seed, "on_invalid": task.on_invalid}
-    if paced := [entry.competitor for entry in task.entries if entry.competitor.task_latency is not None]:
+    if paced := [who for who in task.players if who.task_latency is not None]:
         evaluation["latency"] = paced[0].task_latency
     place = {"output_path": f"output/{task.place.as_posix()}"} if task.place else {}
     game = {"game_name": task.game} | task.settings.model_dump(mode="json")
@@ -204,9 +202,9 @@ def _variant_choices(agents: list[dict[str, Any]], folder: Path, folders: Sequen
     return [dict(zip(options, picks, strict=True)) for picks in itertools.product(*options.values())]
 
 
-def _entry(
+def _player(
     data: Mapping[str, Any], variants: Mapping[str, str], game: type[AnyGame], folder: Path, folders: Sequence[Path]
-) -> Entry:
+) -> PlayerSpec:
     keys = anchored_keys(data, folder, "")
     for key in keys:
         if key not in _Agent.model_fields and key not in LLMConfig.model_fields:
@@ -220,9 +218,9 @@ def _entry(
     name = name and variants.get(name, name)
     if agent.label and name in variants.values():
         raise InputError("label: would give all the variants one name. Remove it, or name one variant.")
-    who = competitor(name, game, folders, base=folder, overrides=keys, label=agent.label, latency=agent.latency)
+    who = player_named(name, game, folders, base=folder, overrides=keys, label=agent.label, latency=agent.latency)
     seats = agent.seat if isinstance(agent.seat, list) else [] if agent.seat is None else [agent.seat]
-    return Entry(who, agent.evaluated, tuple(seats))
+    return replace(who, evaluated=agent.evaluated, seats=tuple(seats))
 
 
 def _split_output_path(text: str | None) -> tuple[Path | None, Path | None]:

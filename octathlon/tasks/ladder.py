@@ -12,7 +12,7 @@ from agent_eval.records.trajectory import Summary
 from games import InputError
 from games.game import AnyGame
 from octathlon.tasks.files import Overrides
-from octathlon.tasks.players import Competitor
+from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.suites import Suite, SuiteScene
 from octathlon.tasks.task import Task
 
@@ -39,11 +39,11 @@ class Rung:
 
     @property
     def player(self) -> str:
-        return self.task.entries[0].competitor.key
+        return self.task.players[0].key
 
     @property
     def against_itself(self) -> bool:
-        return len(self.task.entries) > 1 and all(entry.competitor.key == self.player for entry in self.task.entries)
+        return len(self.task.players) > 1 and all(who.key == self.player for who in self.task.players)
 
     @property
     def most_seeds(self) -> int:
@@ -84,7 +84,7 @@ class Rung:
 
 
 class Climb:
-    def __init__(self, player: Competitor, game: type[AnyGame], overrides: Overrides) -> None:
+    def __init__(self, player: PlayerSpec, game: type[AnyGame], overrides: Overrides) -> None:
         """`overrides.matches` caps the player's matches on each rung."""
         if player.entrant.learns:
             raise InputError(f"{player.label} has memory, so it has no one strength to place. Use `octathlon learn`.")
@@ -115,7 +115,7 @@ class Climb:
         return list({summary.match_id: summary for rung in rungs for summary in rung.summaries}.values())
 
 
-def _rungs(player: Competitor, game: type[AnyGame], overrides: Overrides) -> Iterator[Rung]:
+def _rungs(player: PlayerSpec, game: type[AnyGame], overrides: Overrides) -> Iterator[Rung]:
     """On the game's first scene in the standard suite, and seated as there, so that labs agree."""
     standard = Suite.named(SUITE)
     scene = next((scene for scene in standard.scenes if scene.game == game.name), SuiteScene(game=game.name, seeds=1))
@@ -136,5 +136,5 @@ def _rungs(player: Competitor, game: type[AnyGame], overrides: Overrides) -> Ite
         settings = {**overrides.settings, **{f"{game.name}.{key}": value for key, value in changes.items()}}
         task = against(OPPONENTS[-1], replace(overrides, settings=settings))
         if len(task.table.positions) == 1:  # The game itself is the opponent.
-            task = replace(task, entries=task.entries[:1])
+            task = replace(task, players=task.players[:1])
         yield rung(", ".join(f"{key}={value}" for key, value in changes.items()), task, harder=True)

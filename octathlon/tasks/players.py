@@ -24,14 +24,17 @@ _NAME_AND_SUFFIXES = re.compile(r"(.*?)((?::vision)?(?:@[\d.]+s)?)", re.IGNORECA
 
 
 @dataclass(frozen=True)
-class Competitor:
-    """An entrant, with what a worker needs to make it play."""
+class PlayerSpec:
+    """A player in a task: its entrant, which is what results record, and all that a worker needs to make it play."""
 
     entrant: Entrant
     script: str | None = None
     config: LLMConfig | None = None
     latency: float | None = None
     """In real time, a fixed number of seconds per reply, in place of the measured one."""
+    evaluated: bool = True
+    seats: tuple[int | str, ...] = ()
+    """Positions, by number or name, or sides that it keeps. With none, it rotates."""
 
     @classmethod
     def of(
@@ -55,12 +58,16 @@ class Competitor:
     def key(self) -> str:
         return self.entrant.key
 
-    def without_model(self) -> "Competitor":
+    def without_model(self) -> "PlayerSpec":
         """Renamed, so that random play is never filed under a model's name."""
         if not self.config:
             return self
         own = self.latency if self.task_latency is None else None
-        return Competitor.of(f"{self.label}-no-llm", script="random", latency=own).paced(self.task_latency)
+        stand_in = PlayerSpec.of(f"{self.label}-no-llm", script="random", latency=own).paced(self.task_latency)
+        return replace(stand_in, evaluated=self.evaluated, seats=self.seats)
+
+    def as_opponent(self) -> Self:
+        return replace(self, evaluated=False)
 
     def paced(self, latency: float | None) -> Self:
         """Under a task's latency, unless it has its own. In ratings and scores it is still the same player."""
@@ -83,13 +90,13 @@ class Competitor:
             raise InputError(f"{self.label}: {str(error).removeprefix(f'{self.config.model_name} ')}") from None
 
     def saved(self) -> dict[str, Any]:
-        """The `agent` entry of a task file that gives this competitor again."""
+        """The `agent` entry of a task file that gives this player again."""
         who = self.config.saved() if self.config else {"player": self.script or HUMAN}
         own_latency = self.latency is not None and self.task_latency is None
         return {"label": self.label, **who} | ({"latency": self.latency} if own_latency else {})
 
 
-def competitor(
+def player_named(
     name: str | None,
     game: type[AnyGame] | None,
     folders: Sequence[Path],
@@ -98,7 +105,7 @@ def competitor(
     overrides: Mapping[str, Any] | None = None,
     label: str | None = None,
     latency: float | None = None,
-) -> Competitor:
+) -> PlayerSpec:
     """With no name, `overrides` is a whole LLM config."""
     overrides = overrides or {}
     if name is not None and (timed := _WITH_LATENCY.fullmatch(name.strip())):
@@ -108,13 +115,13 @@ def competitor(
     if script or fold(name) == HUMAN:
         if overrides:
             raise InputError(f"{next(iter(overrides))}: is for models, and {name} is not one. Remove it.")
-        return Competitor.of(label or f"{script or HUMAN}{pace}", script=script, latency=latency)
+        return PlayerSpec.of(label or f"{script or HUMAN}{pace}", script=script, latency=latency)
     called, keys, source = _model(name.strip(), game, base, folders) if name else ("", {}, "")
     try:
         config = LLMConfig.read(keys | dict(overrides)).loaded(base)
     except InputError as error:
         raise InputError(f"{source}: {error}" if source and not overrides else str(error)) from None
-    return Competitor.of(label or f"{called or config.model_name}{pace}", config=config, latency=latency)
+    return PlayerSpec.of(label or f"{called or config.model_name}{pace}", config=config, latency=latency)
 
 
 def each_variant(name: str, folders: Sequence[Path], base: Path = Path()) -> list[str]:

@@ -18,8 +18,8 @@ from games._common.yaml_files import read_yaml
 from games.game import AnyGame
 from octathlon.paths import shipped_configs
 from octathlon.tasks.files import Overrides, settings_for, under
-from octathlon.tasks.players import Competitor, competitor
-from octathlon.tasks.task import Entry, OnInvalid, Task
+from octathlon.tasks.players import PlayerSpec, player_named
+from octathlon.tasks.task import OnInvalid, Task
 
 SEEDS_PER_OPPONENT = 10_000
 
@@ -59,24 +59,24 @@ class Suite(Settings):
                 raise InputError(f"--games: {unknown('game', name, held)}")
         return [scene for scene in self.scenes if not wanted or scene.game_type.name in wanted]
 
-    def tasks(self, scene: SuiteScene, player: Competitor, overrides: Overrides | None = None) -> Iterator[Task]:
+    def tasks(self, scene: SuiteScene, player: PlayerSpec, overrides: Overrides | None = None) -> Iterator[Task]:
         """An opponent fills all the other seats. In a one-seat game the opponents play the same seeds by themselves."""
         overrides, game = overrides or Overrides(), scene.game_type
         with under(f"{self.name}: {game.name}"):
             settings = game.settings_type.read(scene.settings | settings_for(game, overrides.settings))
             table = game.table_for(settings)
             latency = scene.latency if table.real_time else None
-            rivals = [Entry(competitor(name, game, []).paced(latency), evaluated=False) for name in self.opponents]
+            rivals = [player_named(name, game, []).paced(latency).as_opponent() for name in self.opponents]
         others = len(set(table.sides) or table.positions) - 1
         first_seed = self.seed if overrides.seed is None else overrides.seed
         fields = [[rival] * others for rival in rivals] if others else [rivals]
         for number, field in enumerate(fields):
-            against = f" vs {field[0].competitor.label}" if others else ""
+            against = f" vs {field[0].label}" if others else ""
             task = Task(
                 name=f"{game.name}, {table.scene}: {player.label}{against}",
                 game=game.name,
                 settings=settings,
-                entries=(Entry(player.paced(latency)), *field),
+                players=(player.paced(latency), *field),
                 seed=first_seed + number * SEEDS_PER_OPPONENT,
                 on_invalid=overrides.on_invalid or self.on_invalid,
             )
@@ -90,7 +90,7 @@ class Suite(Settings):
         notes = []
         for who, entrant in sorted(entrants.items()):
             own = entrant.model_copy(update={"fingerprint": who[1], "config": own_config(entrant)})
-            tasks = (task for scene in self.scenes for task in self.tasks(scene, Competitor(own)))
+            tasks = (task for scene in self.scenes for task in self.tasks(scene, PlayerSpec(own)))
             asked = [spec for task in tasks for _, spec in task.specs()]
             played = [spec for spec in asked if spec.match_id in saved]
             if not any(identity(s.entrant) == who and s.evaluated for p in played for s in saved[p.match_id].seats):

@@ -13,17 +13,9 @@ from games._common.errors import unknown
 from games._common.settings import fold
 from games.game import AnyGame
 from octathlon.paths import safe_name
-from octathlon.tasks.players import Competitor
+from octathlon.tasks.players import PlayerSpec
 
 OnInvalid = Literal["random", "forfeit"]
-
-
-@dataclass(frozen=True)
-class Entry:
-    competitor: Competitor
-    evaluated: bool = True
-    seats: tuple[int | str, ...] = ()
-    """Positions, by number or name, or sides that this entry keeps. With none, it rotates."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +26,13 @@ class MatchSpec:
     game: str
     settings: Mapping[str, Any]
     seed: int
-    lineup: tuple[Entry, ...]
-    """One entry per position."""
+    lineup: tuple[PlayerSpec, ...]
+    """One player per position."""
     on_invalid: OnInvalid
     series: Series | None = None
 
-    def models(self) -> list[Competitor]:
-        return list({e.competitor.key: e.competitor for e in self.lineup if e.competitor.config}.values())
+    def models(self) -> list[PlayerSpec]:
+        return list({e.key: e for e in self.lineup if e.config}.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +40,7 @@ class Task:
     name: str
     game: str
     settings: Settings
-    entries: tuple[Entry, ...]
+    players: tuple[PlayerSpec, ...]
     matches: int = 1
     seed: int = 0
     on_invalid: OnInvalid = "random"
@@ -57,10 +49,10 @@ class Task:
 
     def __post_init__(self) -> None:
         labels: dict[str, str] = {}
-        for entry in self.entries:
-            if labels.setdefault(entry.competitor.label, entry.competitor.key) != entry.competitor.key:
-                raise InputError(f"two different players are called {entry.competitor.label!r}. Give each a `label`.")
-        if not any(entry.evaluated for entry in self.entries):
+        for who in self.players:
+            if labels.setdefault(who.label, who.key) != who.key:
+                raise InputError(f"two different players are called {who.label!r}. Give each a `label`.")
+        if not any(who.evaluated for who in self.players):
             raise InputError("no player is evaluated. Set `evaluated: true` on at least one.")
         _ = self.lineups
 
@@ -74,36 +66,36 @@ class Task:
 
     @functools.cached_property
     def folder(self) -> Path:
-        evaluated = [entry.competitor for entry in self.entries if entry.evaluated]
+        evaluated = [who for who in self.players if who.evaluated]
         owner = next((who for who in evaluated if who.config), evaluated[0])
-        pairing = "_vs_".join(dict.fromkeys(entry.competitor.label for entry in self.entries))
+        pairing = "_vs_".join(dict.fromkeys(who.label for who in self.players))
         return self.place or Path(*map(safe_name, (owner.label, self.game, self.table.scene, pairing)))
 
     @property
     def has_human(self) -> bool:
-        return any(entry.competitor.entrant.kind == "human" for entry in self.entries)
+        return any(who.entrant.kind == "human" for who in self.players)
 
     @functools.cached_property
-    def lineups(self) -> list[tuple[Entry, ...]]:
+    def lineups(self) -> list[tuple[PlayerSpec, ...]]:
         """The distinct rotations, each played once per seed so that luck cancels."""
-        kept = _kept_positions(self.entries, self.table)
-        rotating = [entry for entry in self.entries if not entry.seats]
+        kept = _kept_positions(self.players, self.table)
+        rotating = [who for who in self.players if not who.seats]
         free = [position for position in range(len(self.table.positions)) if position not in kept]
         if free and not rotating:
             raise InputError(f"nobody plays {self.table.positions[free[0]]!r}. Add a player without `seat`.")
         if len(rotating) > len(free) and (kept or len(self.table.positions) > 1):
             raise InputError(
-                f"{self.game} has {len(self.table.positions)} seats here, too few for {len(self.entries)} players. "
+                f"{self.game} has {len(self.table.positions)} seats here, too few for {len(self.players)} players. "
                 "Name fewer, or use `octathlon tournament`."
             )
         sides = list(dict.fromkeys(self.table.sides[position] for position in free)) if self.table.sides else []
         by_side = len(rotating) <= len(sides)
         unit = {p: sides.index(self.table.sides[p]) if by_side and sides else i for i, p in enumerate(free)}
-        lineups: dict[tuple[str, ...], tuple[Entry, ...]] = {}
+        lineups: dict[tuple[str, ...], tuple[PlayerSpec, ...]] = {}
         for turn in range(len(rotating) or 1):
             seated = kept | {position: rotating[(unit[position] + turn) % len(rotating)] for position in free}
             lineup = tuple(seated[position] for position in sorted(seated))
-            lineups.setdefault(tuple(entry.competitor.key for entry in lineup), lineup)
+            lineups.setdefault(tuple(who.key for who in lineup), lineup)
         return list(lineups.values())
 
     def specs(self) -> Iterator[tuple[int, MatchSpec]]:
@@ -111,17 +103,17 @@ class Task:
         settings = self.settings.model_dump(mode="json")
         # Only chosen settings shape the id, so that a setting added later renames no saved match.
         chosen = self.settings.model_dump(mode="json", exclude_defaults=True)
-        learning = any(entry.competitor.entrant.learns for entry in self.entries)
-        rotation = [[entry.competitor.key for entry in lineup] for lineup in self.lineups]
+        learning = any(who.entrant.learns for who in self.players)
+        rotation = [[who.key for who in lineup] for lineup in self.lineups]
         place = Series(id=digest([self.game, chosen, self.seed, rotation, self.on_invalid]), number=0)
         for index in range(self.matches):
             round_number, turn = divmod(index, len(self.lineups))
             lineup = self.lineups[turn]
-            players = [entry.competitor.key for entry in lineup]
+            players = [who.key for who in lineup]
             seed = self.seed + round_number
             if self.has_human or learning:  # They would remember the deal.
                 seed = int(digest([seed, players, chosen], 8), 16)
-            series = place if any(entry.competitor.entrant.learns for entry in lineup) else None
+            series = place if any(who.entrant.learns for who in lineup) else None
             identity = [self.game, self.game_type.version, chosen, seed, players, self.on_invalid]
             match_id = f"{self.game}-{seed}-{digest([*identity, series.id, series.number] if series else identity)}"
             yield round_number, MatchSpec(match_id, self.game, settings, seed, lineup, self.on_invalid, series)
@@ -129,13 +121,13 @@ class Task:
                 place = Series(id=series.id, number=series.number + 1, previous=match_id)
 
 
-def _kept_positions(entries: Sequence[Entry], table: Table) -> dict[int, Entry]:
-    """Entries that name the same role or side share its positions in turn."""
-    claims: dict[tuple[int, ...], list[Entry]] = {}
-    for entry in entries:
-        for seat in entry.seats:
-            claims.setdefault(_positions_called(seat, table), []).append(entry)
-    kept: dict[int, Entry] = {}
+def _kept_positions(players: Sequence[PlayerSpec], table: Table) -> dict[int, PlayerSpec]:
+    """Players that name the same role or side share its positions in turn."""
+    claims: dict[tuple[int, ...], list[PlayerSpec]] = {}
+    for who in players:
+        for seat in who.seats:
+            claims.setdefault(_positions_called(seat, table), []).append(who)
+    kept: dict[int, PlayerSpec] = {}
     for positions, claimants in sorted(claims.items(), key=lambda claim: len(claim[0])):
         left = [position for position in positions if position not in kept]
         if len(claimants) > len(left):

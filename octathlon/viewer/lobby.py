@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic import Field
@@ -14,8 +15,8 @@ from games.players import scripted_names
 from octathlon.paths import llm_config_folders
 from octathlon.store.folder import Store
 from octathlon.tasks.files import settings_for
-from octathlon.tasks.players import HUMAN, Competitor, competitor
-from octathlon.tasks.task import Entry, Task
+from octathlon.tasks.players import HUMAN, PlayerSpec, player_named
+from octathlon.tasks.task import Task
 from octathlon.viewer.library import installed_games
 from octathlon.viewer.overview import Json
 
@@ -35,10 +36,10 @@ class Choice(Settings):
 class Lobby:
     def __init__(self, models: Sequence[str], settings: Mapping[str, Any], name: str | None) -> None:
         self._settings = settings
-        self._person = Competitor.of(name or HUMAN, latency=None)
+        self._person = PlayerSpec.of(name or HUMAN, latency=None)
         offered = installed_games() if models else []
         bots = {script for game in offered for script in scripted_names(game)}
-        named = (competitor(model, None, llm_config_folders()) for model in models if model not in bots)
+        named = (player_named(model, None, llm_config_folders()) for model in models if model not in bots)
         self.models = {who.label: who for who in named}
         if any(who.config is None for who in self.models.values()):
             raise InputError("--players: names your opponents. To choose your own name, use --name.")
@@ -67,12 +68,12 @@ class Lobby:
                 "A model must be named after `octathlon view --players`."
             )
         latency = choice.latency if table.real_time else None
-        rival = (self.models.get(choice.opponent) or competitor(choice.opponent, game, [])).paced(latency)
-        others = (Entry(rival, evaluated=False),) if len(table.positions) > 1 else ()
+        rival = (self.models.get(choice.opponent) or player_named(choice.opponent, game, [])).paced(latency)
+        others = (rival.as_opponent(),) if len(table.positions) > 1 else ()
         store.scan()
         for number in itertools.count():
             position = number % len(table.positions) if choice.position is None else choice.position
-            entries = (Entry(self._person.paced(latency), seats=(position,)), *others)
+            entries = (replace(self._person.paced(latency), seats=(position,)), *others)
             task = Task(f"{game.name} in the browser", game.name, settings, entries, seed=number)
             match_id = next(task.specs())[1].match_id
             if not store.has(match_id):

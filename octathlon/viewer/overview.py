@@ -12,7 +12,7 @@ from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import overall, pool_summaries
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.conditions import Identity, identity, player_names
-from agent_eval.records.totals import FAULTS, Conduct
+from agent_eval.records.totals import FAULTS, Totals
 from agent_eval.records.trajectory import SeatRecord
 from agent_eval.scores.rubric import OVERALL, Rubric
 from agent_eval.scores.scoreboard import PlayerScore, Scoreboard, score
@@ -105,7 +105,7 @@ def _board(board: Leaderboard, pool: Pool, remarks: Sequence[str]) -> Json:
         "zero": f"on the scale {board.scale}" if board.scale else f"{board.anchor or 'the mean'} at 0",
         "ratings": [
             {"player": r.player, "elo": r.elo, "low": r.low, "high": r.high, "matches": r.matches, "wins": r.win_rate}
-            | _conduct(r.conduct)
+            | _totals(r.totals)
             for r in board.ratings
         ],
         "matrix": [[board.head_to_head.get((player, other)) for other in players] for player in players],
@@ -113,16 +113,16 @@ def _board(board: Leaderboard, pool: Pool, remarks: Sequence[str]) -> Json:
     }
 
 
-def _conduct(conduct: Conduct | None) -> Json:
-    if conduct is None or not conduct.calls:
+def _totals(totals: Totals | None) -> Json:
+    if totals is None or not totals.calls:
         return {}
     return {
-        "calls": conduct.calls,
-        "invalid": sum(conduct.fault_rate(fault) or 0 for fault in FAULTS),
-        "fallback": conduct.fallback_rate,
-        "flagged": conduct.flagged,
-        "latency": conduct.latency,
-        "cost": conduct.cost_per_match,
+        "calls": totals.calls,
+        "invalid": sum(totals.fault_rate(fault) or 0 for fault in FAULTS),
+        "fallback": totals.fallback_rate,
+        "flagged": totals.flagged,
+        "latency": totals.seconds_per_decision,
+        "cost": totals.cost_per_match,
     }
 
 
@@ -131,7 +131,7 @@ def _player_score(player: PlayerScore) -> Json:
         "player": player.player,
         "group": player.group,
         "coverage": player.coverage,
-        "flagged": player.conduct.flagged,
+        "flagged": player.totals.flagged,
         "scores": _intervals(player.scores),
         "games": {game.game: _intervals(game.scores) for game in player.games if OVERALL in game.scores},
         "simulated": [game.game for game in player.games if game.simulated],

@@ -30,7 +30,7 @@ def test_our_base_files_give_a_task_for_each_scene_and_model(octathlon):
     assert len({task.folder for task in tasks.values()}) == len(tasks)
     rush = tasks["eval_a-b-free_starcraft2_scene4_agent_vs_computer_rush_asyTrue"]
     assert rush.folder.as_posix() == "a-b-free/starcraft2/scene4/a-b-free_vs_computer_rush_asyTrue"
-    assert rush.entries[0].competitor.label == "a/b:free"
+    assert rush.players[0].label == "a/b:free"
     assert "eval_gpt-4o-mini_civ_scene1_agent_run_myagent_T1_WORLDSMALL" in tasks
 
 

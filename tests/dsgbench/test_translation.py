@@ -19,7 +19,7 @@ def read(octathlon, data, name="task"):
 
 def seated(task):
     (lineup,) = task.lineups
-    return [(entry.competitor.label, entry.evaluated) for entry in lineup]
+    return [(entry.label, entry.evaluated) for entry in lineup]
 
 
 def test_the_table_names_only_settings_that_exist():
@@ -148,11 +148,11 @@ def test_every_published_file_loads(octathlon, published):
         tasks = [task for path in sorted((published / folder).iterdir()) for task in read_tasks(path).tasks]
         assert len(tasks) == 16
         assert not any(task.table.simulated or "$" in task.name for task in tasks)
-    assert {entry.competitor.label for task in tasks for entry in task.entries if entry.evaluated} == {"GPT-4o"}
+    assert {entry.label for task in tasks for entry in task.players if entry.evaluated} == {"GPT-4o"}
     assert [task.table.real_time for task in tasks] == ["asyTrue" in task.name for task in tasks]
     for path in (published / "llm_configs").iterdir():
         task = read(octathlon, {"game": "dominion", "agent": [str(path), "bot"]})
-        assert task.entries[0].competitor.config.temperature == 0.2
+        assert task.players[0].config.temperature == 0.2
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ import csv
 import pytest
 from markdown_it import MarkdownIt
 
-from octathlon.reports.tables import Table
+from octathlon.reports.tables import DataTable
 
 
 def table(name):
-    return Table("Ratings", ["Player", "Elo"], [[name, -12.5]])
+    return DataTable("Ratings", ["Player", "Elo"], [[name, -12.5]])
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+x", "-x", "@SUM(A1)", " =1"])
@@ -34,5 +34,5 @@ def test_the_terminal_shows_markup_and_control_codes_as_text(capsys):
 
 def test_a_table_too_wide_to_fit_loses_no_figure(capsys):
     figures = [str(number) for number in range(100, 160)]
-    Table("Wide", ["Player", *figures], [["a", *figures]]).show()
+    DataTable("Wide", ["Player", *figures], [["a", *figures]]).show()
     assert capsys.readouterr().out.splitlines()[3].split() == ["a", *figures]

@@ -11,7 +11,7 @@ import pytest
 from octathlon.match.messages import Journaled
 from octathlon.match.recorder import Recorder
 from octathlon.runner.link import LinkLost
-from octathlon.runner.workers import MOST_ALONE, Linked
+from octathlon.runner.workers import MOST_ALONE, RemoteWorkers
 from tests.toy_games import Tricks
 from utils.loopback import Loopback, Say, play, rate_limit
 
@@ -98,7 +98,7 @@ def test_matches_that_are_singled_out_start_only_a_few_workers_at_once():
             alive.remove(self)
 
     async def run():
-        pool = Linked(None, 2, lambda extra: DyingHost())
+        pool = RemoteWorkers(None, 2, lambda extra: DyingHost())
         plays = (pool.play(None, Journaled(), alone=True) for _ in range(5 * MOST_ALONE))
         return await asyncio.gather(*plays, return_exceptions=True)
 

@@ -11,11 +11,12 @@ from agent_eval.records.files import write_trajectory
 from agent_eval.records.trajectory import Trajectory
 from octathlon.cli.commands.score import load_rubric
 from tests.command_line import ROOT
+from tests.promises.playthrough import built_in_games
 from utils.loopback import CUT_OFF, Loopback
 
 ABILITIES = ["strategic_planning", "real_time_decision_making", "social_reasoning", "team_collaboration"]
 ABILITIES += ["adaptive_learning"]
-SHIPPED = sorted(path.parent.name for path in ROOT.glob("games/*/__init__.py"))
+SHIPPED = [game.name for game in built_in_games()]
 
 
 def save(folder, summaries, prompt=""):

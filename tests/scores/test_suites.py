@@ -1,9 +1,9 @@
 import pytest
 
 import games
-from octathlon.tasks.players import competitor
+from octathlon.tasks.players import player_named
 from octathlon.tasks.suites import Suite
-from tests.command_line import ROOT
+from tests.promises.playthrough import built_in_games
 from utils.loopback import Loopback, play
 
 TOYS = {
@@ -130,10 +130,10 @@ def test_bad_usage_is_explained(octathlon, line, message):
 
 def test_the_full_suite_holds_the_lite_one_and_both_cover_every_game():
     def matches(name):
-        suite, player = Suite.named(name), competitor("openai:m", None, [])
+        suite, player = Suite.named(name), player_named("openai:m", None, [])
         return {spec.match_id: spec.game for s in suite.scenes for t in suite.tasks(s, player) for _, spec in t.specs()}
 
     lite, full = matches("lite-v1"), matches("full-v1")
-    shipped = {path.parent.name for path in ROOT.glob("games/*/__init__.py")}
+    shipped = {game.name for game in built_in_games()}
     assert lite.keys() < full.keys()
     assert set(lite.values()) == set(full.values()) == {name for name in shipped if not games.load(name).variant_of}

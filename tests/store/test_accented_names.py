@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from octathlon.tasks.players import competitor
+from octathlon.tasks.players import player_named
 
 ONE, TWO = "zo\u00e9", "zoe\u0301"
 
@@ -14,7 +14,7 @@ ONE, TWO = "zo\u00e9", "zoe\u0301"
 def test_both_spellings_give_one_entrant(octathlon, on_disk, name):
     octathlon.write(f"configs/{on_disk}.txt", "[system]\n{{rules}}\n[user]\n{{view}}\n{{form}}")
     octathlon.write(f"configs/{on_disk}.yaml", {"model_name": "gpt-4o", "variants": {"prompt": [f"{on_disk}.txt"]}})
-    first, second = (competitor(name.format(typed), None, [Path("configs")]).entrant for typed in (ONE, TWO))
+    first, second = (player_named(name.format(typed), None, [Path("configs")]).entrant for typed in (ONE, TWO))
     assert first == second
     assert first.label in (f"{ONE}+{ONE}", f"openai:{ONE}")
 

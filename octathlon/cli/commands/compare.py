@@ -7,7 +7,7 @@ from agent_eval.ratings.comparison import Comparison, compare
 from agent_eval.ratings.sources import read_pools
 from games._common.wording import counted
 from octathlon.cli.console import warn
-from octathlon.reports.tables import Table
+from octathlon.reports.tables import DataTable
 
 
 def run(args: argparse.Namespace) -> int:
@@ -16,8 +16,8 @@ def run(args: argparse.Namespace) -> int:
         warn(note)
     for pool in pools:
         for player in (args.first, args.second):
-            if pool.game and player in pool.conduct and (conduct := pool.conduct[player]).flagged:
-                warn(f"{pool.name}: {conduct.fallback_rate:.1%} of {player}'s decisions fell back to random play.")
+            if pool.game and player in pool.totals and (totals := pool.totals[player]).flagged:
+                warn(f"{pool.name}: {totals.fallback_rate:.1%} of {player}'s decisions fell back to random play.")
     comparisons = compare(pools, args.first, args.second)
     if len(comparisons) == 2 and comparisons[-1].name == pools[-1].name and pools[-1].game is None:
         del comparisons[-1]  # They share only one of the games.
@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
         for c in comparisons
     ]
     columns = ["Game", "Seeds +/=/-", "Lead, % (95%)", "Score gap (95%)"]
-    Table(f"{args.first} minus {args.second}", columns, rows, [_verdict(c) for c in comparisons]).show(args.format)
+    DataTable(f"{args.first} minus {args.second}", columns, rows, [_verdict(c) for c in comparisons]).show(args.format)
     return 0
 
 

@@ -10,7 +10,7 @@ from agent_eval.ratings.learning import Curve, curves
 from agent_eval.records.files import finished_matches
 from games import InputError
 from octathlon.cli.console import warn
-from octathlon.reports.tables import Cell, Table
+from octathlon.reports.tables import Cell, DataTable
 
 
 def run(args: argparse.Namespace) -> int:
@@ -35,7 +35,9 @@ def show_curves(found: Sequence[Curve], style: str = "text") -> None:
         ]
         columns = ["Matches", "With memory", "95%", "Without", "95%"]
         measure = "mean score" if curve.by_score else "points"
-        Table(f"{title}; {measure} over {curve.series} series", columns, rows, [_gain(curve), *curve.notes]).show(style)
+        DataTable(f"{title}; {measure} over {curve.series} series", columns, rows, [_gain(curve), *curve.notes]).show(
+            style
+        )
 
 
 def _gain(curve: Curve) -> str:

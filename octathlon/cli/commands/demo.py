@@ -15,7 +15,7 @@ from octathlon.cli.commands.score import load_rubric, show_scores
 from octathlon.cli.console import warn
 from octathlon.paths import llm_config_folders
 from octathlon.tasks.files import Overrides
-from octathlon.tasks.players import competitor
+from octathlon.tasks.players import player_named
 from octathlon.tasks.suites import Suite, SuiteScene
 from octathlon.tasks.task import Task
 from octathlon.viewer.overview import Presentation
@@ -67,7 +67,7 @@ def _tasks(args: argparse.Namespace, overrides: Overrides) -> tuple[list[Task], 
 
 def _scene_tasks(suite: Suite, scene: SuiteScene, models: list[str], overrides: Overrides) -> Iterator[Task]:
     for name in dict.fromkeys([*_SCRIPTED, *models]):
-        player = competitor(name, scene.game_type, llm_config_folders())
+        player = player_named(name, scene.game_type, llm_config_folders())
         few = replace(overrides, matches=overrides.matches or _MODEL_MATCHES)
         yield from suite.tasks(scene, player, overrides if player.script else few)
 

@@ -17,7 +17,7 @@ from octathlon import __version__
 from octathlon.cli.commands.playing import load_dotenv
 from octathlon.cli.console import say
 from octathlon.paths import llm_config_folders
-from octathlon.tasks.players import competitor
+from octathlon.tasks.players import player_named
 
 _GREETING = Request("This is a connection test.", (Message("user", "Reply with the word: ready"),))
 
@@ -25,7 +25,7 @@ _GREETING = Request("This is a connection test.", (Message("user", "Reply with t
 def run(args: argparse.Namespace) -> int:
     load_dotenv()
     folders = llm_config_folders()
-    named = [competitor(name, None, folders).with_key() for name in args.players]
+    named = [player_named(name, None, folders).with_key() for name in args.players]
     say(f"Octathlon {__version__}, Python {platform.python_version()}, {platform.system()}")
     say("\nGames", "bold")
     for name in games.names():
@@ -57,7 +57,7 @@ def _game_status(name: str) -> str:
 
 def _config_status(path: Path, folders: list[Path]) -> str:
     try:
-        config = competitor(str(path), None, folders).with_key().config
+        config = player_named(str(path), None, folders).with_key().config
     except InputError as error:
         return str(error).removeprefix(f"{path.stem}: ")
     assert config is not None

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from games import InputError
 from games._common.wording import dollars
 from octathlon.cli.console import say
-from octathlon.reports.tables import Cell, Table
+from octathlon.reports.tables import Cell, DataTable
 from octathlon.runner.estimate import ASSUMED_OUTPUT_TOKENS, Estimator, Load
 from octathlon.runner.plan import Plan
 from octathlon.store.folder import Store
@@ -31,7 +31,7 @@ def show_estimate(plan: Plan, store: Store) -> None:
     bases = {load.basis for load in loads.values()}
     notes = [note for basis, note in _NOTE_ON_BASIS.items() if basis in bases]
     columns = ["task", "to play", "calls", "tokens in", "tokens out", "cost", "basis"]
-    Table("Dry run: nothing was called", columns, rows, notes).show()
+    DataTable("Dry run: nothing was called", columns, rows, notes).show()
     if any(load.cost_usd is None and load.basis != "unknown" for load in loads.values()):
         say("A model has no known price. Add `price: {input: X, output: Y}` to its LLM config.")
     for problem in dict.fromkeys(problem for task in plan.tasks for problem in _missing(task)):
@@ -63,7 +63,7 @@ def _row(name: str, matches: int, load: Load) -> list[Cell]:
 
 def _missing(task: Task) -> Iterator[str]:
     """The engine and the keys that a real run would stop for."""
-    checks = [lambda: task.game_type.require_engine(task.settings), *(e.competitor.with_key for e in task.entries)]
+    checks = [lambda: task.game_type.require_engine(task.settings), *(e.with_key for e in task.players)]
     for check in checks:
         try:
             check()

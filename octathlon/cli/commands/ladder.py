@@ -9,7 +9,7 @@ from statistics import fmean
 from agent_eval.ratings.leaderboards import rate
 from agent_eval.ratings.pools import pool_summaries
 from agent_eval.ratings.scale import Scale
-from agent_eval.records.totals import Conduct
+from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games._common.wording import dollars
@@ -18,14 +18,14 @@ from octathlon.cli.commands import playing
 from octathlon.cli.commands.rate import fallback_flag, interval_text
 from octathlon.cli.console import say
 from octathlon.paths import llm_config_folders
-from octathlon.reports.tables import Cell, Table
+from octathlon.reports.tables import Cell, DataTable
 from octathlon.runner.budget import Budget
 from octathlon.runner.plan import Plan
 from octathlon.runner.run import Outcome
 from octathlon.store.folder import Store
 from octathlon.tasks.files import settings_for
 from octathlon.tasks.ladder import SUITE, Climb, Rung
-from octathlon.tasks.players import competitor
+from octathlon.tasks.players import player_named
 from octathlon.tasks.suites import Suite, scale_named
 from octathlon.tasks.task import Task
 
@@ -101,7 +101,7 @@ def _climbs(args: argparse.Namespace) -> list[Climb]:
     playing.require_known(overrides.settings, chosen)
     climbs = []
     for game in chosen:
-        players = (competitor(name, game, llm_config_folders()) for name in args.players)
+        players = (player_named(name, game, llm_config_folders()) for name in args.players)
         distinct = {who.key: who.without_model() if args.no_llm else who for who in players}
         climbs += [Climb(who, game, overrides) for who in distinct.values()]
     return climbs
@@ -134,32 +134,32 @@ def _show(climbs: Sequence[Climb], scale: Scale | None, args: argparse.Namespace
         game = climb.game.name + " (simulator)" * climb.rungs[0].task.table.simulated
         steps = [_rung_row(rung) for rung in climb.reached]
         columns = ["Rung", "Verdict", "Seeds", "Matches", "Points", "Cost"]
-        Table(f"{game}: {climb.player.label}", columns, steps, text_columns=2).show()
+        DataTable(f"{game}: {climb.player.label}", columns, steps, text_columns=2).show()
         rating, remarks = _rating(climb, scale)
         if rating[0] != "-" and settings_for(climb.game, playing.settings_given(args.set)):
             remarks.append(f"{climb.game.name}: --set changes the scene, so other labs' ratings are not comparable.")
-        conduct = _conduct(climb.summaries(harder=True), climb.rungs[0].player)
+        totals = _totals(climb.summaries(harder=True), climb.rungs[0].player)
         highest = (climb.passed[-1].name if climb.passed else "none") + " so far" * (not climb.over)
-        label = climb.player.label + " *" * conduct.flagged
-        rows.append([game, label, highest, *rating, conduct.matches, dollars(conduct.cost_usd)])
-        notes += remarks + ([fallback_flag(climb.player.label, conduct)] if conduct.flagged else [])
+        label = climb.player.label + " *" * totals.flagged
+        rows.append([game, label, highest, *rating, totals.matches, dollars(totals.cost_usd)])
+        notes += remarks + ([fallback_flag(climb.player.label, totals)] if totals.flagged else [])
     columns = ["Game", "Player", "Passed", "Elo", "95%", "Matches", "Cost"]
     title = f"Ladder, with ratings on the scale {scale.name}" if scale else "Ladder"
-    Table(title, columns, rows, list(dict.fromkeys(notes)), text_columns=3).show()
+    DataTable(title, columns, rows, list(dict.fromkeys(notes)), text_columns=3).show()
 
 
 def _rung_row(rung: Rung) -> list[Cell]:
     verdict = "itself" if rung.against_itself else rung.finding.verdict if rung.over else "unfinished"
-    conduct = _conduct(rung.summaries, rung.player)
+    totals = _totals(rung.summaries, rung.player)
     points = f"{fmean(rung.points):.0%}" if rung.points else "-"
-    return [rung.name, verdict, len(rung.points), conduct.matches, points, dollars(conduct.cost_usd)]
+    return [rung.name, verdict, len(rung.points), totals.matches, points, dollars(totals.cost_usd)]
 
 
-def _conduct(summaries: Sequence[Summary], player: str) -> Conduct:
-    total = Conduct()
+def _totals(summaries: Sequence[Summary], player: str) -> Totals:
+    total = Totals()
     for summary in summaries:
         if seats := [number for number, seat in enumerate(summary.seats) if seat.entrant.key == player]:
-            total.add(Conduct.of(summary, seats))
+            total.count(summary, seats)
     return total
 
 

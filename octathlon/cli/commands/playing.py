@@ -9,6 +9,7 @@ from typing import Any
 import dotenv
 
 import games
+from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games._common.errors import brief, unknown
@@ -19,13 +20,13 @@ from games.game import AnyGame
 from octathlon.cli import DEFAULT_OUTPUT
 from octathlon.cli.commands.estimates import cost_to_finish, show_estimate
 from octathlon.cli.console import fail, say
-from octathlon.reports.tables import Cell, Table
-from octathlon.runner.plan import Plan, Standing
+from octathlon.reports.tables import Cell, DataTable
+from octathlon.runner.plan import Plan
 from octathlon.runner.run import Outcome, RunOptions, require_cappable, run_tasks
 from octathlon.store.folder import Store
 from octathlon.tasks.files import Overrides, settings_for
-from octathlon.tasks.players import Competitor
-from octathlon.tasks.task import Entry, Task, game_settings
+from octathlon.tasks.players import PlayerSpec
+from octathlon.tasks.task import Task, game_settings
 
 MAX_MATCHES = 1_000_000
 
@@ -72,7 +73,7 @@ def require_known(settings: Mapping[str, Any], chosen: Sequence[type[AnyGame]]) 
 
 
 def task_for(
-    game: type[AnyGame], players: Sequence[Competitor], args: argparse.Namespace, *, matches: int, seats: int = 0
+    game: type[AnyGame], players: Sequence[PlayerSpec], args: argparse.Namespace, *, matches: int, seats: int = 0
 ) -> Task:
     """The task for a line-up named on the command line. `seats` asks for that many, where the game can vary them."""
     settings = game_settings(game, settings_for(game, settings_given(args.set)), seats, "--set")
@@ -80,7 +81,7 @@ def task_for(
         name=f"{game.name}: {' vs '.join(dict.fromkeys(player.label for player in players))}",
         game=game.name,
         settings=settings,
-        entries=tuple(Entry(player) for player in players),
+        players=tuple(players),
         matches=args.matches or matches,
         seed=args.seed or 0,
         on_invalid=args.on_invalid or "random",
@@ -119,14 +120,14 @@ def show_standings(outcome: Outcome) -> None:
     for task, standings in outcome.plan.standings.items():
         if not standings:
             continue
-        models = any(entry.competitor.config for entry in task.entries)
+        models = any(entry.config for entry in task.players)
         timed = task.table.real_time
         columns = ["player", "wins", "draws", "losses", "mean score"]
         columns += ["calls", "invalid", "fallbacks", "cost"] * models + ["latency"] * timed
-        labels = [label for label in dict.fromkeys(e.competitor.label for e in task.entries) if label in standings]
+        labels = [label for label in dict.fromkeys(e.label for e in task.players) if label in standings]
         rows = [[label, *_figures(standings[label], models, timed)] for label in labels]
         simulator = " (simulator)" if task.table.simulated else ""
-        Table(f"{task.name}{simulator}, {counted(outcome.plan.finished[task], 'match')}", columns, rows).show()
+        DataTable(f"{task.name}{simulator}, {counted(outcome.plan.finished[task], 'match')}", columns, rows).show()
 
 
 def conclude(store: Store, outcome: Outcome) -> int:
@@ -166,20 +167,20 @@ def conclude(store: Store, outcome: Outcome) -> int:
 
 def _without_models(task: Task) -> Task:
     """A folder chosen for a model's results is not for random play's."""
-    entries = tuple(replace(entry, competitor=entry.competitor.without_model()) for entry in task.entries)
-    return replace(task, entries=entries, place=None) if entries != task.entries else task
+    entries = tuple(entry.without_model() for entry in task.players)
+    return replace(task, players=entries, place=None) if entries != task.players else task
 
 
-def _figures(standing: Standing, models: bool, timed: bool) -> list[Cell]:
+def _figures(standing: Totals, models: bool, timed: bool) -> list[Cell]:
     outcomes = standing.outcomes
     figures: list[Cell] = [
         outcomes["win"],
         outcomes["draw"],
         outcomes["loss"],
-        f"{standing.score / outcomes.total():.1f}",
+        f"{standing.mean_score or 0:.1f}",
     ]
     if models:
         figures += [standing.calls, standing.invalid_replies, standing.fallbacks, dollars(standing.cost_usd)]
     if timed:
-        figures.append(f"{standing.latency / max(standing.decisions, 1):.2f} s")
+        figures.append(f"{standing.seconds_per_decision or 0:.2f} s")
     return figures

@@ -8,11 +8,11 @@ from agent_eval.ratings.leaderboards import Leaderboard, Rating, rate
 from agent_eval.ratings.pools import overall, pool_summaries
 from agent_eval.ratings.scale import Scale
 from agent_eval.ratings.sources import read_pools
-from agent_eval.records.totals import FAULTS, Conduct
+from agent_eval.records.totals import FAULTS, Totals
 from agent_eval.records.trajectory import Summary
 from games._common.errors import InputError
 from octathlon.cli.console import warn
-from octathlon.reports.tables import Cell, Table
+from octathlon.reports.tables import Cell, DataTable
 
 CAUSES = {
     "cut_off": " The main cause is cut-off replies: raise max_tokens.",
@@ -52,9 +52,9 @@ def show_ratings(summaries: list[Summary], scale: Scale | None = None, *, overal
     _show(boards, notes + conflicts + gaps, "text", matrix=False)
 
 
-def fallback_flag(player: str, conduct: Conduct) -> str:
-    cause = CAUSES.get(conduct.main_fault or "", "")
-    return f"* {player}: {_percent(conduct.fallback_rate)} of decisions fell back to random play.{cause}"
+def fallback_flag(player: str, totals: Totals) -> str:
+    cause = CAUSES.get(totals.main_fault or "", "")
+    return f"* {player}: {_percent(totals.fallback_rate)} of decisions fell back to random play.{cause}"
 
 
 def interval_text(rating: Rating, board: Leaderboard) -> str:
@@ -69,44 +69,44 @@ def _show(boards: Sequence[Leaderboard], notes: Sequence[str], style: str, *, ma
             table.show(style)
 
 
-def _tables(board: Leaderboard, *, matrix: bool) -> Iterator[Table]:
-    callers = {r.player: r.conduct for r in board.ratings if r.conduct and (r.conduct.calls or r.conduct.fallbacks)}
+def _tables(board: Leaderboard, *, matrix: bool) -> Iterator[DataTable]:
+    callers = {r.player: r.totals for r in board.ratings if r.totals and (r.totals.calls or r.totals.fallbacks)}
     yield _ratings(board, callers)
     if callers:
         columns = ["Player", "Cut off", "Refused", "Unreadable", "Illegal", "Fallback", "Forfeit"]
         rows = [
-            [player, *map(_percent, [*map(conduct.fault_rate, FAULTS), conduct.fallback_rate, conduct.forfeit_rate])]
-            for player, conduct in callers.items()
+            [player, *map(_percent, [*map(totals.fault_rate, FAULTS), totals.fallback_rate, totals.forfeit_rate])]
+            for player, totals in callers.items()
         ]
-        yield Table(f"{board.name}: bad replies", columns, rows)
+        yield DataTable(f"{board.name}: bad replies", columns, rows)
     if matrix:
         yield _matrix(board)
 
 
-def _ratings(board: Leaderboard, callers: dict[str, Conduct]) -> Table:
-    flagged = {player: conduct for player, conduct in callers.items() if conduct.flagged}
+def _ratings(board: Leaderboard, callers: dict[str, Totals]) -> DataTable:
+    flagged = {player: totals for player, totals in callers.items() if totals.flagged}
     rows = []
     for rating in board.ratings:
         row: list[Cell] = [rating.player + " *" * (rating.player in flagged), round(rating.elo)]
         row += [interval_text(rating, board), rating.matches, f"{rating.win_rate:.0%}"]
         if callers:
-            conduct = callers.get(rating.player)
-            row += [_seconds(conduct.latency), _dollars(conduct.cost_per_match)] if conduct else ["-", "-"]
+            totals = callers.get(rating.player)
+            row += [_seconds(totals.seconds_per_decision), _dollars(totals.cost_per_match)] if totals else ["-", "-"]
         rows.append(row)
-    flags = [fallback_flag(player, conduct) for player, conduct in flagged.items()]
+    flags = [fallback_flag(player, totals) for player, totals in flagged.items()]
     columns = ["Player", "Elo", "95% interval", "Matches", "Wins", *(["Latency", "$/match"] if callers else [])]
     zero = f"on the scale {board.scale}" if board.scale else f"{board.anchor or 'mean'} at 0"
-    return Table(f"{board.name}: ratings, {zero}", columns, rows, flags + board.notes)
+    return DataTable(f"{board.name}: ratings, {zero}", columns, rows, flags + board.notes)
 
 
-def _matrix(board: Leaderboard) -> Table:
+def _matrix(board: Leaderboard) -> DataTable:
     players = [rating.player for rating in board.ratings]
     rows = []
     for number, player in enumerate(players, 1):
         rates = (board.head_to_head.get((player, other)) for other in players)
         rows.append([f"{number} {player}", *("-" if rate is None else f"{100 * rate:.0f}" for rate in rates)])
     columns = ["Player", *(str(number) for number in range(1, len(players) + 1))]
-    return Table(f"{board.name}: win rate (%) of row against column", columns, rows)
+    return DataTable(f"{board.name}: win rate (%) of row against column", columns, rows)
 
 
 def _write_csv(boards: Sequence[Leaderboard], path: Path) -> None:
@@ -118,7 +118,7 @@ def _write_csv(boards: Sequence[Leaderboard], path: Path) -> None:
         for board in boards
         for r in board.ratings
     ]
-    Table("Ratings", ["player", "elo", "low", "high", "matches", *["scale"] * named], rows).write_csv(path)
+    DataTable("Ratings", ["player", "elo", "low", "high", "matches", *["scale"] * named], rows).write_csv(path)
 
 
 def _percent(rate: float | None) -> str:

@@ -23,7 +23,7 @@ from octathlon.runner.run import Outcome
 from octathlon.tasks.dsgbench.task_list import find_task_list, read_task_list
 from octathlon.tasks.dsgbench.translation import notes_on
 from octathlon.tasks.files import DEFAULT_TASK_FOLDER, Overrides, TaskFile, read_tasks, yaml_below
-from octathlon.tasks.players import competitor
+from octathlon.tasks.players import player_named
 from octathlon.tasks.suites import Suite, evaluating, scale_named
 
 
@@ -94,7 +94,7 @@ def _run_suite(args: argparse.Namespace, overrides: Overrides) -> int:
         task
         for name in dict.fromkeys(args.players)
         for scene in scenes
-        for task in suite.tasks(scene, competitor(name, scene.game_type, llm_config_folders()), overrides)
+        for task in suite.tasks(scene, player_named(name, scene.game_type, llm_config_folders()), overrides)
     ]
     if overrides != Overrides():
         warn(f"with --set, --matches, --seed or --on-invalid, the results are not those of {suite.name}.")
@@ -112,7 +112,7 @@ def _run_suite(args: argparse.Namespace, overrides: Overrides) -> int:
 
 def _show_suite_scores(summaries: Sequence[Summary], outcome: Outcome) -> None:
     """Of this run's players alone, though an earlier run may have evaluated their opponents in the same matches."""
-    players = {identity(task.entries[0].competitor.entrant) for task in outcome.plan.tasks}
+    players = {identity(task.players[0].entrant) for task in outcome.plan.tasks}
     own = [evaluating(s, players & {identity(seat.entrant) for seat in s.seats if seat.evaluated}) for s in summaries]
     show_scores(score(own, load_rubric()))
 

@@ -14,7 +14,7 @@ from octathlon.cli.commands.rate import fallback_flag
 from octathlon.cli.console import err, warn
 from octathlon.paths import shipped_configs
 from octathlon.reports.score_files import FOLDER, write_scores
-from octathlon.reports.tables import Cell, Table
+from octathlon.reports.tables import Cell, DataTable
 from octathlon.tasks.suites import Suite
 
 _HEADINGS = {
@@ -58,7 +58,7 @@ def show_scores(board: Scoreboard, style: str = "text") -> None:
         table.show(style)
 
 
-def _tables(board: Scoreboard) -> Iterator[Table]:
+def _tables(board: Scoreboard) -> Iterator[DataTable]:
     groups = sorted({player.group for player in board.players})
     for group in groups:
         players = [player for player in board.players if player.group == group]
@@ -68,29 +68,29 @@ def _tables(board: Scoreboard) -> Iterator[Table]:
         yield _by_ability(f"Ability scores{which}", players, list(board.rubric.abilities))
 
 
-def _by_game(title: str, players: Sequence[PlayerScore]) -> Table:
+def _by_game(title: str, players: Sequence[PlayerScore]) -> DataTable:
     rows: list[list[Cell]] = [
         [game.game + " (simulator)" * game.simulated, p.player, *_with_interval(game.scores[OVERALL]), game.matches]
         for p in players
         for game in p.games
     ]
     rows.sort(key=lambda row: str(row[0]))
-    return Table(title, ["Game", "Player", "Score", "95%", "Matches"], rows, text_columns=2)
+    return DataTable(title, ["Game", "Player", "Score", "95%", "Matches"], rows, text_columns=2)
 
 
-def _by_ability(title: str, players: Sequence[PlayerScore], abilities: Sequence[str]) -> Table:
+def _by_ability(title: str, players: Sequence[PlayerScore], abilities: Sequence[str]) -> DataTable:
     rows, notes = [], []
     for player in players:
         figures = (f"{player.scores[name].mean:.0f}" if name in player.scores else "-" for name in abilities)
-        name = player.player + " *" * player.conduct.flagged
+        name = player.player + " *" * player.totals.flagged
         rows.append([name, *_with_interval(player.scores[OVERALL]), *figures, f"{player.coverage:.0%}"])
-        notes += [fallback_flag(player.player, player.conduct)] if player.conduct.flagged else []
+        notes += [fallback_flag(player.player, player.totals)] if player.totals.flagged else []
     if simulators := sorted({game.game for player in players for game in player.games if game.simulated}):
         notes.append(f"Played on a simulator: {', '.join(simulators)}.")
     if any(player.coverage < 0.9995 for player in players):
         notes.append("Below 100% coverage, scores are means over what was played; the rest is missing, not zero.")
     headings = [_HEADINGS.get(ability, ability) for ability in abilities]
-    return Table(title, ["Player", "Overall", "95%", *headings, "Coverage"], rows, notes)
+    return DataTable(title, ["Player", "Overall", "95%", *headings, "Coverage"], rows, notes)
 
 
 def _with_interval(found: Interval) -> list[Cell]:

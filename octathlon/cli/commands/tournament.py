@@ -11,7 +11,7 @@ from octathlon.cli.commands import playing
 from octathlon.cli.commands.rate import show_ratings
 from octathlon.cli.console import warn
 from octathlon.paths import llm_config_folders
-from octathlon.tasks.players import Competitor, competitor
+from octathlon.tasks.players import PlayerSpec, player_named
 from octathlon.tasks.task import Task
 
 DEFAULT_MATCHES = 2
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     return playing.conclude(store, outcome)
 
 
-def _round_robin(game: type[AnyGame], players: Sequence[Competitor], args: argparse.Namespace) -> list[Task]:
+def _round_robin(game: type[AnyGame], players: Sequence[PlayerSpec], args: argparse.Namespace) -> list[Task]:
     """Players are sorted, so that their order changes no match. In a one-seat game each plays alone."""
     players = sorted({player.key: player for player in players}.values(), key=lambda player: player.label)
     for first, second in itertools.pairwise(players):
@@ -44,12 +44,12 @@ def _round_robin(game: type[AnyGame], players: Sequence[Competitor], args: argpa
     return [playing.task_for(game, lineup, args, matches=DEFAULT_MATCHES) for lineup in lineups]
 
 
-def _entrants(game: type[AnyGame], names: Sequence[str], chosen: Sequence[type[AnyGame]]) -> list[Competitor]:
+def _entrants(game: type[AnyGame], names: Sequence[str], chosen: Sequence[type[AnyGame]]) -> list[PlayerSpec]:
     """One game's own scripted player sits the other games out."""
     players = []
     for name in names:
         if not scripted_name(game, name) and any(scripted_name(other, name) for other in chosen):
             warn(f"{name} does not play {game.name}.")
         else:
-            players.append(competitor(name, game, llm_config_folders()))
+            players.append(player_named(name, game, llm_config_folders()))
     return players

@@ -13,7 +13,7 @@ from agent_manager.parsing.reasoning import without_reasoning
 from agent_manager.prompts.builder import request_for
 from games import Answer, Decision, IllegalMove, InputError, Seat, Text, form_text
 from games.game import AnyGame
-from octathlon.match.loop import Thinker, play, started
+from octathlon.match.loop import SeatDriver, play, started
 from octathlon.match.recorder import Recorder
 
 Chat = list[dict[str, str]]
@@ -71,8 +71,8 @@ async def _rebuilt(trajectory: Trajectory, numbers: Collection[int]) -> dict[int
         if (version := games.load(summary.game).version) != summary.game_version:
             raise NotReplayable(f"{summary.game} was played at version {summary.game_version}, and is now at {version}")
         async with started(summary.game, summary.seed, summary.settings) as game:
-            thinkers = [_repeating(game, seat, trajectory, numbers, turns) for seat in range(game.seats)]
-            await play(game, thinkers, Recorder(game, with_frames=False))
+            drivers = [_repeating(game, seat, trajectory, numbers, turns) for seat in range(game.seats)]
+            await play(game, drivers, Recorder(game, with_frames=False))
             if list(game.result().scores) != [seat.score for seat in summary.seats] or len(turns) < len(numbers):
                 raise _departed()
     except InputError as error:
@@ -84,7 +84,7 @@ async def _rebuilt(trajectory: Trajectory, numbers: Collection[int]) -> dict[int
 
 def _repeating(
     game: AnyGame, index: int, trajectory: Trajectory, numbers: Collection[int], turns: dict[int, Turn]
-) -> Thinker:
+) -> SeatDriver:
     """Gives a seat's recorded answers again, and adds to `turns` as it meets those in `numbers`."""
     steps: Iterator[tuple[int, Step]] = (
         (number, step) for number, step in enumerate(trajectory.steps) if step.seat == index and step.source != "forced"

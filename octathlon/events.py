@@ -1,0 +1,51 @@
+"""What a run tells its caller while it goes. Nothing below the command line prints."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from agent_eval.records.trajectory import Usage
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A sentence for the user. A `note` informs, a `warning` asks for attention, and an `error` reports a failure."""
+
+    message: str
+    level: Literal["note", "warning", "error"] = "warning"
+
+
+@dataclass(frozen=True)
+class ModelProgress:
+    """One model's calls in this run."""
+
+    label: str
+    usage: Usage
+    stopped: bool
+    waiting: int
+    """Calls that wait on its rate limit."""
+    retrying: int
+    """Calls that wait to be sent again, the latest of them after `last_fault`."""
+    last_fault: str
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A run at one moment. One is sent a few times a second, and a last one with `ended` set."""
+
+    done: int
+    """Finished matches, those of earlier runs included."""
+    total: int
+    in_play: int
+    seconds: float
+    spent_usd: float
+    """The most that these matches have cost so far."""
+    budget_usd: float | None
+    held: int
+    """Calls that wait for room in the budget."""
+    models: tuple[ModelProgress, ...]
+    ended: bool = False
+
+
+Event = Notice | Progress
+Listener = Callable[[Event], None]
