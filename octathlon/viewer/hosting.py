@@ -9,48 +9,48 @@ from octathlon.cli.console import warn
 from octathlon.runner.run import RunOptions, run_tasks
 from octathlon.store.folder import Store
 from octathlon.tasks.task import Task
-from octathlon.viewer.lobby import Choice, Lobby
+from octathlon.viewer.lobby import Lobby, MatchChoice
 from octathlon.viewer.overview import Json
-from octathlon.viewer.person import BrowserPerson
+from octathlon.viewer.player import BrowserPlayer
 
-_PATIENCE_SECONDS = 20
+_LONG_POLL_SECONDS = 20
 _LEAVING_SECONDS = 5
 _SEE_THE_TERMINAL = "The match broke off; the terminal has the reason."
 
 
-class Host:
+class MatchRunner:
     """One match at a time. Its id holds its seed, so a page is told the id only when the match is over."""
 
     def __init__(self, store: Store, lobby: Lobby, budget_usd: float | None) -> None:
         self._store, self._lobby, self._budget_usd = store, lobby, budget_usd
         self._spent: dict[str, float] = {}
         self._starting = threading.Lock()
-        self._person: BrowserPerson | None = None
+        self._player: BrowserPlayer | None = None
         self._match: threading.Thread | None = None
 
     def games(self) -> Json:
         return {"games": self._lobby.games()}
 
     def table(self, given: Mapping[str, Any]) -> Json:
-        return self._lobby.table(Choice.read(given))
+        return self._lobby.table(MatchChoice.read(given))
 
     def start(self, given: Mapping[str, Any]) -> Json:
         with self._starting:
             if self._match and self._match.is_alive():
                 raise InputError("A match is still running. Finish it or leave it, and try again.")
-            task, match_id = self._lobby.task(Choice.read(given), self._store)
-            self._person = person = BrowserPerson(task.game_type, task.table.positions)
-            self._match = threading.Thread(target=self._run, args=(task, match_id, person), daemon=True)
+            task, match_id = self._lobby.task(MatchChoice.read(given), self._store)
+            self._player = player = BrowserPlayer(task.game_type, task.table.positions)
+            self._match = threading.Thread(target=self._run, args=(task, match_id, player), daemon=True)
             self._match.start()
         return {}
 
     def state(self, after: str | None) -> Json:
-        person = self._person
-        return person.state(after, _PATIENCE_SECONDS) if person else {}
+        player = self._player
+        return player.state(after, _LONG_POLL_SECONDS) if player else {}
 
     def answer(self, given: Mapping[str, Any]) -> Json:
-        if person := self._person:
-            person.answer(given.get("ticket"), given.get("answer"))
+        if player := self._player:
+            player.answer(given.get("ticket"), given.get("answer"))
             return {}
         raise InputError("No match is being played.")
 
@@ -61,18 +61,18 @@ class Host:
     def close(self) -> None:
         """An unfinished match stays in its journal."""
         with self._starting:
-            person, self._person = self._person, None
-            if person and self._match:
-                person.leave()
+            player, self._player = self._player, None
+            if player and self._match:
+                player.leave()
                 self._match.join(_LEAVING_SECONDS)
-                person.conclude(stopped="You left this match. Start the same one to take it up again.")
+                player.conclude(stopped="You left this match. Start the same one to take it up again.")
 
-    def _run(self, task: Task, match_id: str, person: BrowserPerson) -> None:
+    def _run(self, task: Task, match_id: str, player: BrowserPlayer) -> None:
         elsewhere = sum(spent for other, spent in self._spent.items() if other != match_id)
         cap = None if self._budget_usd is None else max(0.0, self._budget_usd - elsewhere)
         ending: Json = {"stopped": _SEE_THE_TERMINAL}
         try:
-            outcome = run_tasks([task], self._store, RunOptions(budget_usd=cap, person=person))
+            outcome = run_tasks([task], self._store, RunOptions(budget_usd=cap, person=player))
             self._spent[match_id] = outcome.spent_usd
             self._store.scan()
             if summary := self._store.summary(match_id):
@@ -84,7 +84,7 @@ class Host:
         except (InputError, OSError) as error:
             ending = {"stopped": _for_the_page("setup", str(error), match_id)}
         finally:
-            person.conclude(**ending)
+            player.conclude(**ending)
 
 
 def _for_the_page(cause: str, message: str, match_id: str) -> str:

@@ -17,13 +17,13 @@ from octathlon.store.folder import Store
 from octathlon.tasks.files import settings_for
 from octathlon.tasks.players import HUMAN, PlayerSpec, player_named
 from octathlon.tasks.task import Task
-from octathlon.viewer.library import installed_games
+from octathlon.viewer.folder import installed_games
 from octathlon.viewer.overview import Json
 
 _PLAIN_TYPES = ("boolean", "integer", "number")
 
 
-class Choice(Settings):
+class MatchChoice(Settings):
     game: str
     settings: dict[str, Any] = Field(default_factory=dict)
     opponent: str = "bot"
@@ -36,7 +36,7 @@ class Choice(Settings):
 class Lobby:
     def __init__(self, models: Sequence[str], settings: Mapping[str, Any], name: str | None) -> None:
         self._settings = settings
-        self._person = PlayerSpec.of(name or HUMAN, latency=None)
+        self._human = PlayerSpec.of(name or HUMAN, latency=None)
         offered = installed_games() if models else []
         bots = {script for game in offered for script in scripted_names(game)}
         named = (player_named(model, None, llm_config_folders()) for model in models if model not in bots)
@@ -50,14 +50,14 @@ class Lobby:
             for game in installed_games()
         ]
 
-    def table(self, choice: Choice) -> Json:
+    def table(self, choice: MatchChoice) -> Json:
         game = games.load(choice.game)
         settings = self._settings_of(game, choice)
         game.require_engine(settings)
         table = game.table_for(settings)
         return {"positions": list(table.positions), "real_time": table.real_time, "simulated": table.simulated}
 
-    def task(self, choice: Choice, store: Store) -> tuple[Task, str]:
+    def task(self, choice: MatchChoice, store: Store) -> tuple[Task, str]:
         """The first such match that is not finished, and its id. So one that was left is taken up again."""
         game = games.load(choice.game)
         settings = self._settings_of(game, choice)
@@ -73,7 +73,7 @@ class Lobby:
         store.scan()
         for number in itertools.count():
             position = number % len(table.positions) if choice.position is None else choice.position
-            entries = (replace(self._person.paced(latency), seats=(position,)), *others)
+            entries = (replace(self._human.paced(latency), seats=(position,)), *others)
             task = Task(f"{game.name} in the browser", game.name, settings, entries, seed=number)
             match_id = next(task.specs())[1].match_id
             if not store.has(match_id):
@@ -83,7 +83,7 @@ class Lobby:
     def _opponents(self, game: type[AnyGame]) -> list[str]:
         return list(dict.fromkeys(["bot", *scripted_names(game), *self.models]))
 
-    def _settings_of(self, game: type[AnyGame], choice: Choice) -> Settings:
+    def _settings_of(self, game: type[AnyGame], choice: MatchChoice) -> Settings:
         offered = {field["name"]: field for field in self._form(game)}
         for name, value in choice.settings.items():
             if name not in offered:

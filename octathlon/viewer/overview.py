@@ -17,7 +17,7 @@ from agent_eval.records.trajectory import SeatRecord
 from agent_eval.scores.rubric import OVERALL, Rubric
 from agent_eval.scores.scoreboard import PlayerScore, Scoreboard, score
 from octathlon import __version__
-from octathlon.viewer.library import Saved, Shelf, installed
+from octathlon.viewer.folder import FolderContents, SavedMatch, installed
 
 Json = dict[str, Any]
 TABLES = ("leaderboard", "matches", "scored")
@@ -33,15 +33,15 @@ class Presentation:
 
 
 class Overview:
-    def __init__(self, shelf: Shelf, presentation: Presentation) -> None:
-        self.shelf = shelf
+    def __init__(self, contents: FolderContents, presentation: Presentation) -> None:
+        self.contents = contents
         self._shown = presentation
-        self._summaries = [shelf.matches[match_id].summary for match_id in sorted(shelf.matches)]
+        self._summaries = [contents.matches[match_id].summary for match_id in sorted(contents.matches)]
         self.names = player_names(seat.entrant for summary in self._summaries for seat in summary.seats)[0]
         pools, notes = pool_summaries(self._summaries)
         whole, conflicts = overall(pools)
         self._pools = [whole, *pools] if whole else pools
-        self._notes = [*shelf.conflicts, *notes, *conflicts]
+        self._notes = [*contents.conflicts, *notes, *conflicts]
 
     def site(self) -> Json:
         """What every page needs."""
@@ -52,8 +52,8 @@ class Overview:
             "games": {name: game.title if game else name for name, game in played.items()},
             "players": sorted(self.names.values()),
             "matches": len(self._summaries),
-            "unfinished": self.shelf.unfinished,
-            "damaged": self.shelf.damaged,
+            "unfinished": self.contents.unfinished,
+            "damaged": self.contents.damaged,
         }
 
     def leaderboard(self) -> Json:
@@ -77,7 +77,7 @@ class Overview:
     def matches(self) -> Json:
         rows = [
             _row(saved, self.names) | {"pools": [n for n, pool in enumerate(self._pools) if match_id in pool.match_ids]}
-            for match_id, saved in self.shelf.matches.items()
+            for match_id, saved in self.contents.matches.items()
         ]
         return {"pools": [pool.name for pool in self._pools], "rows": rows}
 
@@ -142,7 +142,7 @@ def _intervals(scores: Mapping[str, Interval]) -> Json:
     return {name: {"mean": found.mean, "low": found.low, "high": found.high} for name, found in scores.items()}
 
 
-def _row(saved: Saved, names: Mapping[Identity, str]) -> Json:
+def _row(saved: SavedMatch, names: Mapping[Identity, str]) -> Json:
     summary = saved.summary
     alike: dict[tuple[str, str], list[SeatRecord]] = defaultdict(list)
     for seat in sorted(summary.seats, key=lambda seat: seat.rank):

@@ -11,11 +11,11 @@ from agent_eval.records.trajectory import Step
 from games import Game, InputError
 from games.game import AnyGame, Snapshot
 from octathlon.viewer.curves import curves
-from octathlon.viewer.library import Saved, installed
+from octathlon.viewer.folder import SavedMatch, installed
 from octathlon.viewer.overview import Json
 
-REEL = 40
-"""Pictures in one file. A page loads only the reel that it shows and those beside it."""
+CHUNK_SIZE = 40
+"""Pictures in one file. A page loads only the chunk that it shows and those beside it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +26,14 @@ class _Moment:
 
 
 class Replay:
-    def __init__(self, saved: Saved) -> None:
+    def __init__(self, saved: SavedMatch) -> None:
         self._trajectory = read_trajectory(saved.path)
         self._summary = summary = self._trajectory.summary
         self._game = installed(summary.game)
         self.views = [frames.ALL_SEEING, *map(str, range(len(summary.seats)))]
         try:
             self._states = list(frames.states(self._trajectory.frames))
-            self._moments = {view: self._noticed(view) for view in self.views}
+            self._moments = {view: self._moments_seen(view) for view in self.views}
             self._curves = {view: self._metrics(view) for view in self.views}
             whole = bool(self._states) and all(0 <= step.seat < len(summary.seats) for step in self._trajectory.steps)
         except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
@@ -41,13 +41,13 @@ class Replay:
         if not whole:
             raise InputError(f"{saved.path}: is damaged: its frames do not fit together. Restore it, or delete it.")
 
-    def reels(self, view: str) -> int:
-        return -(-len(self._moments[view]) // REEL)
+    def chunk_count(self, view: str) -> int:
+        return -(-len(self._moments[view]) // CHUNK_SIZE)
 
-    def story(self, view: str, names: Mapping[Identity, str]) -> Json:
+    def timeline(self, view: str, names: Mapping[Identity, str]) -> Json:
         """All but the pictures."""
         summary, moments = self._summary, []
-        heard: list[Json] = []
+        earlier_chat: list[Json] = []
         for moment in self._moments[view]:
             chat = chat_of(self._states[moment.frame][view])
             moments.append(
@@ -56,10 +56,10 @@ class Replay:
                     "clock": self._trajectory.frames[moment.frame].clock,
                     "steps": [step.model_dump() for step in moment.steps],
                     "events": moment.events,
-                    "chat": newly_said(heard, chat),
+                    "chat": new_messages(earlier_chat, chat),
                 }
             )
-            heard = chat
+            earlier_chat = chat
         notes = {seat: call for seat, call in self._trajectory.note_calls.items() if _sees(view, seat)}
         calls = [call for moment in self._moments[view] for step in moment.steps for call in step.calls]
         used = {call.system for call in [*calls, *notes.values()]}
@@ -71,15 +71,15 @@ class Replay:
             "notes": [{"seat": seat, "call": call.model_dump()} for seat, call in notes.items()],
             "systems": {n: prompt for n, prompt in enumerate(self._trajectory.system_prompts) if n in used},
             "metrics": self._curves[view],
-            "reel": REEL,
+            "reel": CHUNK_SIZE,  # The key of the first release, which its routes and reports keep.
         }
 
-    def reel(self, view: str, number: int) -> Json:
+    def chunk(self, view: str, number: int) -> Json:
         """Pictures differ little, so each is cut at every `<`, and is a list of the numbers of its distinct tags."""
         tags: dict[str, int] = {}
         pictures: list[list[int] | str] = []
         last = None
-        for moment in self._moments[view][number * REEL : (number + 1) * REEL]:
+        for moment in self._moments[view][number * CHUNK_SIZE : (number + 1) * CHUNK_SIZE]:
             snapshot = self._states[moment.frame][view]
             pictures.append(pictures[-1] if pictures and snapshot is last else self._picture(snapshot, tags))
             last = snapshot
@@ -95,7 +95,7 @@ class Replay:
         except Exception:
             return f"This step, saved by version {summary.game_version} of the game, cannot be drawn."
 
-    def _noticed(self, view: str) -> list[_Moment]:
+    def _moments_seen(self, view: str) -> list[_Moment]:
         """A seat's replay skips the frames in which it saw nothing happen, since their number is a secret too."""
         moments: list[_Moment] = []
         done, last = 0, len(self._states) - 1
@@ -157,7 +157,7 @@ def chat_of(snapshot: Snapshot) -> list[Json]:
     return [message for message in chat if isinstance(message, dict)] if isinstance(chat, list) else []
 
 
-def newly_said(before: Sequence[Any], now: list[Any]) -> list[Any]:
+def new_messages(before: Sequence[Any], now: list[Any]) -> list[Any]:
     """A snapshot holds only the latest messages, so two in a row overlap."""
     overlaps = (size for size in range(min(len(before), len(now)), 0, -1) if before[-size:] == now[:size])
     return now[next(overlaps, 0) :]

@@ -18,7 +18,7 @@ from games import InputError
 from octathlon import __version__
 from octathlon.paths import replace_file
 from octathlon.viewer.assets import as_json, assets
-from octathlon.viewer.library import Library, Saved, installed
+from octathlon.viewer.folder import SavedMatch, WatchedFolder, installed
 from octathlon.viewer.overview import TABLES, Overview, Presentation
 from octathlon.viewer.replay import Replay
 
@@ -27,7 +27,7 @@ _STAMP = "stamp.txt"
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenReport:
     page: Path
     matches: int
     replays: int
@@ -37,33 +37,33 @@ class Written:
 
 
 def write_report(
-    library: Library,
+    source: WatchedFolder,
     presentation: Presentation,
     folder: Path,
     most_replays: int,
-    track: Callable[[list[Saved]], Iterable[Saved]] = iter,
-) -> Written:
+    track: Callable[[list[SavedMatch]], Iterable[SavedMatch]] = iter,
+) -> WrittenReport:
     """`track` is handed the matches still to draw, to show progress."""
     if (folder / "index.html").exists() and not (folder / "js" / "replay.js").exists():
         raise InputError(f"{folder}: holds another site, which would be overwritten. Choose another --output.")
-    overview = Overview(library.shelf, presentation)
+    overview = Overview(source.contents, presentation)
     tables = {name: getattr(overview, name)() for name in TABLES}
     for name, content in sorted(assets(served=False).items(), key=lambda asset: asset[0] == "index.html"):
         replace_file(folder / name, content)
     data, replays = folder / "data", folder / "data" / "match"
-    chosen = list(itertools.islice(_by_interest(library.shelf.matches.values()), most_replays))
+    chosen = list(itertools.islice(_by_interest(source.contents.matches.values()), most_replays))
     stamps = {saved.summary.match_id: _stamp(saved, overview.names) for saved in chosen}
     for stamp in list(replays.glob(f"*/{_STAMP}")):
         if stamp.read_text(encoding="utf-8") != stamps.get(stamp.parent.name):
             shutil.rmtree(stamp.parent)
     missing = [saved for saved in chosen if not (replays / saved.summary.match_id / _STAMP).exists()]
-    damaged, drawn = list(library.shelf.damaged), 0
+    damaged, drawn = list(source.contents.damaged), 0
     for saved in track(missing):
         match_id = saved.summary.match_id
         try:
             _write_replay(data, match_id, Replay(saved), overview.names)
         except InputError as error:
-            damaged.append(library.note_damage(saved, error))
+            damaged.append(source.note_damage(saved, error))
             del stamps[match_id]
             continue
         replace_file(replays / match_id / _STAMP, stamps[match_id].encode())
@@ -71,12 +71,12 @@ def write_report(
     for name, table in tables.items():
         _write(data, name, table)
     _write(data, "site", overview.site() | {"damaged": damaged, "replays": list(stamps)})
-    return Written(folder / "index.html", len(library.shelf.matches), len(stamps), drawn, damaged)
+    return WrittenReport(folder / "index.html", len(source.contents.matches), len(stamps), drawn, damaged)
 
 
-def _by_interest(matches: Iterable[Saved]) -> Iterator[Saved]:
+def _by_interest(matches: Iterable[SavedMatch]) -> Iterator[SavedMatch]:
     """Models and people before scripted play, and each game in turn, with its line-ups in turn."""
-    lineups: dict[tuple[bool, str], dict[frozenset[str], list[Saved]]] = defaultdict(lambda: defaultdict(list))
+    lineups: dict[tuple[bool, str], dict[frozenset[str], list[SavedMatch]]] = defaultdict(lambda: defaultdict(list))
     for saved in sorted(matches, key=lambda saved: (saved.summary.seed, saved.summary.match_id)):
         entrants = [seat.entrant for seat in saved.summary.seats]
         scripted = all(entrant.kind == "scripted" for entrant in entrants)
@@ -85,11 +85,11 @@ def _by_interest(matches: Iterable[Saved]) -> Iterator[Saved]:
         yield from _in_turn(_in_turn(lineups[key].values()) for key in sorted(lineups) if key[0] == scripted)
 
 
-def _in_turn(queues: Iterable[Iterable[Saved]]) -> Iterator[Saved]:
+def _in_turn(queues: Iterable[Iterable[SavedMatch]]) -> Iterator[SavedMatch]:
     return (saved for row in itertools.zip_longest(*queues) for saved in row if saved)
 
 
-def _stamp(saved: Saved, names: Mapping[Identity, str]) -> str:
+def _stamp(saved: SavedMatch, names: Mapping[Identity, str]) -> str:
     players = [names[identity(seat.entrant)] for seat in saved.summary.seats]
     return digest([__version__, saved.stamp, players, _code_stamp(saved.summary.game)])
 
@@ -103,9 +103,9 @@ def _code_stamp(name: str) -> int:
 
 def _write_replay(data: Path, match_id: str, replay: Replay, names: Mapping[Identity, str]) -> None:
     for view in replay.views:
-        _write(data, f"match/{match_id}/{view}", replay.story(view, names))
-        for number in range(replay.reels(view)):
-            _write(data, f"match/{match_id}/{view}-{number}", replay.reel(view, number))
+        _write(data, f"match/{match_id}/{view}", replay.timeline(view, names))
+        for number in range(replay.chunk_count(view)):
+            _write(data, f"match/{match_id}/{view}-{number}", replay.chunk(view, number))
 
 
 def _write(data: Path, key: str, value: object) -> None:

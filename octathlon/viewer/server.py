@@ -13,8 +13,8 @@ from aiohttp import web
 
 from games import IllegalMove, InputError
 from octathlon.viewer.assets import as_json, assets
-from octathlon.viewer.hosting import Host
-from octathlon.viewer.library import Library, Saved
+from octathlon.viewer.folder import SavedMatch, WatchedFolder
+from octathlon.viewer.hosting import MatchRunner
 from octathlon.viewer.overview import TABLES, Overview, Presentation
 from octathlon.viewer.replay import Replay
 
@@ -23,8 +23,8 @@ _OWN_NAMES = (ADDRESS, "localhost", "[::1]")
 _MOST_BYTES_POSTED = 1_000_000
 _OPEN_REPLAYS = 4
 _WAITING_PAGES = 256
-"""A page that is reloaded leaves its wait for news behind, and those must not hold up an answer."""
-_REST_PER_SCAN = 4
+"""A page that is reloaded leaves its long poll behind, and those must not hold up an answer."""
+_PAUSE_PER_SCAN = 4
 """Following a large folder takes at most a fifth of a core."""
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
 _HEADERS = {
@@ -40,12 +40,12 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 class Pages:
     """The data that `report` writes to files, made when it is asked for. Only one thread uses it."""
 
-    def __init__(self, library: Library, presentation: Presentation) -> None:
-        self._library, self._presentation = library, presentation
+    def __init__(self, folder: WatchedFolder, presentation: Presentation) -> None:
+        self._folder, self._presentation = folder, presentation
         self._edition = time.time_ns() // 10**6
         self._next_scan = 0.0
-        self._replays: dict[str, tuple[Saved, Replay]] = {}
-        self._overview = Overview(library.shelf, presentation)
+        self._replays: dict[str, tuple[SavedMatch, Replay]] = {}
+        self._overview = Overview(folder.contents, presentation)
         self._made: dict[str, bytes] = {}
 
     def site(self) -> bytes:
@@ -53,53 +53,54 @@ class Pages:
 
     def table(self, name: str) -> bytes:
         if name not in self._made:
-            with self._resting_afterwards():
+            with self._delaying_next_scan():
                 self._made[name] = as_json(getattr(self._overview, name)())
         return self._made[name]
 
-    def pulse(self) -> bytes:
+    def edition(self) -> bytes:
+        """A number that changes whenever the folder has, so that a page knows to load its data again."""
         if time.monotonic() >= self._next_scan:
             self._scan()
         return as_json({"edition": self._edition})
 
-    def match(self, match_id: str, view: str, reel: str) -> bytes:
-        if match_id not in self._library.shelf.matches:
+    def match(self, match_id: str, view: str, chunk: str) -> bytes:
+        if match_id not in self._folder.contents.matches:
             self._scan()
-        if not (saved := self._library.shelf.matches.get(match_id)):
+        if not (saved := self._folder.contents.matches.get(match_id)):
             raise InputError("No finished match in this folder has that id.")
         replay = self._replay(saved)
         if view not in replay.views:
             raise InputError("This match has no such seat.")
-        return as_json(replay.reel(view, int(reel)) if reel else replay.story(view, self._overview.names))
+        return as_json(replay.chunk(view, int(chunk)) if chunk else replay.timeline(view, self._overview.names))
 
-    def _replay(self, saved: Saved) -> Replay:
+    def _replay(self, saved: SavedMatch) -> Replay:
         known = self._replays.pop(saved.summary.match_id, None)
         try:
             replay = known[1] if known and known[0] is saved else Replay(saved)
         except InputError as error:
-            raise InputError(self._library.note_damage(saved, error)) from None
+            raise InputError(self._folder.note_damage(saved, error)) from None
         self._replays[saved.summary.match_id] = saved, replay
         if len(self._replays) > _OPEN_REPLAYS:
             del self._replays[next(iter(self._replays))]
         return replay
 
     def _scan(self) -> None:
-        with self._resting_afterwards():
-            self._library.refresh()
-            if self._library.shelf is not self._overview.shelf:
-                self._overview, self._made = Overview(self._library.shelf, self._presentation), {}
+        with self._delaying_next_scan():
+            self._folder.refresh()
+            if self._folder.contents is not self._overview.contents:
+                self._overview, self._made = Overview(self._folder.contents, self._presentation), {}
                 self._edition += 1
 
     @contextlib.contextmanager
-    def _resting_afterwards(self) -> Iterator[None]:
+    def _delaying_next_scan(self) -> Iterator[None]:
         started = time.monotonic()
         yield
         now = time.monotonic()
-        self._next_scan = max(self._next_scan, now) + (now - started) * _REST_PER_SCAN
+        self._next_scan = max(self._next_scan, now) + (now - started) * _PAUSE_PER_SCAN
 
 
-def application(pages: Pages, host: Host) -> web.Application:
-    files, reader, attendants = assets(served=True), ThreadPoolExecutor(1), ThreadPoolExecutor(_WAITING_PAGES)
+def application(pages: Pages, runner: MatchRunner) -> web.Application:
+    files, reader, play_threads = assets(served=True), ThreadPoolExecutor(1), ThreadPoolExecutor(_WAITING_PAGES)
 
     async def asset(request: web.Request) -> web.Response:
         name = request.match_info["name"] or "index.html"
@@ -118,29 +119,30 @@ def application(pages: Pages, host: Host) -> web.Application:
     def playing(act: Callable[..., object]) -> Handler:
         async def handle(request: web.Request) -> web.Response:
             given = await _posted(request) if request.method == "POST" else dict(request.query)
-            return _json(as_json(await asyncio.get_running_loop().run_in_executor(attendants, act, given)))
+            return _json(as_json(await asyncio.get_running_loop().run_in_executor(play_threads, act, given)))
 
         return handle
 
     async def stop(_: web.Application) -> None:
-        await asyncio.to_thread(host.close)
-        for threads in (reader, attendants):
+        await asyncio.to_thread(runner.close)
+        for threads in (reader, play_threads):
             threads.shutdown(wait=False, cancel_futures=True)
 
     app = web.Application(middlewares=[_guard], client_max_size=_MOST_BYTES_POSTED)
     app.add_routes(
         [
             web.get("/data/site", reading(pages.site)),
-            web.get("/data/pulse", reading(pages.pulse)),
+            web.get("/data/edition", reading(pages.edition)),
+            web.get("/data/pulse", reading(pages.edition)),  # Its path in the first release.
             web.get(f"/data/{{name:{'|'.join(TABLES)}}}", reading(pages.table)),
-            web.get(r"/data/match/{match_id}/{view:all|\d+}", reading(functools.partial(pages.match, reel=""))),
-            web.get(r"/data/match/{match_id}/{view:all|\d+}-{reel:\d{1,9}}", reading(pages.match)),
-            web.get("/play/games", playing(lambda _: host.games())),
-            web.get("/play/state", playing(lambda given: host.state(given.get("after")))),
-            web.post("/play/table", playing(host.table)),
-            web.post("/play/start", playing(host.start)),
-            web.post("/play/answer", playing(host.answer)),
-            web.post("/play/leave", playing(lambda _: host.leave())),
+            web.get(r"/data/match/{match_id}/{view:all|\d+}", reading(functools.partial(pages.match, chunk=""))),
+            web.get(r"/data/match/{match_id}/{view:all|\d+}-{chunk:\d{1,9}}", reading(pages.match)),
+            web.get("/play/games", playing(lambda _: runner.games())),
+            web.get("/play/state", playing(lambda given: runner.state(given.get("after")))),
+            web.post("/play/table", playing(runner.table)),
+            web.post("/play/start", playing(runner.start)),
+            web.post("/play/answer", playing(runner.answer)),
+            web.post("/play/leave", playing(lambda _: runner.leave())),
             web.get("/{name:.*}", asset),
         ]
     )

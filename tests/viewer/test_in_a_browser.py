@@ -221,7 +221,7 @@ def test_a_whole_dominion_match_is_played_by_clicking(octathlon, browse, tab):
         assert at_step(page, 0)
         expect(browse(address).locator(".ratings")).to_contain_text("Tester")
     (match,) = octathlon.matches()
-    person = match.summary.seats[0]
-    assert (person.entrant.kind, match.summary.truncated) == ("human", False)
-    assert clicks >= person.usage.decisions > 10
+    human = match.summary.seats[0]
+    assert (human.entrant.kind, match.summary.truncated) == ("human", False)
+    assert clicks >= human.usage.decisions > 10
     beside(octathlon, "verify")

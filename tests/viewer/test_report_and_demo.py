@@ -7,7 +7,7 @@ from agent_eval.records.frames import states
 from games import InputError
 from octathlon.tasks.suites import Suite
 from octathlon.viewer.curves import curves
-from octathlon.viewer.replay import newly_said
+from octathlon.viewer.replay import new_messages
 from utils.loopback import Loopback
 
 
@@ -16,12 +16,12 @@ def data(octathlon, key, report="output/report"):
     return json.loads(gzip.decompress(base64.b64decode(packed)))
 
 
-def test_the_reels_hold_exactly_the_games_drawings(octathlon):
+def test_the_chunks_hold_exactly_the_games_drawings(octathlon):
     octathlon("play tricks --players bot random --set cards=30")
     octathlon("report")
     (match,) = octathlon.matches()
-    reels = [data(octathlon, f"match/{match.summary.match_id}/1-{number}") for number in (0, 1)]
-    pictures = ["<".join(reel["tags"][tag] for tag in picture) for reel in reels for picture in reel["pictures"]]
+    chunks = [data(octathlon, f"match/{match.summary.match_id}/1-{number}") for number in (0, 1)]
+    pictures = ["<".join(chunk["tags"][tag] for tag in picture) for chunk in chunks for picture in chunk["pictures"]]
     assert pictures == [games.load("tricks").draw(state["1"]) for state in states(match.frames)]
 
 
@@ -94,9 +94,9 @@ def test_swings_are_the_changes_that_stand_out():
 
 
 def test_a_window_of_chat_gives_each_message_once():
-    assert newly_said([1, 2, 3], [2, 3, 4, 5]) == [4, 5]
-    assert newly_said([1, 2], [1, 2]) == []
-    assert newly_said([1, 2], [7]) == [7]
+    assert new_messages([1, 2, 3], [2, 3, 4, 5]) == [4, 5]
+    assert new_messages([1, 2], [1, 2]) == []
+    assert new_messages([1, 2], [7]) == [7]
 
 
 def test_the_demo_suite_holds_every_game_with_valid_settings():

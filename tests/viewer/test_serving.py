@@ -176,7 +176,7 @@ def test_a_running_match_keeps_its_secrets_and_survives_the_server(octathlon):
         before = ask.move(ask.move(ask.next_turn()))
         (journal,) = octathlon.folder.rglob("*.journal")
         seed = int(journal.stem.split("-")[1])
-        for path in ("pulse", "site", "matches", "leaderboard", f"match/{journal.stem}/all"):
+        for path in ("edition", "site", "matches", "leaderboard", f"match/{journal.stem}/all"):
             ask(f"/data/{path}")
         assert ask("/data/site")["unfinished"] == 1
         assert str(seed) not in ask.heard

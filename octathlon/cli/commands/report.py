@@ -12,7 +12,7 @@ from games._common.wording import counted
 from octathlon.cli.commands.score import load_rubric
 from octathlon.cli.console import err, say, warn
 from octathlon.tasks.suites import scale_named
-from octathlon.viewer.library import Library, Saved
+from octathlon.viewer.folder import SavedMatch, WatchedFolder
 from octathlon.viewer.overview import Presentation
 from octathlon.viewer.report import FOLDER, write_report
 
@@ -33,15 +33,15 @@ def presentation(args: argparse.Namespace) -> Presentation:
 
 def report(source: Path, shown: Presentation, folder: Path, replays: int) -> str:
     """Returns its address."""
-    library = Library(source)
-    if not library.shelf.matches:
-        raise InputError(" ".join([f"no finished match in {source}.", *library.shelf.damaged[:1]]))
+    watched = WatchedFolder(source)
+    if not watched.contents.matches:
+        raise InputError(" ".join([f"no finished match in {source}.", *watched.contents.damaged[:1]]))
     if shown.anchor is not None:
-        entrants = (seat.entrant for saved in library.shelf.matches.values() for seat in saved.summary.seats)
+        entrants = (seat.entrant for saved in watched.contents.matches.values() for seat in saved.summary.seats)
         names, _ = player_names(entrants)
         if shown.anchor not in names.values():
             raise unknown("anchor", shown.anchor, names.values())
-    written = write_report(library, shown, folder, replays, _with_progress)
+    written = write_report(watched, shown, folder, replays, _with_progress)
     for problem in written.damaged:
         warn(problem)
     say(f"Reported {counted(written.matches, 'match')}, {written.replays:,} with a replay ({written.drawn:,} new).")
@@ -52,5 +52,5 @@ def report(source: Path, shown: Presentation, folder: Path, replays: int) -> str
     return address
 
 
-def _with_progress(matches: list[Saved]) -> Iterable[Saved]:
+def _with_progress(matches: list[SavedMatch]) -> Iterable[SavedMatch]:
     return track(matches, "Drawing replays", console=err, transient=True, disable=not err.is_terminal)

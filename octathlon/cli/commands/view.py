@@ -16,8 +16,8 @@ from octathlon.cli.commands import playing
 from octathlon.cli.commands.report import presentation
 from octathlon.cli.console import say
 from octathlon.store.folder import Store
-from octathlon.viewer.hosting import Host
-from octathlon.viewer.library import Library, installed_games
+from octathlon.viewer.folder import WatchedFolder, installed_games
+from octathlon.viewer.hosting import MatchRunner
 from octathlon.viewer.lobby import Lobby
 from octathlon.viewer.server import ADDRESS, Pages, application
 
@@ -39,9 +39,9 @@ def prepare(args: argparse.Namespace) -> web.Application:
     if args.source == DEFAULT_OUTPUT:  # So that a first match can be played before anything has run.
         args.source.mkdir(exist_ok=True)
     gc.set_threshold(50_000, 20, 100)  # A large folder's summaries are millions of objects, with no cycles.
-    pages = Pages(Library(args.source), presentation(args))
+    pages = Pages(WatchedFolder(args.source), presentation(args))
     pages.table("matches")
-    return application(pages, Host(Store(args.source), lobby, args.budget_usd))
+    return application(pages, MatchRunner(Store(args.source), lobby, args.budget_usd))
 
 
 def _listener(port: int | None) -> socket.socket:

@@ -3,7 +3,7 @@
 
 const App = (() => {
   const { h, fill } = Dom;
-  const PULSE_MS = 2000;
+  const POLL_MS = 2000;
   const PAGES = { "": Leaderboard, matches: Matches, match: Replay, play: Play };
   const root = document.documentElement;
   const main = document.querySelector("main");
@@ -42,13 +42,13 @@ const App = (() => {
 
   /** A replay or a match in progress is never drawn over, nor is a menu that may be open. */
   async function follow() {
-    const pulse = document.hidden ? null : await Data.ask("data/pulse").catch(() => null);
-    if (pulse && pulse.edition !== edition && !document.activeElement.matches("select")) {
+    const latest = document.hidden ? null : await Data.ask("data/edition").catch(() => null);
+    if (latest && latest.edition !== edition && !document.activeElement.matches("select")) {
       Data.forget("site", "leaderboard", "matches", "scored");
-      edition = pulse.edition;
+      edition = latest.edition;
       if (["", "matches"].includes(Route.current().page)) await render();
     }
-    setTimeout(follow, PULSE_MS);
+    setTimeout(follow, POLL_MS);
   }
 
   function switchTheme() {

@@ -7,30 +7,31 @@ const Replay = (() => {
   const opened = new Set();
   let lastPane;
 
-  /** The picture of each step, from reels that are loaded ahead of need. */
-  function projector(id, view, story, board) {
-    const reel = (number) => Data.get(`match/${id}/${view}-${number}`);
+  /** The picture of each step, from chunks that are loaded ahead of need. */
+  function pictureLoader(id, view, timeline, board) {
+    const chunk = (number) => Data.get(`match/${id}/${view}-${number}`);
+    const chunkSize = timeline.reel; // The key of the first release.
     let wanted;
     return async (step) => {
       wanted = step;
-      const number = Math.floor(step / story.reel);
+      const number = Math.floor(step / chunkSize);
       try {
-        const { tags, pictures } = await reel(number);
+        const { tags, pictures } = await chunk(number);
         if (wanted !== step) return;
-        const picture = pictures[step % story.reel];
+        const picture = pictures[step % chunkSize];
         typeof picture === "string" ? board.explain(picture) : board.show(picture.map((tag) => tags[tag]).join("<"));
         board.node.dataset.step = step;
       } catch (error) {
         return board.explain(error.message);
       }
       for (const near of [number + 1, number - 1]) {
-        if (near >= 0 && near * story.reel < story.moments.length) reel(near).catch(() => {});
+        if (near >= 0 && near * chunkSize < timeline.moments.length) chunk(near).catch(() => {});
       }
     };
   }
 
-  function panes(story, who, current) {
-    const { moments } = story;
+  function panes(timeline, who, current) {
+    const { moments } = timeline;
 
     function upTo(key, wrap) {
       const items = [];
@@ -44,7 +45,7 @@ const Replay = (() => {
     function standing(step) {
       const latest = (fits) => moments.findLast((moment, at) => at <= step && moment.steps.some(fits))?.steps.filter(fits) ?? [];
       if (moments[step].clock == null) return latest(() => true);
-      return story.seats.flatMap((_, seat) => latest((made) => made.seat === seat));
+      return timeline.seats.flatMap((_, seat) => latest((made) => made.seat === seat));
     }
 
     function decisions() {
@@ -55,9 +56,9 @@ const Replay = (() => {
       return [
         earlier && happened,
         made.length === 0 ? h("p.empty", "No decision yet. Press play, or step with the arrow keys.") : earlier && h("h4", "Decided earlier"),
-        made.map((one) => Panels.decision(one, who(one.seat), story, opened)),
+        made.map((one) => Panels.decision(one, who(one.seat), timeline, opened)),
         !earlier && happened,
-        step === moments.length - 1 && story.notes.map(({ seat, call }) => Panels.notes(call, who(seat), story.systems, opened)),
+        step === moments.length - 1 && timeline.notes.map(({ seat, call }) => Panels.notes(call, who(seat), timeline.systems, opened)),
       ];
     }
     return {
@@ -82,8 +83,8 @@ const Replay = (() => {
   async function page({ site, id, query, signal }) {
     if (site.replays && !site.replays.includes(id)) return withoutReplay(site, id);
     const view = /^\d+$/.test(query.view) ? query.view : ALL;
-    const story = await Data.get(`match/${encodeURIComponent(id)}/${view}`);
-    const { moments, seats } = story;
+    const timeline = await Data.get(`match/${encodeURIComponent(id)}/${view}`);
+    const { moments, seats } = timeline;
     const last = moments.length - 1;
     const called = (seat) => seats[seat].name ?? seats[seat].position ?? `Seat ${seat}`;
     const detail = (seat) => [seats[seat].name && seats[seat].position, seats[seat].player].filter(Boolean).join(" · ");
@@ -92,23 +93,23 @@ const Replay = (() => {
     let noted = location.hash;
 
     const board = Board.create();
-    const project = projector(id, view, story, board);
-    const panel = Panels.tabbed(panes(story, who, () => step), lastPane);
-    const transport = Transport.create(moments, show, signal);
-    const curves = Curves.create(story.metrics, last, who, transport.jump);
+    const showPicture = pictureLoader(id, view, timeline, board);
+    const panel = Panels.tabbed(panes(timeline, who, () => step), lastPane);
+    const controls = Playback.create(moments, show, signal);
+    const curves = Curves.create(timeline.metrics, last, who, controls.jump);
     const [reason, results] = [h("span"), seats.map(() => h("span.result"))];
     const address = (seen = view) => [`match/${id}`, { view: seen === ALL ? "" : seen, step: moments[step].at || "" }];
 
     function show(wanted) {
       step = wanted;
       const known = view === ALL || step === last;
-      fill(reason, known && ` · ${story.reason}`);
+      fill(reason, known && ` · ${timeline.reason}`);
       seats.forEach(({ outcome, score }, seat) => fill(results[seat], known && h(`span.${outcome}`, { title: "Outcome and score" }, `${outcome} · ${Format.figure(score)}`)));
       panel.refresh();
       curves.mark(step);
       clearTimeout(noting); // Browsers limit how often the address may change.
       noting = setTimeout(note, 150);
-      return project(step);
+      return showPicture(step);
     }
 
     /** A click changes the address a moment before the page is left, and that must not be written over. */
@@ -121,16 +122,16 @@ const Replay = (() => {
     const viewpoint = (seen, ...content) =>
       h("button.viewpoint", { "aria-pressed": `${seen === view}`, title: seen !== ALL && who(+seen), onclick: () => Route.go(...address(seen)) }, content);
     signal.addEventListener("abort", () => (lastPane = panel.shown()));
-    await transport.jump(moments.findLastIndex((moment) => moment.at <= (parseInt(query.step) || 0)));
+    await controls.jump(moments.findLastIndex((moment) => moment.at <= (parseInt(query.step) || 0)));
     const whole = h(
       "div",
       h("div.title",
-        h("h1", Format.game(site, story.game), " ", story.simulated && Dom.simulator()),
-        h("p.lead", [`scene ${story.scene}`, story.seed != null && `seed ${story.seed}`].filter(Boolean).join(" · "), reason)),
+        h("h1", Format.game(site, timeline.game), " ", timeline.simulated && Dom.simulator()),
+        h("p.lead", [`scene ${timeline.scene}`, timeline.seed != null && `seed ${timeline.seed}`].filter(Boolean).join(" · "), reason)),
       h("div.viewpoints", { role: "group", "aria-label": "Point of view" },
         viewpoint(ALL, h("b", "All-seeing"), h("small", "every secret")),
         seats.map((_, seat) => viewpoint(`${seat}`, h("b", seats.length > 1 && Curves.dot(seat), called(seat), results[seat]), h("small", detail(seat) || "hidden")))),
-      h("div.stage", h("div", board.node, transport.node), panel.node),
+      h("div.stage", h("div", board.node, controls.node), panel.node),
       curves.node,
     );
     // Mixing in white would make seven seats' colours too alike on a dark page, so only their lightness is raised.

@@ -16,7 +16,7 @@ _SAFE_ID = re.compile(r"[\w-]{1,150}")
 
 
 @dataclass(frozen=True, slots=True)
-class Saved:
+class SavedMatch:
     path: Path
     stamp: tuple[int, int]
     """The file's time in nanoseconds, and its size."""
@@ -24,29 +24,29 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class FolderContents:
     """The folder at one moment."""
 
-    matches: dict[str, Saved] = field(default_factory=dict)
+    matches: dict[str, SavedMatch] = field(default_factory=dict)
     damaged: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     unfinished: int = 0
     """Only a count, since a match's id holds its seed."""
 
 
-class Library:
+class WatchedFolder:
     def __init__(self, root: Path) -> None:
         if not root.is_dir():
             raise InputError(f"{root}: no such folder. Name the output folder of a run.")
         self.root = root.resolve()
-        self.shelf = Shelf()
-        self._read: dict[Path, tuple[tuple[int, int], Saved | str]] = {}
+        self.contents = FolderContents()
+        self._read: dict[Path, tuple[tuple[int, int], SavedMatch | str]] = {}
         self._damaged_within: dict[tuple[Path, tuple[int, int]], str] = {}
         self.refresh()
 
     def refresh(self) -> None:
-        """`shelf` becomes another object if, and only if, something has changed."""
-        matches: dict[str, Saved] = {}
+        """`contents` becomes another object if, and only if, something has changed."""
+        matches: dict[str, SavedMatch] = {}
         damaged, conflicts, read = [], [], {}
         for path in trajectory_paths(self.root):
             with contextlib.suppress(FileNotFoundError):
@@ -64,11 +64,11 @@ class Library:
             if first is not saved and first.summary.seats != saved.summary.seats:
                 conflicts.append(self.relative(f"{saved.path} is another playing of {first.path}, and is left out."))
         started = {path.stem for path in self.root.rglob(f"*{JOURNAL_SUFFIX}")}
-        self._read, shelf = read, Shelf(matches, damaged, conflicts, len(started - matches.keys()))
-        if shelf != self.shelf:
-            self.shelf = shelf
+        self._read, contents = read, FolderContents(matches, damaged, conflicts, len(started - matches.keys()))
+        if contents != self.contents:
+            self.contents = contents
 
-    def note_damage(self, saved: Saved, error: InputError) -> str:
+    def note_damage(self, saved: SavedMatch, error: InputError) -> str:
         """Damage past a file's summary comes to light only when its replay is opened."""
         return self._damaged_within.setdefault((saved.path, saved.stamp), self.relative(str(error)))
 
@@ -76,7 +76,7 @@ class Library:
         """A published report should not name its author's folders."""
         return message.replace(f"{self.root}{os.sep}", "")
 
-    def _saved(self, path: Path, stamp: tuple[int, int]) -> Saved | str:
+    def _saved(self, path: Path, stamp: tuple[int, int]) -> SavedMatch | str:
         try:
             if path.is_symlink() and not path.resolve().is_relative_to(self.root):
                 raise InputError(f"{path}: is a link to a file outside the folder, so it is not shown. Copy it in.")
@@ -85,7 +85,7 @@ class Library:
                 raise InputError(f"{path}: is damaged in its summary. Restore it, or delete it.")
         except InputError as error:
             return self.relative(str(error))
-        return Saved(path, stamp, summary)
+        return SavedMatch(path, stamp, summary)
 
 
 def installed(name: str) -> type[AnyGame] | None:

@@ -1,7 +1,7 @@
 "use strict";
 // Play, pause, scrub and the keys. A game with a clock runs at its own speed.
 
-const Transport = (() => {
+const Playback = (() => {
   const { h, s } = Dom;
   const [STEP_MS, LONGEST_MS] = [700, 500];
   const SPEEDS = [0.5, 1, 2, 4, 16];
@@ -70,7 +70,7 @@ const Transport = (() => {
     addEventListener("keydown", onKey, { signal });
 
     const node = h(
-      "div.transport",
+      "div.playback",
       button("button.icon", "Previous step", "back", () => jump(step - 1)),
       toggler,
       button("button.icon", "Next step", "forward", () => jump(step + 1)),
