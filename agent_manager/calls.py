@@ -65,7 +65,9 @@ class Exchange:
 class Model(Protocol):
     """What an agent calls. In a run, each reply is journaled, so a repeated run asks for nothing twice."""
 
-    async def ask(self, request: Request, purpose: str = "move") -> Exchange: ...
+    async def ask(self, request: Request, purpose: str = "move") -> Exchange:
+        """Send `request` to the model. `purpose` labels the call in the trajectory."""
+        ...
 
 
 class ProviderFault(Exception):
@@ -74,6 +76,10 @@ class ProviderFault(Exception):
     def __init__(
         self, message: str, *, retry_after: float | None = None, rate_limited: bool = False, maybe_billed: bool = False
     ) -> None:
+        """`message` says what failed. `retry_after` is the wait that the provider asked for, in seconds.
+
+        `rate_limited` marks too many requests, and `maybe_billed` a call that may have been charged for.
+        """
         super().__init__(message)
         self.retry_after = retry_after
         self.rate_limited = rate_limited

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 
 from agent_eval.ratings.matches import Duel, Match, Pool, contests, duels
 from agent_eval.ratings.scale import Scale
 from agent_eval.ratings.win_graph import Graph, beaten_by_each, connected_groups, opponents, perfect_record
+from agent_eval.records.conduct import Conduct
 from agent_eval.records.totals import Totals
 from games._common.errors import InputError, unknown
 from games._common.settings import composed
@@ -32,6 +33,11 @@ class Rating:
     totals: Totals | None
     """`None` for results from a CSV file."""
 
+    @cached_property
+    def conduct(self) -> Conduct | None:
+        """For compatibility only. Use `totals`."""
+        return None if self.totals is None else Conduct(self.totals)
+
 
 @dataclass(frozen=True)
 class Leaderboard:
@@ -54,7 +60,11 @@ class Leaderboard:
 def rate(
     pools: Sequence[Pool], *, anchor: str | None = None, prior: float | None = None, scale: Scale | None = None
 ) -> tuple[list[Leaderboard], list[str]]:
-    """A board for each pool, or for each group in it that results connect; and notes on who cannot be compared."""
+    """A board for each of `pools`, or each group in it that results connect; and notes on who cannot be compared.
+
+    The mean rating is 0, unless `anchor` names the player to show at 0 or `scale` fixes the scripted players' ratings.
+    `prior` is each player's number of draws against an imaginary opponent, which keep a perfect record finite.
+    """
     prior = DEFAULT_PRIOR if prior is None else prior
     if prior != 0 and not MIN_PRIOR <= prior <= MAX_PRIOR:
         raise InputError(f"--prior is a number of drawn matches: 0, or from {MIN_PRIOR:f} to {MAX_PRIOR:,.0f}.")

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from agent_eval.records.conditions import PAUSED
+from agent_eval.records.conduct import Conduct
 from agent_eval.records.totals import Totals
 
 
@@ -58,7 +59,13 @@ class Pool:
     match_ids: set[str] = field(default_factory=set)
     """Empty for results from a CSV file."""
 
+    @property
+    def conduct(self) -> dict[str, Conduct]:
+        """For compatibility only. Use `totals`."""
+        return {player: Conduct(totals) for player, totals in self.totals.items()}
+
     def players(self) -> set[str]:
+        """The name of every player in its matches."""
         return {place.player for match in self.matches for place in match.places}
 
 

@@ -1,10 +1,12 @@
-"""Decides which saved matches may be rated together."""
+"""Gathers results from folders and CSV files, and decides which may be rated together."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from agent_eval.ratings.matches import Match, Place, Pool
+from agent_eval.ratings.results_csv import read_results
 from agent_eval.records.conditions import (
     INSTANT,
     PAUSED,
@@ -15,9 +17,39 @@ from agent_eval.records.conditions import (
     own_config,
     player_names,
 )
+from agent_eval.records.files import finished_matches
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import POINTS, Summary
+from games._common.errors import InputError, unknown
+from games._common.settings import composed
 from games._common.wording import short
+
+
+def read_pools(sources: Sequence[Path], game: str | None = None) -> tuple[list[Pool], list[str]]:
+    """The pools of matches that may be rated together, with the overall pool last; and what a reader should know.
+
+    `sources` are output folders or CSV files of results. Name a `game` to read only its matches.
+    """
+    for source in sources:
+        if not source.exists():
+            raise InputError(f"{source} does not exist. Give a folder of saved matches or a CSV file of results.")
+    folders = [source for source in sources if source.is_dir()]
+    if folders and len(folders) < len(sources):
+        raise InputError("give folders or CSV files, not both: a CSV file does not say how its players were set up.")
+    if folders:
+        summaries, left_out = finished_matches(folders)
+        pools, notes = pool_summaries(summaries)
+        notes = left_out + notes
+    else:
+        pools, notes = read_results(sources)
+    if game is not None:
+        game = composed(game)
+        played = [str(pool.game) for pool in pools]
+        if game not in played:
+            raise unknown("game", game, played)
+        pools = [pool for pool in pools if pool.game == game]
+    whole, conflicts = overall(pools)
+    return pools + ([whole] if whole else []), notes + conflicts
 
 
 def pool_summaries(summaries: Sequence[Summary]) -> tuple[list[Pool], list[str]]:

@@ -24,6 +24,7 @@ class Scale(Settings):
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """The scale in the YAML file at `path`."""
         return cls.read(read_yaml(path), str(path))
 
     def ratings_in(self, pool: Pool, players: Iterable[str]) -> dict[str, float]:

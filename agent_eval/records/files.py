@@ -23,7 +23,7 @@ RecordT = TypeVar("RecordT", bound=Record)
 
 
 @dataclass
-class Found:
+class SavedMatches:
     summaries: list[Summary] = field(default_factory=list)
     paths: dict[str, Path] = field(default_factory=dict)
     damaged: list[str] = field(default_factory=list)
@@ -43,15 +43,18 @@ def encode(trajectory: Trajectory) -> bytes:
 
 
 def write_trajectory(path: Path, trajectory: Trajectory) -> None:
+    """Save `trajectory` at `path`, making its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(encode(trajectory))
 
 
 def read_trajectory(path: Path) -> Trajectory:
+    """The whole match saved at `path`. Raises `InputError` if the file is damaged or from a newer release."""
     return _validated(Trajectory, _load(path, whole=True), path)
 
 
 def read_summary(path: Path) -> Summary:
+    """The summary of the match saved at `path`, without reading its prompts."""
     return _validated(Summary, _load(path, whole=False).get("summary"), path)
 
 
@@ -67,9 +70,9 @@ def trajectory_paths(source: Path) -> Iterator[Path]:
             yield path
 
 
-def read_summaries(folders: Iterable[Path]) -> Found:
+def read_summaries(folders: Iterable[Path]) -> SavedMatches:
     """Every finished match below the folders. A copy counts once; of two versions of a match, the first found."""
-    found = Found()
+    found = SavedMatches()
     first: dict[str, Summary] = {}
     started: set[str] = set()
     for folder in folders:
@@ -128,7 +131,7 @@ def _validated(record: type[RecordT], data: object, path: Path) -> RecordT:
 
 
 def finished_matches(folders: Sequence[Path]) -> tuple[list[Summary], list[str]]:
-    """Each finished match once; and a note for whatever was left out."""
+    """The summary of each finished match below `folders`, once; and a note for whatever was left out."""
     found = read_summaries(folders)
     notes = [*found.damaged, *found.conflicts]
     if found.unfinished:

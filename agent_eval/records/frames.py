@@ -85,6 +85,7 @@ def patched(state: Any, change: Sequence[Any]) -> Any:
 
 
 def states(frames: Iterable[Frame]) -> Iterator[dict[str, Any]]:
+    """The whole state at each of a trajectory's `frames`: snapshots under `all` and each seat, and `metrics`."""
     state: dict[str, Any] = {}
     for frame in frames:
         for change in frame.changes:

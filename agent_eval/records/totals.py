@@ -22,6 +22,7 @@ class Totals(Usage):
 
     @classmethod
     def of(cls, parts: Iterable["Totals"]) -> Self:
+        """The sum of `parts`."""
         whole = cls()
         for part in parts:
             whole.add(part)
@@ -32,7 +33,7 @@ class Totals(Usage):
         return whole
 
     def count(self, summary: Summary, seats: Collection[int]) -> None:
-        """Add one match, in which the player held these seats."""
+        """Add the match in `summary`, in which the player held these `seats`."""
         self.matches += 1
         self.forfeits += summary.forfeited in seats
         sides = set()
@@ -56,7 +57,7 @@ class Totals(Usage):
         return None if self.cost_usd is None else ratio(self.cost_usd, self.matches)
 
     def fault_rate(self, fault: str) -> float | None:
-        """The share of replies with one of `FAULTS`."""
+        """The share of replies with this `fault`: `cut_off`, `refused`, `unreadable` or `illegal`."""
         return ratio(self.faults.get(fault, 0), self.calls)
 
     @property

@@ -172,10 +172,12 @@ class Call(Record, Reply):
     explanation: str = ""
     fault: str | None = None
     reason: str = ""
+    dropped: list[str] = []  # type: ignore[assignment]  # Programs read it as a list, like `Usage.dropped`.
 
     @property
     def reply(self) -> Reply:
-        return Reply(**{name: getattr(self, name) for name in REPLY_FIELDS})
+        fields = {name: getattr(self, name) for name in REPLY_FIELDS if name != "dropped"}
+        return Reply(**fields, dropped=tuple(self.dropped))
 
 
 Source = Literal["player", "forced", "fallback", "forfeit", "late"]
@@ -196,7 +198,7 @@ class Step(Record):
 
 
 class Frame(Record):
-    """The match as it stood after `steps` decisions, as changes to the frame before; see `agent_eval.frames`.
+    """The match as it stood after `steps` decisions, as changes to the frame before; see `agent_eval.states`.
 
     There is one whenever seats are asked, one at the end, and in a timed game several a second.
     """

@@ -71,6 +71,7 @@ class Rubric(Settings):
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """The rubric in the YAML file at `path`."""
         return cls.read(read_yaml(path), str(path))
 
     @model_validator(mode="after")

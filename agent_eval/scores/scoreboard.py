@@ -7,6 +7,7 @@ from functools import cached_property
 
 from agent_eval.intervals import Interval
 from agent_eval.records.conditions import player_names
+from agent_eval.records.conduct import Conduct
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
 from agent_eval.scores.comparability import comparable_groups
@@ -63,6 +64,11 @@ class PlayerScore:
     def totals(self) -> Totals:
         return Totals.of(sample.totals for game in self.games for sample in game.samples)
 
+    @cached_property
+    def conduct(self) -> Conduct:
+        """For compatibility only. Use `totals`."""
+        return Conduct(self.totals)
+
 
 @dataclass(frozen=True)
 class Scoreboard:
@@ -73,7 +79,7 @@ class Scoreboard:
 
 
 def score(summaries: Sequence[Summary], rubric: Rubric) -> Scoreboard:
-    """A score for each player that some match evaluated."""
+    """Ability scores under `rubric` for each player that one of the matches in `summaries` evaluated."""
     learning = sum(summary.series is not None for summary in summaries)
     summaries = [summary for summary in summaries if summary.series is None]
     names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)

@@ -57,12 +57,12 @@ def _variance(terms: WeightedSum) -> tuple[float, int]:
 
     An imaginary seed, on which each metric lands on one of its bounds, keeps an unbroken run from looking exact.
     """
-    pull: dict[int, float] = defaultdict(float)
+    residuals: dict[int, float] = defaultdict(float)
     weights: dict[str, float] = defaultdict(float)
     for term, share in terms.items():
         mean = term.mean
         weights[term.metric] += share
         for seed, value in term.values:
-            pull[seed] += share * (value - mean) / len(term.values)
-    imaginary = sum((_WIDEST_SPREAD * weight / len(pull)) ** 2 for weight in weights.values())
-    return sum(value**2 for value in pull.values()) + imaginary, len(pull)
+            residuals[seed] += share * (value - mean) / len(term.values)
+    imaginary = sum((_WIDEST_SPREAD * weight / len(residuals)) ** 2 for weight in weights.values())
+    return sum(value**2 for value in residuals.values()) + imaginary, len(residuals)

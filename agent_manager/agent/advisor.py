@@ -16,7 +16,7 @@ _PART_ONLY = "Fill in only the fields above. Others are filling in the rest of t
 _CLASH = "The parts of this form were filled in separately, as {answer}\nTogether they are not allowed. {reason}"
 
 
-class Asker(Protocol):
+class AdvisedAgent(Protocol):
     def request(self, seat: Seat, decision: Decision) -> Request: ...
 
     async def ask_for_text(self, request: Request, purpose: str) -> str: ...
@@ -33,7 +33,7 @@ def parts_of(decision: Decision, fields_per_call: int) -> list[Decision]:
     ]
 
 
-async def advised(agent: Asker, seat: Seat, decision: Decision, whole: Request, parts: list[Decision]) -> Answer:
+async def advised(agent: AdvisedAgent, seat: Seat, decision: Decision, whole: Request, parts: list[Decision]) -> Answer:
     advice = await agent.ask_for_text(builder.continued(whole, "", ADVISE), "advice")
     briefing = f"Your advisor says:\n{builder.shortened(advice)}\n\n" if advice else ""
 

@@ -16,7 +16,7 @@ _STOPPED = {"cut_off": "The reply was cut off at the token limit.", "refused": "
 
 
 def make_agent(model: Model, options: AgentOptions) -> Player:
-    """The player for one seat of one match: the user's class if the options name one."""
+    """The player for one seat of one match, calling `model`: the user's class if `options` name one."""
     options = options.loaded(Path())
     if options.agent is None:
         return LLMAgent(model, options)
@@ -28,10 +28,12 @@ class LLMAgent:
     """Override `request` to change what is asked, `read` for another reply format, or `decide` for another method."""
 
     def __init__(self, model: Model, options: AgentOptions) -> None:
+        """An agent that calls `model`, and prompts it as `options` say."""
         self.model = model
         self.options = options.loaded(Path())
 
     async def decide(self, seat: Seat, decision: Decision) -> Answer:
+        """A legal answer to `decision`, from what `seat` knows. Raises `NoAnswer` if the model gives none."""
         request = self.request(seat, decision)
         if self.options.advisor and len(parts := advisor.parts_of(decision, self.options.advisor)) > 1:
             answer, explanation = await advisor.advised(self, seat, decision, request, parts), ""
@@ -40,22 +42,30 @@ class LLMAgent:
         return await self._reviewed(request, decision, answer, explanation) if self.options.review else answer
 
     def request(self, seat: Seat, decision: Decision) -> Request:
+        """The first request for `decision`, built from what `seat` knows."""
         return builder.request_for(seat, decision, self.options)
 
     def read(self, decision: Decision, text: str) -> Reading:
+        """The answer to `decision` in the `text` of a reply, or why there is none."""
         return read_reply(decision, text)
 
     async def ask_until_legal(self, request: Request, decision: Decision, purpose: str = "move") -> Answer:
-        """Ask, and ask again with the reason while the reply is bad. Raises `NoAnswer` after the last try."""
+        """Send `request`, and ask again with the reason until the reply is a legal answer to `decision`.
+
+        `purpose` labels the calls in the trajectory. Raises `NoAnswer` after the last try.
+        """
         answer, _ = await self._until_legal(request, decision, purpose)
         return answer
 
     async def ask_for_text(self, request: Request, purpose: str) -> str:
-        """One call for free text, such as a plan. The text is empty if the reply was cut off or refused."""
+        """Send `request` once for free text, such as a plan. `purpose` labels the call in the trajectory.
+
+        The text is empty if the reply was cut off or refused.
+        """
         exchange = await self.model.ask(replace(request, schema=None), purpose)
         if (stop := exchange.reply.stop) != "complete":
             exchange.fault, exchange.reason = stop, _STOPPED[stop]
-        return _said(exchange.reply).strip()
+        return _quotable(exchange.reply).strip()
 
     async def _until_legal(self, request: Request, decision: Decision, purpose: str) -> tuple[Answer, str]:
         partial: Answer = {}
@@ -71,7 +81,7 @@ class LLMAgent:
                 return reading.answer, reading.explanation
             if reading.partial is not None:
                 partial = reading.partial
-            request = builder.again(request, decision, _said(reply), reading.fault or "unreadable", reading.reason)
+            request = builder.again(request, decision, _quotable(reply), reading.fault or "unreadable", reading.reason)
         raise NoAnswer(reading.reason, partial)
 
     async def _reviewed(self, request: Request, decision: Decision, first: Answer, explanation: str) -> Answer:
@@ -91,6 +101,6 @@ class LLMAgent:
             return first
 
 
-def _said(reply: Reply) -> str:
+def _quotable(reply: Reply) -> str:
     """What may be sent back. A reply that was cut off may be reasoning whose end tag never came."""
     return without_reasoning(reply.text) if reply.stop == "complete" else ""

@@ -24,7 +24,7 @@ _ESCAPE = re.compile(r"""(?:\\u[0-9a-fA-F]{4})++|\\["\\/bfnrt']""")
 _CONSTANTS = {"null": None, "true": True, "false": False}
 
 
-class Broken(Exception):
+class MalformedJson(Exception):
     """The text is not JSON, even loosely."""
 
 
@@ -81,7 +81,7 @@ class Parser:
             if (key := self._string()) is None:
                 key = self._bare(_BARE_KEY)
             if not self._take(":"):
-                raise Broken
+                raise MalformedJson
             pairs.append((key, self._value(depth + 1)))
             if self._closed_by("}"):
                 break
@@ -100,7 +100,7 @@ class Parser:
             return False
         if self._take(bracket):
             return True
-        raise Broken
+        raise MalformedJson
 
     def _take(self, mark: str) -> bool:
         self._match(_GAP)
@@ -114,7 +114,7 @@ class Parser:
 
     def _bare(self, pattern: re.Pattern[str]) -> str:
         if (found := self._match(pattern)) is None:
-            raise Broken
+            raise MalformedJson
         return found[0].strip()
 
     def _match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from agent_manager.parsing.loose_json import Broken, Loose, OverLimit, Parser
+from agent_manager.parsing.loose_json import Loose, MalformedJson, OverLimit, Parser
 
 MAX_REPLY_LENGTH = 1_000_000
 MAX_OBJECTS = 200
@@ -42,7 +42,7 @@ def pieces(reply: str) -> list[str | JsonObject]:
                 raise OverLimit(f"It holds more than {MAX_OBJECTS} JSON objects.")
             try:
                 value, at = parser.value_at(found.start())
-            except Broken:
+            except MalformedJson:
                 value, at = None, _end_of_broken(reply, found.start())
             said.append(JsonObject(reply[found.start() : at], value if isinstance(value, dict) else None))
     return [*said, reply[at:]]

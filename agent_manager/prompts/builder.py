@@ -1,8 +1,8 @@
 """Everything that is said to a model. A request depends only on the match so far, so a journal can find its reply."""
 
 from dataclasses import replace
+from typing import Protocol
 
-from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Fault, Message, Request
 from agent_manager.prompts import template
 from games import Answer, Decision, Seat, SeveralOf, Text, form_text
@@ -29,8 +29,23 @@ PROPOSE = "Now propose the best move that differs from your first."
 CHOOSE = "You have two candidates.\nFirst: {first}\nSecond: {second}\nAnswer the form with the better of the two."
 
 
-def request_for(seat: Seat, decision: Decision, options: AgentOptions) -> Request:
-    """The first request for a decision."""
+class PromptOptions(Protocol):
+    """Those of an agent's options that shape a prompt."""
+
+    @property
+    def hints(self) -> bool: ...
+
+    @property
+    def history(self) -> int | None: ...
+
+    @property
+    def vision(self) -> bool: ...
+
+    def template_for(self, game: str) -> str | None: ...
+
+
+def request_for(seat: Seat, decision: Decision, options: PromptOptions) -> Request:
+    """The first request for `decision`: what `seat` knows, in the prompt that `options` describe."""
     system, user = template.parts_for(seat.game_name, options.template_for(seat.game_name))
     hints = seat.hints() if options.hints else ""
     log = seat.log(seat.log_lines if options.history is None else options.history)
@@ -61,7 +76,10 @@ def _blank(field: Field) -> str:
 
 
 def continued(request: Request, said: str, question: str) -> Request:
-    """The conversation, one turn on. Providers refuse an empty turn, so after silence the question joins the last."""
+    """`request` with two more turns: what the model `said`, and the next `question`.
+
+    Providers refuse an empty turn, so where the model said nothing the question joins the last message.
+    """
     if said.strip():
         return replace(request, messages=(*request.messages, Message("assistant", said), Message("user", question)))
     *earlier, last = request.messages

@@ -34,7 +34,7 @@ _HALF_PAIR = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGN
 
 
 def connect(config: ModelConfig) -> "Client":
-    """A client for use on one event loop. It opens no connection until its first call."""
+    """A client for the model in `config`, for use on one event loop. It opens no connection until its first call."""
     return Client(config.resolved())
 
 
@@ -52,6 +52,7 @@ class Client:
         self._refused_schemas: set[int] = set()
 
     async def complete(self, request: Request) -> Reply:
+        """Make one attempt at `request`. Raises only `ProviderFault` or `SetupFault`."""
         try:
             async with asyncio.timeout(self._config.timeout):
                 return await self._negotiate(request)
@@ -60,6 +61,7 @@ class Client:
             raise ProviderFault(message, maybe_billed=True) from None
 
     async def aclose(self) -> None:
+        """Close the client's connections."""
         await self._transport.aclose()
 
     async def _negotiate(self, request: Request) -> Reply:

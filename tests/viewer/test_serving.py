@@ -13,7 +13,7 @@ import pytest
 
 import games
 from agent_eval.ratings.leaderboards import rate
-from agent_eval.ratings.sources import read_pools
+from agent_eval.ratings.pools import read_pools
 from agent_eval.records.files import write_trajectory
 from agent_eval.records.frames import states
 from agent_eval.records.trajectory import Frame

@@ -4,7 +4,7 @@ import argparse
 
 from agent_eval.intervals import Interval
 from agent_eval.ratings.comparison import Comparison, compare
-from agent_eval.ratings.sources import read_pools
+from agent_eval.ratings.pools import read_pools
 from games._common.wording import counted
 from octathlon.cli.console import warn
 from octathlon.reports.tables import DataTable

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from agent_eval.ratings.leaderboards import Leaderboard, Rating, rate
-from agent_eval.ratings.pools import overall, pool_summaries
+from agent_eval.ratings.pools import overall, pool_summaries, read_pools
 from agent_eval.ratings.scale import Scale
-from agent_eval.ratings.sources import read_pools
 from agent_eval.records.totals import FAULTS, Totals
 from agent_eval.records.trajectory import Summary
 from games._common.errors import InputError
