@@ -1,10 +1,12 @@
-import itertools
+import os
 import re
-import time
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
 
+from tests.command_line import ROOT
 from utils.loopback import BAD_KEY, CUT_OFF, HANG, SERVER_ERROR, Loopback, Say, play
 
 PRICED = {"price": {"input": 100, "output": 400}, "max_tokens": 400}
@@ -92,12 +94,13 @@ def estimate(octathlon, command):
     return int(row[-5].replace(",", "")), float(row[-2].strip("$").replace(",", "")), row[-1]
 
 
-def test_an_estimate_is_the_same_on_a_slow_machine(octathlon, monkeypatch):
+def test_an_estimate_is_the_same_on_a_slow_machine(octathlon):
     command = "play dominion --players openai:gpt-4o bot --dry-run"
     quoted = octathlon(command).out
     assert "scripted" in quoted
-    monkeypatch.setattr(time, "process_time", itertools.count(step=60).__next__)
-    assert octathlon(command).out == quoted
+    slow = [sys.executable, "-m", "tests.runner.slow_machine", *command.split()]
+    ran = subprocess.run(slow, env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True, encoding="utf-8")
+    assert (ran.returncode, ran.stdout) == (0, quoted), ran.stderr
 
 
 def test_a_dry_run_needs_no_key_and_writes_nothing(octathlon):
