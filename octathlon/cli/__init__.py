@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from octathlon import __version__
-from octathlon.gamedev.options import add_actions
+from octathlon.cli.gamedev_arguments import add_actions
 
 DEFAULT_OUTPUT = Path("output")
 DEFAULT_PORT = 8642

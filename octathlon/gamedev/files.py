@@ -10,6 +10,7 @@ from octathlon.paths import replace_file
 
 MAX_PAGE_BYTES = 32 * 2**20
 MAX_JSON_BYTES = 32 * 2**20
+SECTIONS = ("tool_checks", "checks", "anti_patterns", "proximity_checks")
 LEVELS = ("P0", "P1", "P2")
 STATUSES = ("PASS", "FAIL", "NOT_APPLICABLE")
 Record = dict[str, Any]
@@ -41,3 +42,7 @@ def passes(results: Sequence[Record]) -> int:
 
 def applicable(results: list[Record]) -> list[Record]:
     return [result for result in results if result["status"] != "NOT_APPLICABLE"]
+
+
+def static_results(report: Record) -> list[Record]:
+    return [result for section in SECTIONS for result in report.get(section, [])]

@@ -22,7 +22,7 @@ def slug(name: str, kind: str) -> str:
 
 
 @dataclass(frozen=True)
-class Task:
+class BuildTask:
     name: str
     root: Path
     genre: str
@@ -52,7 +52,7 @@ class Task:
 @dataclass(frozen=True)
 class Pack:
     root: Path
-    tasks: tuple[Task, ...]
+    tasks: tuple[BuildTask, ...]
 
     @classmethod
     def read(cls, folder: Path | None = None) -> "Pack":
@@ -70,14 +70,14 @@ class Pack:
                 raise InputError(f"{source}: {name}: should be an object with `genre` and `dimension`.")
             genre, dimension = (str(entry.get(key) or "").strip() for key in ("genre", "dimension"))
             genre = spellings.setdefault(genre.casefold(), genre)
-            tasks.append(Task(name, root, genre or "Unlisted", dimension.upper() or "Unlisted"))
+            tasks.append(BuildTask(name, root, genre or "Unlisted", dimension.upper() or "Unlisted"))
         return cls(root, tuple(tasks))
 
     @property
     def name(self) -> str:
         return "Octathlon starter pack" if self.root == STARTER.resolve() else self.root.name
 
-    def select(self, names: Sequence[str], first: int | None = None, last: int | None = None) -> list[Task]:
+    def select(self, names: Sequence[str], first: int | None = None, last: int | None = None) -> list[BuildTask]:
         """The named tasks, or an inclusive range of the sorted list, counted from 1."""
         known = {task.name.casefold(): task for task in self.tasks}
         wanted = [name.strip() for group in names for name in group.split(",") if name.strip()]

@@ -24,7 +24,7 @@ def node():
 
 @pytest.fixture
 def chromium(node):
-    from octathlon.gamedev.chromium import find_chromium
+    from octathlon.gamedev.judging.chromium import find_chromium
 
     try:
         find_chromium()

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from games import InputError
-from octathlon.gamedev.suite import read_suite
+from octathlon.gamedev.judging.suite import read_suite
 from utils.loopback import Loopback
 
 PAGE = """<html><body style="margin: 0"><canvas id="small" width="9" height="9"></canvas>
@@ -130,7 +130,7 @@ def test_an_allowed_host_is_reached_and_its_failures_are_listed(judged, octathlo
 
 
 def test_a_page_or_check_that_goes_wrong_fails_alone(judged, monkeypatch):
-    monkeypatch.setattr("octathlon.gamedev.chromium.MAX_MEMORY_MIB", 500)
+    monkeypatch.setattr("octathlon.gamedev.judging.chromium.MAX_MEMORY_MIB", 500)
     greed = "await b.eval('window.kept = new Uint8Array(5e8).fill(1), 0'); await b.sleep(100000)"
     _, checks = judged(
         suite(

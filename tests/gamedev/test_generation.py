@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from octathlon.gamedev.one_request import page_in
+from octathlon.gamedev.generating.one_request import page_in
 from octathlon.gamedev.pack import STARTER
 from utils.loopback import BAD_KEY, SERVER_ERROR, Loopback
 
@@ -42,8 +42,8 @@ def stand_in(octathlon, add_task, node, monkeypatch):
         checks = [{"id": level, "level": level, "status": "PASS"} for level in ("P0", "P1")]
         return {"checks": checks}, None
 
-    monkeypatch.setattr("octathlon.gamedev.judging.judge_behaviour", no_browser)
-    monkeypatch.setattr("octathlon.gamedev.chromium.Chromium.start", no_browser)
+    monkeypatch.setattr("octathlon.gamedev.judging.judge.judge_behaviour", no_browser)
+    monkeypatch.setattr("octathlon.gamedev.judging.chromium.Chromium.start", no_browser)
     add_task("toy")
 
     def install(name, script):

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from octathlon.gamedev.judging.suite import read_suite
 from octathlon.gamedev.pack import STARTER, Pack
-from octathlon.gamedev.suite import read_suite
 
 
 @pytest.mark.parametrize("game", [task.name for task in Pack.read().tasks])

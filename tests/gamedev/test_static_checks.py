@@ -5,10 +5,11 @@ import re
 import pytest
 
 from games import InputError
-from octathlon.gamedev import static
-from octathlon.gamedev.scanner import hits, only_lookaheads
-from octathlon.gamedev.static import judge_source, static_results
-from octathlon.gamedev.static_checks import read_static_checks
+from octathlon.gamedev.files import static_results
+from octathlon.gamedev.judging import static
+from octathlon.gamedev.judging.scanner import hits, only_lookaheads
+from octathlon.gamedev.judging.static import judge_source
+from octathlon.gamedev.judging.static_checks import read_static_checks
 
 PAGE = "<html><!-- boss --><script>let score = 0;\nscore += 1; eval('1'); // trusted\n</script></html>"
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Dialog, Error, Page
 
-from octathlon.gamedev.chromium import Chromium
 from octathlon.gamedev.files import STATUSES, Record
-from octathlon.gamedev.node import SCRIPTS
-from octathlon.gamedev.suite import LOAD_SECONDS, Host, HostEnded, Suite, hosted
+from octathlon.gamedev.judging.chromium import Chromium
+from octathlon.gamedev.judging.node import SCRIPTS
+from octathlon.gamedev.judging.suite import LOAD_SECONDS, BrowserSuite, SuiteProcess, SuiteProcessEnded, suite_process
 
 MAX_LOGGED = 1000
 MAX_TEXT = 2000
@@ -30,28 +30,28 @@ class Tab:
         self.started = False
         """Whether the page loaded far enough for the check to begin."""
         self._session = session
-        self._host: Host | None = None
+        self._process: SuiteProcess | None = None
         self._verdict: asyncio.Future[Record] = asyncio.get_running_loop().create_future()
         self._tasks: set[asyncio.Task[None]] = set()
         self._dead = self._overran = False
         session.on("Runtime.exceptionThrown", self._on_exception)
         session.on("Runtime.consoleAPICalled", self._on_console)
         page.on("dialog", self._on_dialog)
-        page.on("crash", lambda _: self._lose("the page crashed"))
-        page.on("close", lambda _: self._lose("the page or the browser closed"))
+        page.on("crash", lambda _: self._fail_page("the page crashed"))
+        page.on("close", lambda _: self._fail_page("the page or the browser closed"))
         page.on("requestfailed", lambda request: request_failed(request.url, request.failure or "failed"))
         page.on(
             "response", lambda reply: request_failed(reply.url, f"HTTP {reply.status}") if reply.status >= 400 else None
         )
 
-    async def run(self, suite: Suite, index: int, context: Record, chromium: Chromium) -> Record:
+    async def run(self, suite: BrowserSuite, index: int, context: Record, chromium: Chromium) -> Record:
         for domain in ("Page", "Runtime", "Network"):
             await self._session.send(f"{domain}.enable")
         hook = (SCRIPTS / "hook.js").read_text(encoding="utf-8")
         await self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": hook})
-        async with hosted(suite.path) as self._host:
-            self._host.tell({"run": index, "timing": suite.timing.model_dump(), **context})
-            self._spawn(self._serve(self._host, suite, index))
+        async with suite_process(suite.path) as self._process:
+            self._process.send({"run": index, "timing": suite.timing.model_dump(), **context})
+            self._spawn(self._serve(self._process, suite, index))
             self._spawn(self._watch_memory(chromium))
             try:
                 return await self._verdict
@@ -63,22 +63,22 @@ class Tab:
         """A DevTools call of our own, or `None` if the page is past answering."""
         if not self._dead:
             with contextlib.suppress(Error, TimeoutError):
-                patience = min(seconds, _SECONDS_AFTER_A_TIMEOUT) if self._overran else seconds
-                return await asyncio.wait_for(self._session.send(method, params), patience)
+                timeout = min(seconds, _SECONDS_AFTER_A_TIMEOUT) if self._overran else seconds
+                return await asyncio.wait_for(self._session.send(method, params), timeout)
         self._dead = True
         return None
 
-    async def _serve(self, host: Host, suite: Suite, index: int) -> None:
+    async def _serve(self, process: SuiteProcess, suite: BrowserSuite, index: int) -> None:
         timing = suite.timing
         try:
             async with asyncio.timeout(
                 LOAD_SECONDS + (timing.commandMs + timing.loadMs + timing.settleMs) / 1e3
             ) as limit:
-                while "verdict" not in (message := await host.hear()):
+                while "verdict" not in (message := await process.receive()):
                     if "call" in message:
-                        self._spawn(self._relay(host, message))
+                        self._spawn(self._relay(process, message))
                     elif "listen" in message:
-                        self._session.on(message["listen"], functools.partial(_forward, host, message["listen"]))
+                        self._session.on(message["listen"], functools.partial(_forward, process, message["listen"]))
                     elif "started" in message:
                         self.started = True
                         limit.reschedule(asyncio.get_running_loop().time() + suite.checks[index].timeoutMs / 1e3)
@@ -88,23 +88,23 @@ class Tab:
         except TimeoutError:
             self._overran = True
             self._settle(failure("exception: check timeout"))
-        except HostEnded as error:
+        except SuiteProcessEnded as error:
             self._settle(failure(f"exception: {error}"))
 
-    async def _relay(self, host: Host, message: Record) -> None:
+    async def _relay(self, process: SuiteProcess, message: Record) -> None:
         try:
-            host.tell(
+            process.send(
                 {"call": message["call"], "value": await self._session.send(message["method"], message["params"])}
             )
         except Error as error:
-            host.tell({"call": message["call"], "error": error.message})
+            process.send({"call": message["call"], "error": error.message})
 
     async def _watch_memory(self, chromium: Chromium) -> None:
         await chromium.until_out_of_memory()
-        self._lose("the page used too much memory")
+        self._fail_page("the page used too much memory")
 
     async def _on_dialog(self, dialog: Dialog) -> None:
-        self._lose(f"the page opened a dialog ({dialog.type}): {dialog.message[:200]}")
+        self._fail_page(f"the page opened a dialog ({dialog.type}): {dialog.message[:200]}")
         with contextlib.suppress(Error):
             await dialog.dismiss()
 
@@ -121,14 +121,14 @@ class Tab:
     def _log(self, name: str, entry: Record) -> None:
         if len(self.logs[name]) < MAX_LOGGED:
             self.logs[name].append(entry | {"ts": int(time.time() * 1000)})
-            if self._host:
-                self._host.tell({"list": name, "entry": self.logs[name][-1]})
+            if self._process:
+                self._process.send({"list": name, "entry": self.logs[name][-1]})
 
     def _spawn(self, job: Coroutine[Any, Any, None]) -> None:
         self._tasks.add(task := asyncio.create_task(job))
         task.add_done_callback(self._tasks.discard)
 
-    def _lose(self, why: str) -> None:
+    def _fail_page(self, why: str) -> None:
         self._dead = True
         self._settle(failure(why))
 
@@ -137,5 +137,5 @@ class Tab:
             self._verdict.set_result(verdict)
 
 
-def _forward(host: Host, event: str, params: Record | None = None) -> None:
-    host.tell({"event": event, "params": params or {}})
+def _forward(process: SuiteProcess, event: str, params: Record | None = None) -> None:
+    process.send({"event": event, "params": params or {}})

@@ -19,10 +19,10 @@ from agent_manager.providers.client import MIN_SECRET_LENGTH
 from games import InputError
 from games._common.errors import brief, suggest
 from octathlon.gamedev.files import MAX_PAGE_BYTES, Record
-from octathlon.gamedev.harness import Delivery
-from octathlon.gamedev.pack import DOCUMENTS, WORKSPACE, Task
-from octathlon.gamedev.process import Caps, run_program, without_keys
-from octathlon.gamedev.sandbox import Sandbox, in_virtual_environment, program_files
+from octathlon.gamedev.generating.harness import AttemptResult
+from octathlon.gamedev.generating.process import Caps, run_program, without_keys
+from octathlon.gamedev.generating.sandbox import Sandbox, in_virtual_environment, program_files
+from octathlon.gamedev.pack import DOCUMENTS, WORKSPACE, BuildTask
 from octathlon.gamedev.usage import events, listed_cost, total_usage, trace_usage
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
@@ -47,7 +47,7 @@ def find_program(harness: str) -> tuple[list[str], list[Path]]:
 
 
 @dataclass
-class Command:
+class CommandHarness:
     """Any program. It gets the prompt on standard input, and in place of `{prompt}` in an argument."""
 
     name: str
@@ -73,7 +73,7 @@ class Command:
     def cost(self, usage: Record) -> float | None:
         return listed_cost(self.model, usage)
 
-    async def attempt(self, task: Task, records: Path) -> Delivery:
+    async def attempt(self, task: BuildTask, records: Path) -> AttemptResult:
         return await self._run(task, records, self.variables)
 
     def _arguments(self, prompt: str, scratch: Path) -> list[str]:
@@ -81,7 +81,7 @@ class Command:
         (scratch / "stdin").write_text(prompt, encoding="utf-8")
         return [re.sub(r"\{(prompt|model)\}", lambda found: filled[found[0]], word) for word in self.program[1:]]
 
-    async def _run(self, task: Task, records: Path, variables: Mapping[str, str]) -> Delivery:
+    async def _run(self, task: BuildTask, records: Path, variables: Mapping[str, str]) -> AttemptResult:
         trace, errors = records / "trace.jsonl", records / f"{self.name.partition(':')[0]}-stderr.log"
         with _scratch() as scratch:
             workspace = scratch / "workspace"
@@ -103,7 +103,7 @@ class Command:
                 facts["final_message_file"].write_bytes(message)
         failure = limit or (f"harness_exit_{status}" if status else fault)
         complaint = (_last_error(trace) or _last_line(errors)) if status and not limit else ""
-        return Delivery(page, failure, status, trace_usage(trace), facts, complaint)
+        return AttemptResult(page, failure, status, trace_usage(trace), facts, complaint)
 
     def _collect(self, path: Path) -> tuple[bytes, str | None]:
         """Only a plain file: a link would be followed with our rights, outside the sandbox."""
@@ -119,7 +119,7 @@ class Command:
 
 
 @dataclass
-class _AgentCLI(Command):
+class _AgentCLI(CommandHarness):
     base_url: str
     max_turns: int
 
@@ -140,10 +140,10 @@ class _AgentCLI(Command):
             )
         return said
 
-    def _stop_if_refused(self, delivery: Delivery, records: Path, variable: str) -> None:
-        if _key_refused(delivery, records):
+    def _stop_if_refused(self, result: AttemptResult, records: Path, variable: str) -> None:
+        if _key_refused(result, records):
             raise SetupFault(f"{self.base_url} refused the key. Check {variable}; the trace is in {records}.")
-        if delivery.exit_code and _NO_CREDIT.search(_last_error(records / "trace.jsonl")):
+        if result.exit_code and _NO_CREDIT.search(_last_error(records / "trace.jsonl")):
             raise SetupFault(f"the account at {self.base_url} is out of credit. Add some; the trace is in {records}.")
 
 
@@ -151,22 +151,22 @@ class Claude(_AgentCLI):
     def settings(self) -> Record:
         return super().settings() | {"max_turns": self.max_turns}
 
-    async def attempt(self, task: Task, records: Path) -> Delivery:
+    async def attempt(self, task: BuildTask, records: Path) -> AttemptResult:
         variables = {**self.variables, "ANTHROPIC_BASE_URL": self.base_url}
-        delivery = await self._run(task, records, variables)
-        if not _key_refused(delivery, records):
-            self._stop_if_refused(delivery, records, "ANTHROPIC_API_KEY")
-            delivery.facts["auth_mode"] = "x-api-key"
-            return delivery
+        result = await self._run(task, records, variables)
+        if not _key_refused(result, records):
+            self._stop_if_refused(result, records, "ANTHROPIC_API_KEY")
+            result.facts["auth_mode"] = "x-api-key"
+            return result
         # Some gateways take the key only as a bearer token.
         refused = (records / "trace.jsonl").replace(records / "trace-x-api-key.jsonl")
         variables["ANTHROPIC_AUTH_TOKEN"] = variables.pop("ANTHROPIC_API_KEY")
-        first, delivery = delivery, await self._run(task, records, variables)
-        self._stop_if_refused(delivery, records, "ANTHROPIC_API_KEY")
-        if first.usage and delivery.usage:
-            delivery.usage = total_usage([first.usage, delivery.usage])
-        delivery.facts |= {"auth_mode": "bearer", "auth_fallback_used": True, "auth_fallback_trace_file": refused}
-        return delivery
+        first, result = result, await self._run(task, records, variables)
+        self._stop_if_refused(result, records, "ANTHROPIC_API_KEY")
+        if first.usage and result.usage:
+            result.usage = total_usage([first.usage, result.usage])
+        result.facts |= {"auth_mode": "bearer", "auth_fallback_used": True, "auth_fallback_trace_file": refused}
+        return result
 
     def _arguments(self, prompt: str, scratch: Path) -> list[str]:
         allowed = {"permissions": {"allow": ["Read", "Write", "Edit", "Bash"]}}
@@ -179,11 +179,11 @@ class Claude(_AgentCLI):
 
 
 class Codex(_AgentCLI):
-    async def attempt(self, task: Task, records: Path) -> Delivery:
-        delivery = await self._run(task, records, self.variables)
-        self._stop_if_refused(delivery, records, "OPENAI_API_KEY")
-        delivery.facts["auth_mode"] = "bearer"
-        return delivery
+    async def attempt(self, task: BuildTask, records: Path) -> AttemptResult:
+        result = await self._run(task, records, self.variables)
+        self._stop_if_refused(result, records, "OPENAI_API_KEY")
+        result.facts["auth_mode"] = "bearer"
+        return result
 
     def _arguments(self, prompt: str, scratch: Path) -> list[str]:
         provider = {
@@ -206,9 +206,9 @@ def _not_an_option(prompt: str) -> str:
     return f"\n{prompt}" if prompt.startswith("-") else prompt
 
 
-def _key_refused(delivery: Delivery, records: Path) -> bool:
+def _key_refused(result: AttemptResult, records: Path) -> bool:
     """By the CLI's own last word, so that a 401 in the game's code or a tool's output earns no second try."""
-    return bool(delivery.exit_code and _REFUSED.search(_last_error(records / "trace.jsonl")))
+    return bool(result.exit_code and _REFUSED.search(_last_error(records / "trace.jsonl")))
 
 
 def _last_error(trace: Path) -> str:

@@ -8,9 +8,8 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError, model
 
 from games import InputError
 from games._common.errors import brief, unknown
-from octathlon.gamedev.files import Record, read_json
+from octathlon.gamedev.files import SECTIONS, Record, read_json
 
-SECTIONS = ("tool_checks", "checks", "anti_patterns", "proximity_checks")
 MAX_CHECKS = 1000
 _TYPES = ("regex_any", "regex_all", "regex_none", "regex_proximity", "min_size_kb", "tool_check")
 _TOOLS = ("html_structure", "node_syntax", "script_not_empty", "file_exists", "eslint_undef")
@@ -76,6 +75,7 @@ class StaticCheck(BaseModel):
 
 
 def read_static_checks(path: Path) -> list[StaticCheck]:
+    """The checks in the `checks.json` at `path`, each of which can run."""
     data = read_json(path)
     checks: dict[str, StaticCheck] = {}
     for section in SECTIONS:

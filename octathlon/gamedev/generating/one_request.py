@@ -12,8 +12,8 @@ from agent_manager.calls import Message, ProviderFault, Reply, Request
 from agent_manager.config import LLMConfig
 from agent_manager.providers import connect
 from octathlon.gamedev.files import Record
-from octathlon.gamedev.harness import Delivery
-from octathlon.gamedev.pack import DOCUMENTS, Task
+from octathlon.gamedev.generating.harness import AttemptResult
+from octathlon.gamedev.pack import DOCUMENTS, BuildTask
 
 _INSTRUCTIONS = (
     "You build browser games. You have no tools and no files here: the task and the two documents that it mentions are "
@@ -57,7 +57,7 @@ class OneRequest:
     def cost(self, usage: Record) -> float | None:
         return usage.get("provider_cost_usd")
 
-    async def attempt(self, task: Task, records: Path) -> Delivery:
+    async def attempt(self, task: BuildTask, records: Path) -> AttemptResult:
         prompt = "\n\n".join(f'<document name="{name}">\n{task.document(name)}\n</document>' for name in DOCUMENTS)
         reply = await self._ask(Request(_INSTRUCTIONS, (Message("user", prompt),)))
         trace = [{"type": "request", "system": _INSTRUCTIONS, "prompt": prompt}, {"type": "reply"}]
@@ -65,7 +65,9 @@ class OneRequest:
         (records / "trace.jsonl").write_text("".join(f"{json.dumps(event)}\n" for event in trace), encoding="utf-8")
         page = page_in(reply.text).encode(errors="replace")
         complaint = "the reply was cut off; raise `max_tokens` in an LLM config" if reply.stop == "cut_off" else ""
-        return Delivery(page, None if page else "no_index_html", None, _usage(reply), {"stop": reply.stop}, complaint)
+        return AttemptResult(
+            page, None if page else "no_index_html", None, _usage(reply), {"stop": reply.stop}, complaint
+        )
 
     async def _ask(self, request: Request) -> Reply:
         """A provider's fault is retried here, so that it never uses up one of the model's attempts."""

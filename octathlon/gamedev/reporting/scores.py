@@ -6,19 +6,21 @@ from pathlib import Path
 from statistics import fmean
 
 from octathlon.gamedev.files import LEVELS, STATUSES, Record, applicable, passes, read_if_there
-from octathlon.gamedev.pack import Task
+from octathlon.gamedev.pack import BuildTask
 from octathlon.gamedev.usage import is_amount, listed_cost
 
 
 @dataclass(frozen=True)
-class Game:
-    task: Task
+class BuildResult:
+    """What was saved for one task."""
+
+    task: BuildTask
     folder: Path
     summary: Record
     behaviour: Record
 
     @classmethod
-    def read(cls, task: Task, experiment: Path) -> "Game":
+    def read(cls, task: BuildTask, experiment: Path) -> "BuildResult":
         folder = experiment / task.name
         summary = read_if_there(folder / "summary.json") or read_if_there(folder / "summary-test.json")
         return cls(task, folder, summary, read_if_there(folder / "report-l2.json"))
@@ -93,7 +95,7 @@ def mean(values: Sequence[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def pass_rates(games: Sequence[Game]) -> list[float | None]:
+def pass_rates(games: Sequence[BuildResult]) -> list[float | None]:
     """L1 and L2 as means over the evaluated games, then each L2 level pooled across them."""
     evaluated = [game for game in games if game.evaluated]
     pooled = [[check for game in evaluated for check in game.checks(level)] for level in LEVELS]

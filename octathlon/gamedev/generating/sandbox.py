@@ -38,7 +38,9 @@ class Sandbox:
         sandbox = cls(shutil.which("bwrap"), mounts, hidden)
         problem = "is not installed (on Debian: sudo apt-get install bubblewrap)"
         if sandbox.bwrap:
-            tried = subprocess.run([*sandbox._walls(), "/bin/sh", "-c", ":"], capture_output=True, text=True, env={})
+            tried = subprocess.run(
+                [*sandbox._bwrap_command(), "/bin/sh", "-c", ":"], capture_output=True, text=True, env={}
+            )
             if not tried.returncode:
                 return sandbox
             problem = f"does not work here ({tried.stderr.strip()[:200]})"
@@ -66,25 +68,33 @@ class Sandbox:
         for name in DOCUMENTS:
             own += ["--ro-bind", str(scratch / "workspace" / name), f"{WORKSPACE}/{name}"]
         own += ["--bind", str(scratch / "home"), _HOME, "--chdir", WORKSPACE]
-        return Launch([*self._walls(), *own, "--", *command], environment)
+        return Launch([*self._bwrap_command(), *own, "--", *command], environment)
 
-    def _walls(self) -> list[str]:
+    def _bwrap_command(self) -> list[str]:
         assert self.bwrap
         # The agent needs the network to reach its model. The user is not root, which Claude Code refuses.
-        walls = [self.bwrap, "--unshare-all", "--share-net", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
-        walls += ["--uid", "1000", "--gid", "1000", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+        command = [
+            self.bwrap,
+            "--unshare-all",
+            "--share-net",
+            "--die-with-parent",
+            "--new-session",
+            "--cap-drop",
+            "ALL",
+        ]
+        command += ["--uid", "1000", "--gid", "1000", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
         shown = [*map(Path, _SYSTEM), *(Path("/etc", name) for name in _SETTINGS), *self.mounts]
         shown = [path for path in dict.fromkeys(shown) if path.exists()]
         for path in shown:
-            walls += ["--ro-bind", str(path), str(path)]
+            command += ["--ro-bind", str(path), str(path)]
         for path in shown:
             for secret in (hidden.resolve() for hidden in self.hidden if hidden.exists()):
                 if secret.is_relative_to(path.resolve()):
                     place = str(path / secret.relative_to(path.resolve()))
-                    walls += ["--tmpfs", place] if secret.is_dir() else ["--ro-bind", os.devnull, place]
+                    command += ["--tmpfs", place] if secret.is_dir() else ["--ro-bind", os.devnull, place]
                 elif path.resolve().is_relative_to(secret):
                     raise InputError(f"{path} is inside {secret}, which the agent must not see. Move it.")
-        return walls
+        return command
 
 
 def in_virtual_environment(program: Path) -> bool:

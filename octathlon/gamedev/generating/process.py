@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from octathlon.gamedev.sandbox import Launch
+from octathlon.gamedev.generating.sandbox import Launch
 
 MAX_TRACE_BYTES = 512 * 2**20
 _GRACE_SECONDS = 2

@@ -12,14 +12,14 @@ from pydantic import BaseModel, Field, ValidationError
 
 from games import InputError
 from octathlon.gamedev.files import Record
-from octathlon.gamedev.node import BARE_ENVIRONMENT, SCRIPTS, confined
+from octathlon.gamedev.judging.node import BARE_ENVIRONMENT, SCRIPTS, confined
 
 MAX_MESSAGE_BYTES = 64 * 2**20
 LOAD_SECONDS = 60
 _HOUR_MS = 3_600_000
 
 
-class Check(BaseModel):
+class BrowserCheck(BaseModel):
     id: str
     level: Literal["P0", "P1", "P2"]
     name: str
@@ -41,34 +41,34 @@ def _command_ms() -> float:
         raise InputError("L2_CDP_TIMEOUT_MS needs a whole number of milliseconds.") from None
 
 
-class Suite(BaseModel):
+class BrowserSuite(BaseModel):
     path: Path
-    checks: list[Check] = Field(min_length=1, max_length=1000)
+    checks: list[BrowserCheck] = Field(min_length=1, max_length=1000)
     timing: Timing
 
 
-class HostEnded(Exception):
+class SuiteProcessEnded(Exception):
     """The suite's process died or stopped making sense."""
 
 
-class Host:
+class SuiteProcess:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
         self._input, self._output = process.stdin, process.stdout
 
-    def tell(self, message: Record) -> None:
+    def send(self, message: Record) -> None:
         if not self._input.is_closing():
             self._input.write(json.dumps(message).encode() + b"\n")
 
-    async def hear(self) -> Record:
+    async def receive(self) -> Record:
         try:
             return dict(json.loads(await self._output.readline()))
         except (ValueError, TypeError):
-            raise HostEnded("the suite's process ended without a verdict") from None
+            raise SuiteProcessEnded("the suite's process ended without a verdict") from None
 
 
 @contextlib.asynccontextmanager
-async def hosted(path: Path) -> AsyncIterator[Host]:
+async def suite_process(path: Path) -> AsyncIterator[SuiteProcess]:
     """A suite may read the pack's tests/ folder. It gets none of our environment."""
     path = path.resolve()
     process = await asyncio.create_subprocess_exec(
@@ -82,23 +82,24 @@ async def hosted(path: Path) -> AsyncIterator[Host]:
         limit=MAX_MESSAGE_BYTES,
     )
     try:
-        yield Host(process)
+        yield SuiteProcess(process)
     finally:
         with contextlib.suppress(ProcessLookupError):
             process.kill()
         await process.communicate()
 
 
-async def read_suite(path: Path) -> Suite:
+async def read_suite(path: Path) -> BrowserSuite:
+    """Lists the checks of the `checks.js` at `path`, without running one."""
     try:
-        async with hosted(path) as host, asyncio.timeout(LOAD_SECONDS):
-            listing = await host.hear()
-    except (HostEnded, TimeoutError):
+        async with suite_process(path) as process, asyncio.timeout(LOAD_SECONDS):
+            listing = await process.receive()
+    except (SuiteProcessEnded, TimeoutError):
         listing = {"broken": "it exits or hangs"}
     if "broken" in listing:
         raise InputError(f"{path}: does not load: {listing['broken']}.")
     try:
-        return Suite.model_validate(listing | {"path": path})
+        return BrowserSuite.model_validate(listing | {"path": path})
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(str(part + 1) if isinstance(part, int) else part for part in first["loc"])

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from octathlon.gamedev.files import MAX_PAGE_BYTES, Record, passes
-from octathlon.gamedev.node import BARE_ENVIRONMENT, SCRIPTS, node
-from octathlon.gamedev.static_checks import SECTIONS, StaticCheck
+from octathlon.gamedev.files import MAX_PAGE_BYTES, SECTIONS, Record, passes, static_results
+from octathlon.gamedev.judging.node import BARE_ENVIRONMENT, SCRIPTS, node
+from octathlon.gamedev.judging.static_checks import StaticCheck
 
 SCAN_SECONDS = 10.0
 MAX_SCRIPTS = 200
@@ -40,7 +40,7 @@ class _Source:
 
 
 def judge_source(page: Path, checks: Sequence[StaticCheck]) -> Record:
-    """The contents of `report-l1.json`."""
+    """The contents of `report-l1.json`, for `checks` on the file `page`."""
     source = _read(page)
     sections: dict[str, list[Record]] = {section: [] for section in SECTIONS}
     for check in checks:
@@ -65,10 +65,6 @@ def judge_source(page: Path, checks: Sequence[StaticCheck]) -> Record:
     everything = static_results(sections)
     passed = passes(everything) == len(everything)
     return {"file": page.name, "file_size_kb": size, **sections, "summary": summary, "pass": passed}
-
-
-def static_results(report: Record) -> list[Record]:
-    return [result for section in SECTIONS for result in report.get(section, [])]
 
 
 def _read(page: Path) -> _Source:

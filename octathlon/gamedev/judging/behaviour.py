@@ -10,12 +10,11 @@ from pathlib import Path
 
 from playwright.async_api import BrowserContext, Error
 
-from octathlon.gamedev.chromium import VIEWPORT, Chromium
 from octathlon.gamedev.files import LEVELS, Record, applicable, passes
-from octathlon.gamedev.node import node_version
-from octathlon.gamedev.page_server import PageServer
-from octathlon.gamedev.suite import Suite
-from octathlon.gamedev.tab import Tab, failure
+from octathlon.gamedev.judging.chromium import VIEWPORT, Chromium, PageServer
+from octathlon.gamedev.judging.node import node_version
+from octathlon.gamedev.judging.suite import BrowserSuite
+from octathlon.gamedev.judging.tab import Tab, failure
 
 _CLOSE_SECONDS = 30
 _ERRORS_SHOWN = 20
@@ -23,25 +22,28 @@ _FRAME_ERRORS = {"expression": "Number(window.__l2?._rafErrCount) || 0", "return
 
 
 async def judge_behaviour(
-    page: Path, suite: Suite, chromium: Chromium, only: Collection[str] = (), *, picture: bool = True
+    page: Path, suite: BrowserSuite, chromium: Chromium, only: Collection[str] = (), *, picture: bool = True
 ) -> tuple[Record, bytes | None]:
-    """The contents of `report-l2.json`, and a screenshot if the page ever allowed one."""
+    """Runs `suite`, or `only` the checks with those ids, on the file `page` in `chromium`.
+
+    Returns the contents of `report-l2.json` and, with `picture`, a screenshot if the page ever allowed one.
+    """
     async with PageServer(page.read_bytes()) as server:
-        sitting = _Sitting(suite, chromium, server, picture)
+        run = _SuiteRun(suite, chromium, server, picture)
         try:
             for index, check in enumerate(suite.checks):
                 if not only or check.id in only:
-                    await sitting.take(index)
+                    await run.run_check(index)
         finally:
-            await sitting.leave()
-        return sitting.report(), sitting.screenshot
+            await run.close()
+        return run.report(), run.screenshot
 
 
 @dataclass
-class _Sitting:
+class _SuiteRun:
     """The checks of one game share a profile, so localStorage carries over between them."""
 
-    suite: Suite
+    suite: BrowserSuite
     chromium: Chromium
     server: PageServer
     wants_picture: bool
@@ -54,7 +56,7 @@ class _Sitting:
     screenshot: bytes | None = None
     shows_play: bool = False
 
-    async def take(self, index: int) -> None:
+    async def run_check(self, index: int) -> None:
         check, began = self.suite.checks[index], time.monotonic()
         self.profile = self.profile or await self.chromium.profile(self.server.proxy)
         args = {"url": self.server.url, "cdpPort": None, "duration": 30, "output": None, "jsonOnly": False}
@@ -77,7 +79,7 @@ class _Sitting:
         }
         self.results.append(verdict | facts | timing)
 
-    async def leave(self) -> None:
+    async def close(self) -> None:
         if self.profile:
             with contextlib.suppress(Error):
                 await self.profile.close()

@@ -71,11 +71,11 @@ def main() -> None:
         # CPU time, so that a busy machine gives the same verdict. The signal ends the process.
         signal.setitimer(signal.ITIMER_VIRTUAL, job["seconds"])
     if "patterns" in job:
-        print(json.dumps([hits(job["type"], pattern, job["text"], job["excuses"]) for pattern in job["patterns"]]))
+        json.dump([hits(job["type"], pattern, job["text"], job["excuses"]) for pattern in job["patterns"]], sys.stdout)
     else:
         outline = Outline()
         outline.feed(job["text"])
-        print(json.dumps({"tags": sorted(outline.tags), "scripts": outline.scripts}))
+        json.dump({"tags": sorted(outline.tags), "scripts": outline.scripts}, sys.stdout)
 
 
 if __name__ == "__main__":

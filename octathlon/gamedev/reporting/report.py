@@ -5,10 +5,10 @@ from pathlib import Path
 
 from games import InputError
 from games._common.wording import counted
-from octathlon.gamedev.files import read_if_there
-from octathlon.gamedev.pack import STARTER, Pack, Task
-from octathlon.gamedev.scores import Game, mean, pass_rates
-from octathlon.gamedev.static import static_results
+from octathlon.gamedev.experiment import tasks_having
+from octathlon.gamedev.files import read_if_there, static_results
+from octathlon.gamedev.pack import STARTER, BuildTask, Pack
+from octathlon.gamedev.reporting.scores import BuildResult, mean, pass_rates
 from octathlon.paths import replace_file
 from octathlon.reports.tables import DataTable
 
@@ -16,23 +16,23 @@ _SCORES = ("Strict task success", "L1", "L2 Mean", "L2 P0", "L2 P1", "L2 P2")
 _NONE = "—"
 
 
-class Report:
-    def __init__(self, pack: Pack, tasks: Sequence[Task], experiment: Path) -> None:
-        self._pack, self._experiment = pack, experiment
-        self._games = [Game.read(task, experiment) for task in tasks]
-        self._entrant = [self._only("model"), self._only("harness")]
+class ExperimentReport:
+    """The saved results of `tasks` of `pack`, in the folder `experiment`."""
 
-    def write(self) -> Path:
+    def __init__(self, pack: Pack, tasks: Sequence[BuildTask], experiment: Path) -> None:
+        self._pack, self._experiment = pack, experiment
+        self._games = [BuildResult.read(task, experiment) for task in tasks]
+        self._entrant = [self._only("model"), self._only("harness")]
+        self.path = experiment / ("report.md" if len(tasks) == len(pack.tasks) else "report-selection.md")
         """A report on some of the games gets another name, so that it cannot pass for the whole."""
-        whole = len(self._games) == len(self._pack.tasks)
+
+    def write(self) -> None:
         groups = [self._by("Genre", lambda task: task.genre), self._by("Dimension", lambda task: task.dimension)]
         tables = [self.performance(), self.resources(), *groups, self.each_game(), self.faults(), self.requests()]
         parts = [f"# Results: {self._experiment.name}\n", *(table.markdown() for table in tables if table.rows)]
         if pictured := [game.task.name for game in self._games if (game.folder / "screenshot.png").is_file()]:
             parts += ["### Screenshots\n", *(f"`{name}`\n\n![{name}]({name}/screenshot.png)\n" for name in pictured)]
-        path = self._experiment / ("report.md" if whole else "report-selection.md")
-        replace_file(path, "\n".join(parts).encode())
-        return path
+        replace_file(self.path, "\n".join(parts).encode())
 
     def performance(self) -> DataTable:
         columns = ("Model", "Harness", *_SCORES)
@@ -84,7 +84,7 @@ class Report:
         )
         return DataTable("Failed Network Requests", ("Game", "Request", "Why"), rows, [note], 3)
 
-    def _by(self, heading: str, key: Callable[[Task], str]) -> DataTable:
+    def _by(self, heading: str, key: Callable[[BuildTask], str]) -> DataTable:
         names = sorted({key(game.task) for game in self._games})
         rows = [[name, *_scores([game for game in self._games if key(game.task) == name])] for name in names]
         return DataTable(f"By {heading}", (heading, *_SCORES), rows)
@@ -123,11 +123,19 @@ class Report:
         return values[0] if values else _NONE
 
 
+def report_games(pack: Pack, tasks: Sequence[BuildTask], experiment: Path) -> ExperimentReport:
+    """Writes the report on `tasks` of `pack`. It is an error if the folder `experiment` has a result for none."""
+    tasks_having("summary*.json", tasks, experiment)
+    report = ExperimentReport(pack, tasks, experiment)
+    report.write()
+    return report
+
+
 def _distinct(values: Iterable[object]) -> list[str]:
     return sorted({str(value) for value in values if value})
 
 
-def _scores(games: Sequence[Game]) -> list[str]:
+def _scores(games: Sequence[BuildResult]) -> list[str]:
     strict = sum(game.strict_success for game in games)
     return [f"{strict}/{len(games)} ({100 * strict / len(games):.1f})", *(_figure(r, 1) for r in pass_rates(games))]
 

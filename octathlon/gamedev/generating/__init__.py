@@ -1,0 +1,1 @@
+"""Has a model or a coding agent write a game."""

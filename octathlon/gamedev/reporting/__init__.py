@@ -1,0 +1,1 @@
+"""Scores and tables, from an experiment's saved files alone."""
