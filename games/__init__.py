@@ -53,14 +53,18 @@ def gym_env(
     shaping: Mapping[str, float] | None = None,
     **settings: Any,
 ) -> "GameEnv":
-    """One seat as a Gymnasium env. The opponent is a scripted player's name, a `Player` or a factory of players."""
+    """One `seat` of the game `name`, under `settings`, as a Gymnasium env.
+
+    `opponent` plays the other seats: a scripted player's name, a `Player` or a factory of players. `render_mode` is
+    `ansi`, `human` or `rgb_array`. `shaping` gives weights of metrics, whose growth is added to the reward.
+    """
     from games.envs.gymnasium_env import GameEnv
 
     return GameEnv(name, opponent, seat, render_mode, shaping, **settings)
 
 
 def aec_env(name: str | type[Game[Any]], render_mode: str | None = None, **settings: Any) -> "GameAECEnv":
-    """Every seat as a PettingZoo env."""
+    """Every seat of the game `name`, under `settings`, as a PettingZoo env. `render_mode` is as for `gym_env`."""
     from games.envs.pettingzoo_env import GameAECEnv
 
     return GameAECEnv(name, render_mode, **settings)

@@ -44,9 +44,11 @@ class OneOf(_Listed):
     default: str | None = None
 
     def checked(self, value: object) -> str:
+        """Return `value` if it is one of the options, and else raise `IllegalMove`."""
         return self._listed(value)
 
     def sample(self, rng: Random) -> str:
+        """An option drawn from `rng`."""
         return rng.choice(self.options)
 
     def only_value(self) -> str | None:
@@ -65,6 +67,7 @@ class SeveralOf(_Listed):
     default: tuple[str, ...] | None = None
 
     def checked(self, value: object) -> tuple[str, ...]:
+        """Return `value`, a label or a list of them, as a legal choice, or raise `IllegalMove`."""
         labels = [value] if isinstance(value, str) else value
         if not isinstance(labels, list | tuple):
             raise IllegalMove(f"{self.name!r} needs a list of options.")
@@ -81,6 +84,7 @@ class SeveralOf(_Listed):
         return f"exactly {self.at_most}" if self.at_least == self.at_most else f"{self.at_least} to {self.at_most}"
 
     def sample(self, rng: Random) -> tuple[str, ...]:
+        """A legal choice drawn from `rng`."""
         if self.repeats and self.options:
             return tuple(rng.choices(self.options, k=rng.randint(self.at_least, self.at_most)))
         return tuple(rng.sample(self.options, rng.randint(self.at_least, min(self.at_most, len(self.options)))))
@@ -105,6 +109,7 @@ class Text:
     default: str | None = None
 
     def checked(self, value: object) -> str:
+        """Return `value` if it is text within the limit, and else raise `IllegalMove`."""
         if not isinstance(value, str):
             raise IllegalMove(f"{self.name!r} needs text.")
         if len(value) > self.max_length:
@@ -112,6 +117,7 @@ class Text:
         return value
 
     def sample(self, rng: Random) -> str:
+        """The default, or no text. Nothing is drawn from `rng`."""
         return self.default or ""
 
     def only_value(self) -> None:
@@ -140,7 +146,7 @@ class Decision:
     """Such a player's bad fields take their defaults, where chance would make claims or promises in its name."""
 
     def checked(self, move: Move) -> Answer:
-        """The move as a whole answer, defaults filled in. Raises `IllegalMove` with the reason."""
+        """The `move` as a whole answer, defaults filled in. Raises `IllegalMove` with the reason."""
         if isinstance(move, str) or not isinstance(move, Mapping):
             if len(self.fields) != 1:
                 raise IllegalMove(f"Give a value for each field: {self._names()}.")
@@ -152,6 +158,7 @@ class Decision:
         return answer
 
     def sample(self, rng: Random) -> Answer:
+        """A legal answer drawn from `rng`."""
         return self.sampler(rng) if self.sampler else {field.name: field.sample(rng) for field in self.fields}
 
     def only_answer(self) -> Answer | None:

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pickle import PicklingError
 from random import Random
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-from games._common.errors import IllegalMove, brief
+from games._common.errors import IllegalMove, InputError, brief
 from games._common.settings import Settings
+from games.copying import independent_copy, reseed
 from games.forms import Answer, Decision, Move
 from games.result import Outcome, Result
 
@@ -80,12 +82,14 @@ class Game(ABC, Generic[SettingsT]):
         self._waiting: Sequence[Decision] | None = None
         self._forfeited: int | None = None
         self._logs: dict[int | None, list[str]] = {}
+        self._public_log: list[str] = []
 
     # What a game supplies.
 
     @classmethod
     @abstractmethod
-    def table_for(cls, settings: SettingsT) -> Table: ...
+    def table_for(cls, settings: SettingsT) -> Table:
+        """The positions, scene and engine that `settings` give."""
 
     @abstractmethod
     def _pending(self) -> Sequence[Decision]:
@@ -93,7 +97,7 @@ class Game(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def _apply(self, seat: int, answer: Answer) -> None:
-        """Carry out an answer that its form has accepted. Every refusal belongs in the form."""
+        """Carry out the `answer` of `seat`, which its form has accepted. Every refusal belongs in the form."""
 
     @abstractmethod
     def _result(self) -> Result:
@@ -105,25 +109,41 @@ class Game(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def view(self, seat: int) -> str:
-        """All that this seat would know with a good memory, and nothing else."""
+        """All that `seat` would know with a good memory, and nothing else."""
 
     @abstractmethod
     def snapshot(self, seat: int | None) -> Snapshot:
-        """This seat's knowledge as fresh JSON data that later moves leave alone. `None` sees everything."""
+        """The knowledge of `seat` as fresh JSON data that later moves leave alone. `None` sees everything."""
 
     @staticmethod
     @abstractmethod
     def draw(snapshot: Snapshot) -> str:
-        """A snapshot as SVG. It needs no engine."""
+        """The `snapshot` as SVG. It needs no engine."""
 
     # What a game may supply.
 
     def resample(self, seat: int, rng: Random) -> None:
-        """Redraw in place all that this seat cannot see. The leak test needs it of every game with secrets."""
+        """Redraw in place, from `rng`, all that `seat` cannot see. The leak test and sampled worlds stand on it."""
         raise NotImplementedError(f"{self.name} has secrets, so it must implement resample().")
 
+    def clone(self) -> Self:
+        """An independent copy that plays on alike. A game may replace this with a faster one."""
+        try:
+            return independent_copy(self)
+        except (TypeError, PicklingError) as error:
+            raise InputError(f"{self.name} cannot be copied ({error}). Give the game its own clone().") from error
+
+    def _redraw_secrets(self, seat: int, rng: Random) -> None:
+        """Rid a clone of the real secrets and generators; its seed and logs are already seen to.
+
+        A game that replaces this promises that the outcome depends only on what `seat` knows and on `rng`.
+        """
+        reseed(self, rng)
+        if self.has_secrets:
+            self.resample(seat, rng)
+
     def metrics(self, seat: int) -> Mapping[str, float | None]:
-        """A value for each of `metric_definitions` so far; `None` where nothing has been measured."""
+        """The value so far of each of `metric_definitions` for `seat`; `None` where nothing has been measured."""
         return {}
 
     def hints(self) -> str:
@@ -131,25 +151,25 @@ class Game(ABC, Generic[SettingsT]):
         return ""
 
     def explain(self, label: str) -> str:
-        """Help on the card or unit that an option names."""
+        """Help on the card or unit that the option `label` names."""
         return ""
 
     def picture(self, seat: int) -> bytes:
-        """What a vision player sees, as PNG. An engine with frames of its own gives those."""
+        """What a vision player in `seat` sees, as PNG. An engine with frames of its own gives those."""
         from games.raster import png
 
         return png(self.draw(self.snapshot(seat)))
 
     def caption(self, seat: int) -> str:
-        """The text that goes with the picture, in place of the view."""
+        """The text that goes with the picture for `seat`, in place of the view."""
         return self.view(seat)
 
     def position_of(self, seat: int) -> int:
-        """Which of the table's positions this seat holds. A game that deals secret roles shuffles them."""
+        """Which of the table's positions `seat` holds. A game that deals secret roles shuffles them."""
         return seat
 
     def log(self, seat: int | None, start: int = 0) -> list[str]:
-        """The events this seat has witnessed, from `start`; a negative one counts from the end."""
+        """The events that `seat` has witnessed, or all for `None`, from `start`; a negative one counts from the end."""
         return self._logs.get(seat, [])[start:]
 
     def artifacts(self) -> Mapping[str, bytes]:
@@ -165,26 +185,26 @@ class Game(ABC, Generic[SettingsT]):
 
     @classmethod
     def seating(cls, players: int) -> Mapping[str, Any]:
-        """The settings that give this many named players a seat each, where the number of seats can vary."""
+        """The settings that give so many `players` a seat each, where the number of seats can vary."""
         return {}
 
     @classmethod
     def require_engine(cls, settings: SettingsT) -> None:
-        """Raise `EngineMissing` if these settings cannot be played here."""
+        """Raise `EngineMissing` if `settings` cannot be played here."""
 
     @classmethod
     def most_at_once(cls, settings: SettingsT) -> int | None:
-        """How many matches the engines on hand can hold at a time, if there is a limit."""
+        """How many matches under `settings` the engines on hand can hold at a time, if there is a limit."""
         return None
 
     @classmethod
     def typical_load(cls, settings: SettingsT) -> tuple[int, int] | None:
-        """Decisions per seat and characters per prompt. Estimates use it in place of starting an outside engine."""
+        """Decisions per seat and characters per prompt under `settings`, so that estimates start no outside engine."""
         return None
 
     @classmethod
     def skipped_checks(cls, settings: SettingsT) -> Mapping[str, str]:
-        """Conformance checks that an outside engine cannot take, each with the reason."""
+        """Conformance checks that an outside engine cannot take under `settings`, each with the reason."""
         return {}
 
     # Shared by all games.
@@ -196,7 +216,7 @@ class Game(ABC, Generic[SettingsT]):
         return self._waiting
 
     def apply(self, seat: int, move: Move) -> Answer:
-        """Play a move and return it as a whole answer. An illegal one raises `IllegalMove` and changes nothing."""
+        """Play `move` for `seat` and return the whole answer. An illegal one raises `IllegalMove`, changing nothing."""
         for decision in self.pending():
             if decision.seat == seat:
                 answer = decision.checked(move)
@@ -206,13 +226,14 @@ class Game(ABC, Generic[SettingsT]):
         raise IllegalMove(f"Seat {brief(seat)} has nothing to decide now.")
 
     def forfeit(self, seat: int) -> None:
-        """End the match with this seat, and its side, last."""
+        """End the match with `seat`, and its side, last."""
         if not self.pending() or seat not in range(self.seats):
             raise IllegalMove(f"Seat {brief(seat)} cannot forfeit now.")
         self._forfeited = seat
         self._waiting = None
 
     def result(self) -> Result:
+        """How the match ended. It raises `RuntimeError` while decisions are open."""
         if self.pending():
             raise RuntimeError("The match is not over: pending() still lists decisions.")
         standing = self._result()
@@ -221,21 +242,51 @@ class Game(ABC, Generic[SettingsT]):
         return replace(self._after_forfeit(standing, self._forfeited), forfeited=self._forfeited)
 
     def side_of(self, seat: int) -> str:
+        """The team of `seat` or, in a game without teams, its number as text."""
         return self.table.sides[self.position_of(seat)] if self.table.sides else str(seat)
 
     def known_metrics(self, seat: int) -> dict[str, float | None]:
-        """The metrics that this seat may see now."""
+        """The metrics that `seat` may see now."""
         over = not self.pending()
         return {k: v for k, v in self.metrics(seat).items() if over or not self.metric_definitions[k].secret}
 
     def stream(self, purpose: str, seat: int | None = None) -> Random:
-        """A new generator for one purpose, so that one seat's choices never shift another's luck."""
+        """A new generator for one `purpose` and `seat`, so that one seat's choices never shift another's luck."""
         return Random(f"{self.seed}/{purpose}/{seat}")
 
     def _tell(self, witnesses: Iterable[int], event: str) -> None:
-        """Log an event. The witnesses are always named, so that nothing is public by default."""
-        for seat in (None, *witnesses):
+        """Log `event` for the seats in `witnesses`. They are always named, so that nothing is public by default."""
+        readers = (None, *witnesses)
+        for seat in readers:
             self._logs.setdefault(seat, []).append(event)
+        if len(set(readers)) > self.seats:
+            self._public_log.append(event)
+
+    def _sample_world(self, seat: int, rng: Random) -> Self:
+        world = self.clone()
+        world.seed = rng.getrandbits(63)
+        world._logs = {other: self._public_log.copy() for other in range(self.seats)}
+        world._logs |= {reader: self._logs.get(seat, []).copy() for reader in (seat, None)}
+        world._redraw_secrets(seat, rng)
+        world._waiting = None
+        return world
+
+    def _shallow_clone(self) -> Self:
+        """The start of a game's own `clone`: all that this class holds is copied, and the rest is still shared."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__getstate__()
+        twin._logs = {reader: lines.copy() for reader, lines in self._logs.items()}
+        twin._public_log = self._public_log.copy()
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What any copy or pickle takes. The open decisions are left out, as they may hold closures over this match."""
+        if self.table.external:
+            raise InputError(
+                f"{self.name} cannot be copied: its match is held by an outside engine ({self.table.engine}). "
+                "Start another match and play the same moves."
+            )
+        return self.__dict__ | {"_waiting": None}
 
     def _after_forfeit(self, standing: Result, quitter: int) -> Result:
         reason = f"Seat {quitter} forfeited."

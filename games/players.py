@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable
+from random import Random
 from typing import Protocol
 
 from games._common.errors import unknown
@@ -28,37 +29,49 @@ class Seat:
         self._rules: str | None = None
 
     def rules(self) -> str:
+        """The rules under this match's settings."""
         if self._rules is None:
             self._rules = self._game.rules()
         return self._rules
 
     def hints(self) -> str:
+        """The game's strategy notes."""
         return self._game.hints()
 
     def explain(self, label: str) -> str:
+        """Help on the card or unit that the option `label` names."""
         return self._game.explain(label)
 
     def view(self) -> str:
+        """All that this seat knows, in words."""
         return self._game.view(self.index)
 
     def log(self, last: int) -> list[str]:
+        """The `last` so many events that this seat has witnessed, oldest first."""
         return self._game.log(self.index, -last) if last > 0 else []
 
     def snapshot(self) -> Snapshot:
+        """All that this seat knows, as JSON data."""
         return self._game.snapshot(self.index)
 
     def picture(self) -> bytes:
+        """What this seat sees, as PNG."""
         return self._game.picture(self.index)
 
     def caption(self) -> str:
+        """The text that goes with the picture."""
         return self._game.caption(self.index)
+
+    def sample_world(self, rng: Random) -> AnyGame:
+        """A playable game that agrees with all that this seat knows. Its secrets and future luck come from `rng`."""
+        return self._game._sample_world(self.index, rng)
 
 
 class Player(Protocol):
     """One object plays one seat of one match. It is not asked about decisions with only one possible answer."""
 
     def decide(self, seat: Seat, decision: Decision) -> Move | Awaitable[Move]:
-        """Return a legal move, or raise `NoAnswer`. It may be `async`."""
+        """Return a legal move for `decision`, from what `seat` shows, or raise `NoAnswer`. It may be `async`."""
 
 
 class RandomPlayer:

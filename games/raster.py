@@ -19,6 +19,7 @@ _FONT_FILES = [
 
 
 def png(svg: str) -> bytes:
+    """The drawing `svg` as PNG, on white."""
     # resvg drops text whose family it lacks, but falls back on the serif family first, so that is ours too.
     return resvg_py.svg_to_bytes(
         svg_string=svg,
@@ -33,7 +34,7 @@ def png(svg: str) -> bytes:
 
 
 def rgb_array(picture: bytes) -> "NDArray[np.uint8]":
-    """A PNG as height by width by 3."""
+    """The PNG `picture` as height by width by 3."""
     import numpy as np
     from PIL import Image
 

@@ -29,12 +29,13 @@ def _plug_ins() -> dict[str, str]:
 
 
 def names() -> list[str]:
+    """The names of all games, plug-ins included."""
     return sorted({*_built_in(), *_plug_ins()})
 
 
 @functools.cache
 def load(name: str) -> type[AnyGame]:
-    """The class of a game. Nothing of a game is imported before this."""
+    """The class of the game called `name`. Nothing of a game is imported before this."""
     key = fold(name)
     if key in _built_in():
         game: type[AnyGame] = pkgutil.resolve_name(_built_in()[key])
@@ -52,7 +53,7 @@ def load(name: str) -> type[AnyGame]:
 
 
 def new(name: str, /, seed: int = 0, **settings: Any) -> AnyGame:
-    """Start a match. The seed, the settings and the decisions rebuild it exactly."""
+    """Start a match of the game called `name`. The `seed`, the `settings` and the decisions rebuild it exactly."""
     game = load(name)
     checked = game.settings_type.read(settings, game.name)
     game.require_engine(checked)

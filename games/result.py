@@ -24,7 +24,10 @@ class Result:
     def ranked(
         cls, scores: Sequence[float], reason: str, *, by: Sequence[Any] | None = None, truncated: bool = False
     ) -> Self:
-        """The highest wins, by `by` if given and else by score. Seats that share first place draw."""
+        """The highest of `scores` wins, or of `by` if given. Seats that share first place draw.
+
+        `reason` says how the match ended, and `truncated` that a limit ended it.
+        """
         keys = scores if by is None else by
         ranks = tuple(1 + sum(other > key for other in keys) for key in keys)
         first: Outcome = "win" if ranks.count(1) == 1 else "draw"
@@ -32,7 +35,10 @@ class Result:
 
     @classmethod
     def won_by(cls, winners: Collection[int], scores: Sequence[float], reason: str, *, truncated: bool = False) -> Self:
-        """These seats win together and the others lose. With no winner, all draw."""
+        """The seats in `winners` win together and the others lose. With no winner, all draw.
+
+        `scores` has one per seat, `reason` says how the match ended, and `truncated` that a limit ended it.
+        """
         seats = range(len(scores))
         rest: Outcome = "loss" if winners else "draw"
         outcomes = tuple[Outcome, ...]("win" if seat in winners else rest for seat in seats)

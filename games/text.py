@@ -8,5 +8,5 @@ __all__ = ["quoted"]
 
 
 def quoted(text: str) -> str:
-    """A speech as one quoted line, which cannot pass for the moderator or another speaker."""
+    """`text` as one quoted line, which cannot pass for the moderator or another speaker."""
     return printable(json.dumps(text, ensure_ascii=False))

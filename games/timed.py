@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from games.forms import Answer, Move
 from games.game import Game, SettingsT
@@ -38,19 +38,23 @@ class TimedGame(Game[SettingsT]):
         return self.ticks / self.ticks_per_second
 
     def ticks_in(self, seconds: float) -> int:
-        """Rounded up, so that no reply lands early."""
+        """The ticks in so many `seconds`, rounded up so that no reply lands early."""
         return math.ceil(round(seconds * self.ticks_per_second, 6))
 
     def apply(self, seat: int, move: Move) -> Answer:
+        """Play `move` for `seat`, and let the world run until some seat must decide or the match ends."""
         answer = super().apply(seat, move)
         while not self.pending() and not self._over():
             self._run(math.inf)
         return answer
 
     def advance(self, seconds: float) -> None:
-        """Let time pass while the pending seats think. It stops early when another seat must decide, or at the end."""
+        """Let `seconds` pass while the pending seats think, or fewer if another seat must decide or the match ends."""
         if self.pending():
             self._run(self.ticks + self.ticks_in(seconds))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"on_frame": None}
 
     def _run(self, until: float) -> None:
         changed = False

@@ -13,7 +13,8 @@ import numpy as np
 
 from games import registry
 from games._common.errors import IllegalMove, unknown
-from games.conformance.case import ConformanceError, Trial, require, require_same, whole_state
+from games.conformance import copies
+from games.conformance.case import Case, ConformanceError, require, require_same, whole_state
 from games.conformance.play import CHECKS_IN_PLAY, play_and_inspect, require_sound_result
 from games.conformance.secrets import no_leak
 from games.envs.gymnasium_env import GameEnv
@@ -31,7 +32,7 @@ VIEW_ALLOWANCE = 3_000
 
 
 def check(game: str | type[AnyGame], *, only: Collection[str] | None = None, matches: int = 2) -> dict[str, str]:
-    """Raise `ConformanceError` at the first fault. Return the checks that were left out, each with the reason.
+    """Raise `ConformanceError` at the first fault in `game`, a name or a class. Return the checks left out, and why.
 
     `matches` random matches are played under each of the game's `check_settings`; `only` picks checks by name.
     """
@@ -42,15 +43,15 @@ def check(game: str | type[AnyGame], *, only: Collection[str] | None = None, mat
     left_out: dict[str, str] = {}
     engines_met: set[str] = set()
     for given in game.check_settings:
-        trial = Trial(game, given)
-        game.require_engine(trial.settings)
-        skipped = _skipped(trial)
+        case = Case(game, given)
+        game.require_engine(case.settings)
+        skipped = _skipped(case)
         left_out |= {name: reason for name, reason in skipped.items() if name in wanted}
-        trial.checks = set(wanted) - set(skipped)
-        if trial.table.external and trial.table.engine in engines_met:
-            trial.checks -= {"gymnasium", "pettingzoo"}  # Between them they start the engine nearly twenty times.
-        engines_met.add(trial.table.engine)
-        _run(trial, matches)
+        case.checks = set(wanted) - set(skipped)
+        if case.table.external and case.table.engine in engines_met:
+            case.checks -= {"gymnasium", "pettingzoo"}  # Between them they start the engine nearly twenty times.
+        engines_met.add(case.table.engine)
+        left_out |= _run(case, matches, named=only is not None)
     return left_out
 
 
@@ -61,65 +62,79 @@ def _known(names: Collection[str]) -> Collection[str]:
     return names
 
 
-def _skipped(trial: Trial) -> dict[str, str]:
-    skipped = dict(trial.game.skipped_checks(trial.settings))
+def _skipped(case: Case) -> dict[str, str]:
+    skipped = dict(case.game.skipped_checks(case.settings))
     _known(skipped)
-    if not trial.game.has_secrets:
+    if "no_leak" in skipped and case.game.has_secrets:  # Both stand on resample().
+        skipped.setdefault("sample_world", skipped["no_leak"])
+    if not case.game.has_secrets:
         skipped["no_leak"] = "The game has no secrets."
-    if not trial.table.deterministic:
+    if not case.table.deterministic:
         skipped["determinism"] = "The engine is not deterministic."
+    if case.table.external:
+        skipped |= dict.fromkeys(copies.CHECKS, "An outside engine holds the match, so it cannot be copied.")
+    elif not case.table.deterministic:
+        skipped |= dict.fromkeys(copies.CHECKS, "The engine is not deterministic.")
     return skipped
 
 
-def _run(trial: Trial, matches: int) -> None:
+def _run(case: Case, matches: int, *, named: bool) -> dict[str, str]:
+    """Return the checks of copying that the defaults failed. A game need not be copyable unless it claims to be."""
+    unsuited: dict[str, str] = {}
     generators = _global_generators()
-    trial.records = [play_and_inspect(trial, seed, talkative=seed == 0) for seed in range(matches)]
-    if "determinism" in trial.checks:
-        with trial.checking("determinism"):
+    case.matches = [play_and_inspect(case, seed, talkative=seed == 0) for seed in range(matches)]
+    if "determinism" in case.checks:
+        with case.checking("determinism"):
             require(_global_generators() == generators, "the game uses a global generator. Use self.stream().")
     for name, run in _MATCH_CHECKS.items():
-        if name in trial.checks:
-            trial.place = ""
-            with trial.checking(name):
-                run(trial)
+        if name in case.checks:
+            case.place = ""
+            try:
+                with case.checking(name):
+                    run(case)
+            except ConformanceError as error:
+                if named or name not in copies.CHECKS or copies.has_own_copying(case.game):
+                    raise
+                unsuited[name] = f"The default does not suit this game. {error}"
+    return unsuited
 
 
 def _global_generators() -> object:
     return random.getstate(), pickle.dumps(np.random.get_state())
 
 
-def _settings(trial: Trial) -> None:
-    saved = json.loads(json.dumps(trial.settings.model_dump(mode="json")))
-    read = trial.game.settings_type.read(saved)
-    require(read == trial.settings, f"saved as JSON, {trial.settings!r} is read back as {read!r}.")
+def _settings(case: Case) -> None:
+    saved = json.loads(json.dumps(case.settings.model_dump(mode="json")))
+    read = case.game.settings_type.read(saved)
+    require(read == case.settings, f"saved as JSON, {case.settings!r} is read back as {read!r}.")
 
 
-def _determinism(trial: Trial) -> None:
+def _determinism(case: Case) -> None:
     """The replay looks at nothing on the way, so this also finds a view that changes the match."""
-    for record in trial.records[: 1 if trial.table.external else None]:
-        with trial.position(record, len(record.steps)) as game:
-            require_same(record.ending, whole_state(game), "the same seed and decisions ended with another {}.")
+    for match in case.matches[: 1 if case.table.external else None]:
+        with case.position(match, len(match.steps)) as game:
+            require_same(match.ending, whole_state(game), "the same seed and decisions ended with another {}.")
 
 
-def _view_size(trial: Trial) -> None:
-    for record in trial.records:
-        if not record.has_speech:
-            early = max(size for step, size in record.view_sizes.items() if step <= len(record.steps) / 4)
-            step, size = max(record.view_sizes.items(), key=lambda item: item[1])
-            trial.at(record.seed, step)
+def _view_size(case: Case) -> None:
+    for match in case.matches:
+        if not match.has_speech:
+            early = max(size for step, size in match.view_sizes.items() if step <= len(match.steps) / 4)
+            step, size = max(match.view_sizes.items(), key=lambda item: item[1])
+            case.at(match.seed, step)
             bound = VIEW_GROWTH * early + VIEW_ALLOWANCE
             require(size <= bound, f"a view grew from {early:,} to {size:,} characters; the bound is {bound:,}.")
 
 
-def _bots(trial: Trial) -> None:
-    require("bot" in trial.game.bots, "bots needs an entry named 'bot'.")
-    for seed, name in enumerate([*trial.game.bots, "bot-noise50"]):
-        with trial.open(seed) as game:
-            players = [(scripted_player(trial.game, name), Seat(game, seat)) for seat in range(game.seats)]
+def _bots(case: Case) -> None:
+    require("bot" in case.game.bots, "bots needs an entry named 'bot'.")
+    for seed, name in enumerate([*case.game.bots, "bot-noise50"]):
+        with case.open(seed) as game:
+            players = [(scripted_player(case.game, name), Seat(game, seat)) for seat in range(game.seats)]
             for step in range(BOT_DECISIONS):
                 if not game.pending():
                     break
-                trial.at(seed, step)
+                case.at(seed, step)
                 decision = game.pending()[0]
                 player, seat = players[decision.seat]
                 try:
@@ -128,11 +143,11 @@ def _bots(trial: Trial) -> None:
                     raise ConformanceError(f"{name} played illegally: {error}") from error
 
 
-def _forfeit(trial: Trial) -> None:
-    record = trial.records[0]
-    middle = len(record.steps) // 2
-    for step in [middle] if trial.table.external else [0, middle]:
-        with trial.position(record, step) as game:
+def _forfeit(case: Case) -> None:
+    match = case.matches[0]
+    middle = len(match.steps) // 2
+    for step in [middle] if case.table.external else [0, middle]:
+        with case.position(match, step) as game:
             if game.pending():
                 seat = game.pending()[0].seat
                 game.forfeit(seat)
@@ -141,20 +156,20 @@ def _forfeit(trial: Trial) -> None:
                 whole_state(game)  # Views and metrics must cope with an end that the rules did not bring.
 
 
-def _gymnasium(trial: Trial) -> None:
+def _gymnasium(case: Case) -> None:
     from gymnasium.utils.env_checker import check_env
 
     # Gymnasium refuses a first step that reaches a limit, so take the seat with the most to decide.
-    seats = [step.seat for step in trial.records[0].steps]
-    with GameEnv(trial.game, "random", max(seats, key=seats.count), **trial.given) as env, _quietly():
+    seats = [step.seat for step in case.matches[0].steps]
+    with GameEnv(case.game, "random", max(seats, key=seats.count), **case.given) as env, _quietly():
         # The checker's first reset and first action are unseeded, and the verdict must not be down to luck.
         env.np_random = np.random.default_rng(0)
         env.action_space.seed(0)
         check_env(env, skip_render_check=True, skip_close_check=True)
 
 
-def _pettingzoo(trial: Trial) -> None:
-    with contextlib.closing(GameAECEnv(trial.game, **trial.given)) as env, _quietly():
+def _pettingzoo(case: Case) -> None:
+    with contextlib.closing(GameAECEnv(case.game, **case.given)) as env, _quietly():
         from pettingzoo.test import api_test  # type: ignore[import-untyped]
 
         for seed, agent in enumerate(env.possible_agents):
@@ -170,11 +185,12 @@ def _quietly() -> Iterator[None]:
         yield
 
 
-_MATCH_CHECKS: dict[str, Callable[[Trial], None]] = {
+_MATCH_CHECKS: dict[str, Callable[[Case], None]] = {
     "settings": _settings,
     "determinism": _determinism,
     "view_size": _view_size,
     "no_leak": no_leak,
+    **copies.CHECKS,
     "bots": _bots,
     "forfeit": _forfeit,
     "gymnasium": _gymnasium,

@@ -1,4 +1,4 @@
-"""The conformance check's bench: it opens, plays and replays matches, and says where a check failed."""
+"""One case of the conformance check: it opens and replays matches, and says where a check failed."""
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -28,26 +28,31 @@ def require(condition: object, problem: str) -> None:
         raise ConformanceError(problem)
 
 
-class Step(NamedTuple):
+class PlayedMove(NamedTuple):
     seat: int
     answer: Answer
     kind: str
     wait: float
     """Seconds that pass after the answer, in a real-time match."""
 
+    def play(self, game: AnyGame) -> None:
+        game.apply(self.seat, self.answer)
+        if self.wait and isinstance(game, TimedGame):
+            game.advance(self.wait)
+
 
 @dataclass
-class Record:
+class RandomMatch:
     """A random match: enough to rebuild any of its positions, and what was seen on the way."""
 
     seed: int
-    steps: list[Step] = field(default_factory=list)
+    steps: list[PlayedMove] = field(default_factory=list)
     view_sizes: dict[int, int] = field(default_factory=dict)
     ending: dict[str, Any] = field(default_factory=dict)
     has_speech: bool = False
 
 
-class Trial:
+class Case:
     """One game under one set of settings."""
 
     def __init__(self, game: type[AnyGame], given: Mapping[str, Any]) -> None:
@@ -56,7 +61,7 @@ class Trial:
         self.settings = game.settings_type.read(given, game.name)
         self.table = game.table_for(self.settings)
         self.checks: Collection[str] = ()
-        self.records: list[Record] = []
+        self.matches: list[RandomMatch] = []
         self.place = ""
 
     @contextmanager
@@ -81,16 +86,14 @@ class Trial:
         return self.game(seed, self.settings)
 
     @contextmanager
-    def position(self, record: Record, steps: int) -> Iterator[AnyGame]:
-        """The match after so many decisions. Games cannot be copied, so it is played again."""
-        rng = Random(record.seed)
-        with self.open(record.seed) as game:
-            self.at(record.seed, steps)
-            for step in record.steps[:steps]:
+    def position(self, match: RandomMatch, steps: int) -> Iterator[AnyGame]:
+        """The match after so many decisions. It is played again, as not every game can be copied."""
+        rng = Random(match.seed)
+        with self.open(match.seed) as game:
+            self.at(match.seed, steps)
+            for step in match.steps[:steps]:
                 if self.table.deterministic:
-                    game.apply(step.seat, step.answer)
-                    if step.wait and isinstance(game, TimedGame):
-                        game.advance(step.wait)
+                    step.play(game)
                 elif decisions := game.pending():
                     game.apply(decisions[0].seat, decisions[0].sample(rng))
             yield game

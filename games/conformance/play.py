@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from games.conformance import positions as positions
-from games.conformance.case import Record, Step, Trial, require, require_same, whole_state, with_speech
+from games.conformance.case import Case, PlayedMove, RandomMatch, require, require_same, whole_state, with_speech
 from games.conformance.secrets import shown_to
 from games.envs.text_match import decision_of
 from games.forms import Answer, Text
@@ -28,17 +28,17 @@ POSITION_CHECKS = {
 CHECKS_IN_PLAY = ("random_play", *POSITION_CHECKS, "rules", "simultaneous", "clock")
 
 
-def play_and_inspect(trial: Trial, seed: int, *, talkative: bool) -> Record:
+def play_and_inspect(case: Case, seed: int, *, talkative: bool) -> RandomMatch:
     """All these checks share one match, which spares an outside engine many starts."""
-    record, rng = Record(seed), Random(seed)
+    match, rng = RandomMatch(seed), Random(seed)
     met: Counter[str] = Counter()
     next_look = 0
-    with trial.checking("random_play"), trial.open(seed) as game:
-        inspector = _Inspector(trial, game, record)
+    with case.checking("random_play"), case.open(seed) as game:
+        inspector = _Inspector(case, game, match)
         require(game.pending(), "the match is over before anyone has decided.")
         while game.pending():
-            count = len(record.steps)
-            trial.at(seed, count)
+            count = len(match.steps)
+            case.at(seed, count)
             require(count < MAX_DECISIONS, "the match does not end. Set a turn limit in check_settings.")
             decision = rng.choice(game.pending())
             met[decision.kind] += 1
@@ -49,19 +49,19 @@ def play_and_inspect(trial: Trial, seed: int, *, talkative: bool) -> Record:
                 inspector.look()
             answer = decision.sample(rng)
             if talkative and any(isinstance(field, Text) for field in decision.fields):
-                answer, record.has_speech = with_speech(decision, answer), True
-            if looking and "simultaneous" in trial.checks:
-                _apply_unseen(trial, game, decision.seat, answer)
+                answer, match.has_speech = with_speech(decision, answer), True
+            if looking and "simultaneous" in case.checks:
+                _apply_unseen(case, game, decision.seat, answer)
             else:
                 game.apply(decision.seat, answer)
-            wait = _let_time_pass(trial, game, rng) if trial.table.real_time else 0.0
-            record.steps.append(Step(decision.seat, answer, decision.kind, wait))
-        trial.at(seed, len(record.steps))
-        if "random_play" in trial.checks:
+            wait = _let_time_pass(case, game, rng) if case.table.real_time else 0.0
+            match.steps.append(PlayedMove(decision.seat, answer, decision.kind, wait))
+        case.at(seed, len(match.steps))
+        if "random_play" in case.checks:
             require_sound_result(game)
         inspector.look()
-        record.ending = whole_state(game)
-    return record
+        match.ending = whole_state(game)
+    return match
 
 
 def require_sound_result(game: AnyGame) -> None:
@@ -79,47 +79,47 @@ def require_sound_result(game: AnyGame) -> None:
 
 
 class _Inspector:
-    def __init__(self, trial: Trial, game: AnyGame, record: Record) -> None:
-        self._trial, self._game, self._record = trial, game, record
+    def __init__(self, case: Case, game: AnyGame, match: RandomMatch) -> None:
+        self._case, self._game, self._match = case, game, match
         self._rules = {"rules": game.rules()}
         self._kept: list[tuple[Snapshot, str]] = []
 
     def look(self) -> None:
-        trial, game, step = self._trial, self._game, len(self._record.steps)
+        case, game, step = self._case, self._game, len(self._match.steps)
         for name, check in POSITION_CHECKS.items():
-            if name in trial.checks:
-                with trial.checking(name):
+            if name in case.checks:
+                with case.checking(name):
                     check(game, Random(step))
-        if "rules" in trial.checks:
-            with trial.checking("rules"):
+        if "rules" in case.checks:
+            with case.checking("rules"):
                 require_same(self._rules, {"rules": game.rules()}, "the {} changed during the match.")
-        if "snapshots" in trial.checks:
-            with trial.checking("snapshots"):
+        if "snapshots" in case.checks:
+            with case.checking("snapshots"):
                 intact = all(json.dumps(snapshot) == text for snapshot, text in self._kept)
                 require(intact, "later moves changed an earlier snapshot. Copy the lists that it holds.")
                 taken = [game.snapshot(seat) for seat in (None, *range(game.seats))]
                 self._kept = [(snapshot, json.dumps(snapshot)) for snapshot in taken]
-        self._record.view_sizes[step] = max(len(game.view(seat)) for seat in range(game.seats))
+        self._match.view_sizes[step] = max(len(game.view(seat)) for seat in range(game.seats))
 
 
-def _apply_unseen(trial: Trial, game: AnyGame, seat: int, answer: Answer) -> None:
+def _apply_unseen(case: Case, game: AnyGame, seat: int, answer: Answer) -> None:
     others = [decision.seat for decision in game.pending() if decision.seat != seat]
-    with trial.checking("simultaneous"):
+    with case.checking("simultaneous"):
         before = {other: shown_to(game, other) for other in others}
     game.apply(seat, answer)
-    with trial.checking("simultaneous"):
+    with case.checking("simultaneous"):
         for other, shown in before.items():
             problem = f"seat {seat}'s answer changed the {{}} of seat {other}, which decides at the same time."
             require_same(shown, shown_to(game, other), problem)
 
 
-def _let_time_pass(trial: Trial, game: Any, rng: Random) -> float:
-    with trial.checking("clock"):
+def _let_time_pass(case: Case, game: Any, rng: Random) -> float:
+    with case.checking("clock"):
         require(isinstance(game, TimedGame), "only a TimedGame can be played in real time.")
         wait = rng.choice([0.0, 0.2, 1.5])
         thought = {decision.seat: decision.sample(rng) for decision in game.pending()}
         game.advance(wait)
-        if "clock" in trial.checks and game.pending():
+        if "clock" in case.checks and game.pending():
             for seat, answer in thought.items():
                 decision = decision_of(game, seat)
                 require(decision, f"seat {seat} stopped being pending while it thought.")

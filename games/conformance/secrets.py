@@ -6,7 +6,7 @@ from typing import Any
 
 from games import form_text
 from games._common.errors import IllegalMove
-from games.conformance.case import Record, Trial, require, require_same
+from games.conformance.case import Case, RandomMatch, require, require_same
 from games.envs.text_match import decision_of, seat_info
 from games.forms import Decision, Text
 from games.game import AnyGame
@@ -56,11 +56,11 @@ def _verdicts(decision: Decision) -> list[str]:
     return verdicts
 
 
-def no_leak(trial: Trial) -> None:
+def no_leak(case: Case) -> None:
     rng = Random(0)
     changed = False
-    for number, (record, step) in enumerate(_probes(trial, rng)):
-        with trial.position(record, step) as game:
+    for number, (match, step) in enumerate(_probes(case, rng)):
+        with case.position(match, step) as game:
             if not game.pending():
                 continue
             # A deciding seat has the most channels; a waiting one must not learn what the decider knows.
@@ -72,18 +72,18 @@ def no_leak(trial: Trial) -> None:
                 problem = f"resample({seat}) changed that seat's {{}}. It leaks, or resample() redraws a known fact."
                 require_same(shown, shown_to(game, seat), problem)
                 changed = changed or game.snapshot(None) != whole
-    trial.place = ""
+    case.place = ""
     require(changed, "resample() never changed snapshot(None), so the leak test proves nothing.")
 
 
-def _probes(trial: Trial, rng: Random) -> list[tuple[Record, int]]:
+def _probes(case: Case, rng: Random) -> list[tuple[RandomMatch, int]]:
     """Each kind of decision twice running, once for the decider and once for any seat; then positions at random."""
-    by_kind: dict[str, list[tuple[Record, int]]] = {}
-    for record in trial.records:
-        for index, step in enumerate(record.steps):
-            by_kind.setdefault(step.kind, []).append((record, index))
+    by_kind: dict[str, list[tuple[RandomMatch, int]]] = {}
+    for match in case.matches:
+        for index, step in enumerate(match.steps):
+            by_kind.setdefault(step.kind, []).append((match, index))
     positions = [position for kind in by_kind.values() for position in kind]
-    if trial.table.external:
+    if case.table.external:
         return rng.choices(positions, k=EXTERNAL_PROBES)
     each_kind = [position for kind in by_kind.values() for position in rng.choices(kind, k=2)]
     return each_kind + rng.choices(positions, k=max(PROBES - len(each_kind), PROBES // 2))

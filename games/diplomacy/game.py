@@ -1,8 +1,9 @@
 """Diplomacy behind the game interface. The welfare variant is this class with one switch."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from random import Random
-from typing import ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from games.diplomacy import asking, drawing, engine, knowledge, phases, rulebook, view
 from games.diplomacy.board import POWERS, SOLO
@@ -37,7 +38,13 @@ class Diplomacy(Game[DiplomacySettings]):
     def __init__(self, seed: int, settings: DiplomacySettings) -> None:
         super().__init__(seed, settings)
         self.state = State(settings, self.welfare_rules)
-        self._asked = asking.decisions(self.state)
+
+    @cached_property
+    def _asked(self) -> list[Decision]:
+        return [] if self.state.ending else asking.decisions(self.state)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_asked"}
 
     @classmethod
     def table_for(cls, settings: DiplomacySettings) -> Table:
@@ -63,7 +70,7 @@ class Diplomacy(Game[DiplomacySettings]):
         state.answers[POWERS[seat]] = dict(answer)
         while len(state.answers) == len(self._asked) and not state.ending:
             phases.resolve(state, self._tell_powers)
-            self._asked = [] if state.ending else asking.decisions(state)
+            del self._asked
 
     def _tell_powers(self, powers: Sequence[str], event: str) -> None:
         self._tell(map(POWERS.index, powers), event)
@@ -115,3 +122,6 @@ class Diplomacy(Game[DiplomacySettings]):
             if decision.seat != seat and POWERS[decision.seat] in state.answers:
                 state.answers[POWERS[decision.seat]] = decision.sample(rng)
         self._waiting = None
+
+    def _redraw_secrets(self, seat: int, rng: Random) -> None:
+        knowledge.redraw(self.state, POWERS[seat], rng)

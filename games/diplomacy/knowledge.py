@@ -1,15 +1,17 @@
 """What a power knows, as data. The bots and the drawing work from this alone."""
 
-from collections import Counter
+from collections import Counter, deque
+from itertools import combinations
 from random import Random
 from typing import NotRequired, TypedDict
 
 from games.diplomacy.board import POWERS
 from games.diplomacy.pacts import ALLIANCE, PEACE, Pact, Record
 from games.diplomacy.position import Given
-from games.diplomacy.state import EVERYONE, Message, State
+from games.diplomacy.state import EVERYONE, Memory, Message, State
 
 _BY_INITIAL = {power[0]: power for power in POWERS}
+_ALLIANCE_CHANCE = 0.15
 
 
 class DiplomacySnapshot(TypedDict):
@@ -104,3 +106,21 @@ def resample(state: State, you: str, rng: Random) -> None:
         memory.news.append(str(rng.random()))
         memory.summary = str(rng.random())
         pacts.records[power] = Record(promises=rng.randint(1, 9), betrayed_by=Counter([message.to]))
+
+
+def redraw(state: State, you: str, rng: Random) -> None:
+    """The others keep only their dealings with you, have yet to answer, and may be allied among themselves."""
+    pacts, heard, record = state.pacts, state.memories[you].messages, state.pacts.records[you]
+    state.answers = {power: answer for power, answer in state.answers.items() if power == you}
+    state.all_messages = heard.copy()
+    pacts.offers, pacts.in_force = pacts.offers_of(you), pacts.of(you)
+    for power in POWERS:
+        if power != you:
+            shared = (message for message in heard if message.sender == power or message.to in (power, EVERYONE))
+            state.memories[power] = Memory(deque(shared, heard.maxlen))
+            pacts.records[power] = Record(
+                betrayed_by=+Counter({you: record.betrayed[power]}), betrayed=+Counter({you: record.betrayed_by[power]})
+            )
+    if state.settings.press_rounds and (state.history or state.round > 1):
+        pairs = combinations([power for power in state.in_play() if power != you], 2)
+        pacts.in_force += [Pact(ALLIANCE, *pair) for pair in pairs if rng.random() < _ALLIANCE_CHANCE]

@@ -49,7 +49,7 @@ class Bureaucrat(Step):
             player.tell("topdecks {} from their hand", (card,))
         else:
             player.seen_in_hand = player.hand.copy()
-            player.tell("reveals a hand of {}", tuple(player.hand))
+            player.tell("reveals a hand of {}", sorted(player.hand))
 
 
 class Bandit(Step):

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, Self, cast
 
 from games.dominion import drawing, rulebook, turns, view
 from games.dominion.bots import BOTS
 from games.dominion.cards import KINGDOM_CARDS, points
+from games.dominion.choices import Library
 from games.dominion.knowledge import DominionSnapshot, known_to
-from games.dominion.log import worded
+from games.dominion.log import as_seen_by, worded
+from games.dominion.plays import Vassal
 from games.dominion.settings import KINGDOM_SIZE, KINGDOMS, RANDOM, DominionSettings
 from games.dominion.state import State
 from games.forms import MOVE, Answer, Decision
@@ -99,14 +101,33 @@ class Dominion(Game[DominionSettings]):
     def draw(snapshot: Snapshot) -> str:
         return drawing.draw(cast(DominionSnapshot, snapshot))
 
+    def clone(self) -> Self:
+        twin = self._shallow_clone()
+        twin.state = self.state.copy()
+        twin._waiting = self._waiting  # These decisions are plain data.
+        return twin
+
     def resample(self, seat: int, rng: Random) -> None:
         state = self.state
+        step = state.stack[-1] if state.stack else None
         for player in state.players:
             if player.seat == seat:
                 player.resample_for_owner(rng)
-            else:
-                player.resample_for_others(rng, treasures_laid=state.phase == "buy" and player.seat == state.current)
+                continue
+            playing = player.seat == state.current
+            player.resample_for_others(
+                rng,
+                treasures_laid=playing and state.phase == "buy",
+                looking_seen=playing and isinstance(step, Library) and step.seen,
+                just_discarded=[step.card] if playing and isinstance(step, Vassal) else [],
+            )
+            state.tallies[player.seat].actions_unplayed = 0
         self._waiting = None
+
+    def _redraw_secrets(self, seat: int, rng: Random) -> None:
+        self.resample(seat, rng)
+        self.state.log[:] = as_seen_by(seat, self.state.log)
+        self._logs = {}
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         state = self.state

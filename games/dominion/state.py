@@ -1,10 +1,12 @@
 """Everything on the table, and the stack of what is still to be resolved."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from random import Random
 from typing import Literal
 
+from games.copying import shallow_copy
 from games.dominion.cards import ACTIONS, VICTORIES, dearest_first
 from games.dominion.log import Event
 from games.dominion.zones import Zones
@@ -23,6 +25,11 @@ class Tally:
     actions_played: int = 0
     actions_unplayed: int = 0
     cards_trashed: int = 0
+
+    def copy(self) -> "Tally":
+        return Tally(
+            self.turns, self.coins, self.coins_unspent, self.actions_played, self.actions_unplayed, self.cards_trashed
+        )
 
 
 class State:
@@ -48,6 +55,14 @@ class State:
         """The step to resolve next is last."""
         self.ending = ""
         self.truncated = False
+
+    def copy(self) -> "State":
+        twin = shallow_copy(self)
+        twin.supply, twin.trash, twin.log = self.supply.copy(), self.trash.copy(), self.log.copy()
+        twin.players = [player.copy(twin.log) for player in self.players]
+        twin.tallies = [tally.copy() for tally in self.tallies]
+        twin.stack = deepcopy(self.stack) if self.stack else []  # Steps share their lists of victims.
+        return twin
 
     def then(self, *steps: "Step") -> None:
         """Resolve these in order, before anything that was already waiting."""

@@ -1,9 +1,9 @@
 """One player's cards, and what the other players have seen of them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
+from games.copying import copied_generator, shallow_copy
 from games.dominion.cards import TREASURES, dearest_first
 from games.dominion.log import Event
 
@@ -32,6 +32,15 @@ class Zones:
         """Seen going to the discard pile since the last shuffle."""
         self.taken_back = 0
         """How many cards Harbinger has taken from the discard pile since then, unseen."""
+
+    def copy(self, log: list[Event]) -> "Zones":
+        twin = shallow_copy(self)
+        twin.rng, twin.log, twin.owned = copied_generator(self.rng), log, self.owned.copy()
+        twin.hand, twin.deck, twin.discard = self.hand.copy(), self.deck.copy(), self.discard.copy()
+        twin.in_play, twin.aside, twin.looking = self.in_play.copy(), self.aside.copy(), self.looking.copy()
+        twin.topdecked = self.topdecked.copy()
+        twin.seen_in_hand, twin.seen_discarded = self.seen_in_hand.copy(), self.seen_discarded.copy()
+        return twin
 
     def tell(self, phrase: str, shown: Sequence[str] = (), hidden: Sequence[str] = ()) -> None:
         self.log.append((self.seat, phrase, shown, hidden))
@@ -113,23 +122,59 @@ class Zones:
     def resample_for_owner(self, rng: Random) -> None:
         """The owner knows everything but the order of the deck below the cards put on it."""
         unknown = len(self.deck) - len(self.topdecked)
-        self.deck[:unknown] = rng.sample(self.deck[:unknown], unknown)
-        self.rng = Random(rng.getrandbits(64))
+        self.deck[:unknown] = rng.sample(sorted(self.deck[:unknown]), unknown)
+        self._forget_order(rng)
 
-    def resample_for_others(self, rng: Random, *, treasures_laid: bool) -> None:
+    def resample_for_others(
+        self, rng: Random, *, treasures_laid: bool, looking_seen: bool, just_discarded: list[str]
+    ) -> None:
         """Deal every card whose place the others have not seen anew, over the same places."""
         seen_on_deck = {len(self.deck) - depth for depth, seen in enumerate(self.topdecked[::-1], 1) if seen}
         open_places = [place for place in range(len(self.deck)) if place not in seen_on_deck]
-        discard = list((Counter(self.discard) & Counter(self.seen_discarded)).elements())
-        loose = Counter(self.hand + self.looking + self.discard + [self.deck[place] for place in open_places])
-        pool = list((loose - Counter(self.seen_in_hand + discard)).elements())
+        looking = [] if looking_seen else self.looking
+        pool = sorted(self.hand + looking + self.discard + [self.deck[place] for place in open_places])
+        for card in self.seen_in_hand + just_discarded:
+            pool.remove(card)
+        barred = TREASURES if treasures_laid else frozenset()
+        discard = self._still_discarded(pool, just_discarded, barred, rng)
         rng.shuffle(pool)
-        if treasures_laid:
-            pool.sort(key=TREASURES.__contains__, reverse=True)
+        pool.sort(key=barred.__contains__, reverse=True)
         self.hand = self.seen_in_hand + [pool.pop() for _ in self.hand[len(self.seen_in_hand) :]]
         rng.shuffle(pool)
-        self.looking = [pool.pop() for _ in self.looking]
+        looking[:] = [pool.pop() for _ in looking]
         for place in open_places:
             self.deck[place] = pool.pop()
-        self.discard = discard + pool
-        self.rng = Random(rng.getrandbits(64))
+        self.discard = discard + pool + just_discarded
+        self._forget_order(rng)
+
+    def _still_discarded(
+        self, pool: list[str], just_discarded: list[str], barred: frozenset[str], rng: Random
+    ) -> list[str]:
+        """Take from the pool the cards seen going to the discard pile, less a guess at what Harbinger took back.
+
+        Some must have been taken: those seen elsewhere since, and enough to fill a hand that holds no `barred` card.
+        """
+        seen = sorted(self.seen_discarded)
+        for card in just_discarded:
+            seen.remove(card)
+        kept = []
+        for card in seen:
+            if card in pool:
+                pool.remove(card)
+                kept.append(card)
+        if not self.taken_back:
+            return kept
+        short = len(self.hand) - len(self.seen_in_hand) - sum(card not in barred for card in pool)
+        for card in rng.sample([card for card in kept if card not in barred], max(short, 0)):
+            kept.remove(card)
+            pool.append(card)
+        unknown = self.taken_back - (len(seen) - len(kept))
+        taken = rng.sample(range(len(self.discard) - len(just_discarded) + unknown), unknown)
+        pool += [card for place, card in enumerate(kept) if place in taken]
+        return [card for place, card in enumerate(kept) if place not in taken]
+
+    def _forget_order(self, rng: Random) -> None:
+        """The order of these piles tells of past shuffles, and the generator of those to come."""
+        for pile in (self.hand, self.discard, self.seen_in_hand, self.seen_discarded):
+            pile.sort()
+        self.rng.seed(rng.getrandbits(64))

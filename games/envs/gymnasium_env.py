@@ -4,6 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import gymnasium
@@ -96,6 +97,11 @@ class GameEnv(gymnasium.Env[str, str]):
         self._match.close()
         self._loop.close()
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        if self._running:  # A copied space has lost its decision.
+            self._answers.decision = decision_of(self._match.game, self.seat)
+
     def _run_to_own_turn(self) -> None:
         game = self._match.game
         while game.pending() and decision_of(game, self.seat) is None:
@@ -133,12 +139,16 @@ async def _awaited(move: Awaitable[Move], seat: Seat, decision: Decision) -> Mov
 def _factory(game: type[AnyGame], opponent: Opponent) -> Callable[[], Player]:
     if isinstance(opponent, str):
         scripted_player(game, opponent)  # A wrong name is refused now rather than at reset.
-        return lambda: scripted_player(game, opponent)
+        return partial(scripted_player, game, opponent)
     if hasattr(opponent, "decide") and not isinstance(opponent, type):
-        return lambda: cast(Player, opponent)
+        return partial(_itself, cast(Player, opponent))
     if callable(opponent):
         return opponent
     raise InputError(f"opponent must be a scripted player's name, a Player or a factory, not {brief(opponent)}.")
+
+
+def _itself(player: Player) -> Player:
+    return player
 
 
 class _PrivateLoop:
@@ -146,6 +156,9 @@ class _PrivateLoop:
 
     def __init__(self) -> None:
         self._parts: tuple[ThreadPoolExecutor, asyncio.Runner] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_parts": None}  # A copy starts its own.
 
     def gather(self, jobs: Sequence[Coroutine[Any, Any, T]]) -> list[T]:
         async def together() -> list[T]:

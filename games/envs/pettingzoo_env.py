@@ -77,6 +77,11 @@ class GameAECEnv(AECEnv[str, str, str | None]):  # type: ignore[misc]
         self.agents = []
         self._match.close()
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        for agent in self.agents:  # A copied space has lost its decision.
+            self._answers[agent].decision = decision_of(self._match.game, self._seats[agent])
+
     def _publish(self) -> None:
         game = self._match.game
         self.rewards, self.terminations, self.truncations, self.infos = {}, {}, {}, {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, Self, cast
 
 from games.forms import MOVE, Answer, Decision
 from games.game import Game, Metric, Snapshot, Table, ratio
@@ -11,7 +11,7 @@ from games.monopoly_deal.bot import Bot
 from games.monopoly_deal.choices import open_choice
 from games.monopoly_deal.knowledge import DealSnapshot, known_to
 from games.monopoly_deal.settings import MonopolyDealSettings
-from games.monopoly_deal.state import State
+from games.monopoly_deal.state import Event, State
 from games.players import Player
 from games.result import Result
 
@@ -88,14 +88,22 @@ class MonopolyDeal(Game[MonopolyDealSettings]):
     def draw(snapshot: Snapshot) -> str:
         return drawing.draw(cast(DealSnapshot, snapshot))
 
+    def clone(self) -> Self:
+        twin = self._shallow_clone()
+        twin.state = self.state.copy()
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_choice": None}
+
     def resample(self, seat: int, rng: Random) -> None:
-        state = self.state
-        others = [other for other in state.seats if other != seat]
-        state.pile += [card for other in others for card in state.hands[other]]
-        rng.shuffle(state.pile)
-        for other in others:
-            state.hands[other] = sorted(state.pile.pop() for _ in state.hands[other])
+        self.state.deal_again(seat, rng)
         self._waiting = None
+
+    def _redraw_secrets(self, seat: int, rng: Random) -> None:
+        self.resample(seat, rng)
+        self.state.shuffler.seed(rng.getrandbits(64))
+        self.state.log = [event if event.owner in (seat, None) else Event(event.public) for event in self.state.log]
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         tally, sets = self.state.tallies[seat], self.state.estates[seat].full_colours()

@@ -183,6 +183,11 @@ class StarCraft(TimedGame[StarCraftSettings]):
             other = self._plans[1 - seat]
             self._plans[1 - seat] = Plan(rng.choices(LABELS, k=len(other.waiting)), other.ticks_left)
 
+    def _redraw_secrets(self, seat: int, rng: Random) -> None:
+        cast(Simulator, self.engine).redraw(seat, self.settings, rng)
+        if self.seats == 2:
+            self._plans[1 - seat], self._tallies[1 - seat] = Plan(), Tally()
+
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         return self._tallies[seat].metrics(self.engine.ledger(seat))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 FLAG, SPY, SCOUT, MINER, GENERAL, MARSHAL, BOMB = 0, 1, 2, 3, 9, 10, 11
 NO_RANK = -1
@@ -67,6 +68,16 @@ class Piece:
     rank: int
     mark: str
     mobile: bool
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """A copy or a pickle is the same piece again."""
+        if self.seat == NOBODY:
+            return "EMPTY" if self is EMPTY else "LAKE"
+        return _piece, (self.seat, self.rank, self.mark)
+
+
+def _piece(seat: int, rank: int, mark: str) -> Piece:
+    return PIECES[seat, rank, mark]
 
 
 EMPTY = Piece(NOBODY, NO_RANK, UNMOVED, mobile=False)

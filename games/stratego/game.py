@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from random import Random
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, Self, cast
 
 from games.forms import MOVE, Answer, Decision, OneOf
 from games.game import Game, Metric, Snapshot, Table
@@ -111,6 +111,24 @@ class Stratego(Game[StrategoSettings]):
     @staticmethod
     def draw(snapshot: Snapshot) -> str:
         return drawing.draw(cast(StrategoSnapshot, snapshot))
+
+    def clone(self) -> Self:
+        twin = self._shallow_clone()
+        twin.state, twin._setups = self.state.copy(), self._setups.copy()
+        twin._viewers = [viewer.copy() for viewer in self._viewers]
+        return twin
+
+    def _redraw_secrets(self, seat: int, rng: Random) -> None:
+        enemy = 1 - seat
+        if self.placing:
+            self._setups.pop(enemy, None)
+            return
+        self.state.shuffle_hidden(enemy, rng)
+        self._setups = {seat: self._setups[seat], enemy: ()}
+        if written := self.settings.setups:
+            ranks_only = [text if side == seat else " ".join(sorted(text.split())) for side, text in enumerate(written)]
+            self.settings = self.settings.model_copy(update={"setups": tuple(ranks_only)})
+            self.table = self.table_for(self.settings)
 
     def resample(self, seat: int, rng: Random) -> None:
         enemy = 1 - seat

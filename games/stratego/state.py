@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
+from games.copying import shallow_copy
 from games.stratego.board import (
     EMPTY,
     FLAG,
@@ -46,6 +47,13 @@ class State:
         """What the seat to move may play."""
         self._way_back = ["", ""]
         self._shuttles = [0, 0]
+
+    def copy(self) -> "State":
+        twin = shallow_copy(self)
+        twin.board, twin.history, twin.moves = self.board.copy(), self.history.copy(), self.moves.copy()
+        twin.lost = (self.lost[0].copy(), self.lost[1].copy())
+        twin._way_back, twin._shuttles = self._way_back.copy(), self._shuttles.copy()
+        return twin
 
     @property
     def mover(self) -> int:
@@ -109,7 +117,7 @@ class State:
     def shuffle_hidden(self, owner: int, rng: Random) -> None:
         """Deal the owner's unrevealed ranks again, in a way that fits all that the other seat has seen."""
         moved, unmoved = self._squares(owner, MOVED), self._squares(owner, UNMOVED)
-        pieces = [self.board[square] for square in (*moved, *unmoved)]
+        pieces = sorted((self.board[square] for square in (*moved, *unmoved)), key=lambda piece: piece.rank)
         while True:
             rng.shuffle(pieces)
             pieces.sort(key=lambda piece: not piece.mobile)

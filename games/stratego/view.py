@@ -2,6 +2,7 @@
 
 from operator import itemgetter
 
+from games.copying import shallow_copy
 from games.stratego.board import EMPTY, FILES, LAKE, NO_RANK, SYMBOLS, Army, Piece, seen_by
 from games.stratego.knowledge import CODES, RECENT, revealed, unrevealed, worded
 from games.stratego.setups import army_of
@@ -38,6 +39,11 @@ class Viewer:
         self._moves: list[str] = []
         self._counted_at: int | None = None
         self._counts = ""
+
+    def copy(self) -> "Viewer":
+        twin = shallow_copy(self)
+        twin._moves = self._moves.copy()
+        return twin
 
     def describe(self, state: State, *, placing: bool) -> str:
         seat, plies = self._seat, len(state.history)

@@ -133,6 +133,7 @@ class StreetFight(TimedGame[StreetFightSettings]):
             if controller.steps_taken == 1:
                 self._tallies[seat].throw(move, self.ticks, self.engine.fighter(seat)["meter"])
             if controller.steps_taken == len(move.steps):  # Any sooner, and the log would give it away.
+                self._tallies[seat].announce()
                 self._announce(f"{COLOURS[seat]} tries {move.name}.")
         return pressed
 
@@ -226,6 +227,16 @@ class StreetFight(TimedGame[StreetFightSettings]):
         if plan:
             plan.clear()
             plan.extend(self._decisions[1 - seat].sample(rng)[MOVE])
+
+    def _redraw_secrets(self, seat: int, rng: Random) -> None:
+        other = 1 - seat
+        cast(Simulator, self.engine).redraw(seat, rng)
+        self._tallies[other].forget_unseen()
+        self._controllers[other] = Controller(self.engine, other)
+        self._thinking[other] = self._lags[other] = 0
+        self._asked[other] = not self._asked[seat]  # A match at rest always waits for someone.
+        if self._asked[seat]:
+            self._controllers[other].plan.extend(self._sample(rng)[MOVE])
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         tally = self._tallies[seat]

@@ -22,6 +22,8 @@ class _Attempt:
     tick: int
     paid: bool
     landed: bool = False
+    seen: bool = False
+    """The log has named it."""
 
 
 class Tally:
@@ -35,10 +37,21 @@ class Tally:
         self.thrown += 1
         self.supers_thrown += cost > 0
 
+    def announce(self) -> None:
+        self._attempts[-1].seen = True
+
+    def forget_unseen(self) -> None:
+        """Drop the attacks that the opponent has not been told of."""
+        self._attempts = [attempt for attempt in self._attempts if attempt.seen]
+        self.thrown = len(self._attempts)
+        self.supers_thrown = sum(bool(a.move.attack and a.move.attack.cost) for a in self._attempts)
+
     def credit(self, began: int, damage: int, blocked: bool) -> str | None:
         """Put a contact down to the latest attack thrown by tick `began`, and return that move's name."""
         self.damage += damage
         attempt = next((attempt for attempt in reversed(self._attempts) if attempt.tick <= began), None)
+        if attempt:
+            attempt.seen = True
         if attempt and not blocked and not attempt.landed:
             attempt.landed = True
             self.landed += 1

@@ -7,7 +7,7 @@ from typing import ClassVar, cast
 from games.forms import MOVE, Answer, Decision
 from games.game import Game, Snapshot, Table
 from games.result import Result
-from games.werewolf import drawing, knowledge, metrics, questions, rulebook, view
+from games.werewolf import drawing, knowledge, metrics, questions, rulebook, view, worlds
 from games.werewolf.bot import Bot
 from games.werewolf.knowledge import WerewolfSnapshot
 from games.werewolf.settings import WOLVES, WerewolfSettings, side_for
@@ -116,7 +116,15 @@ class Werewolf(Game[WerewolfSettings]):
         return metrics.metrics(self.state, seat)
 
     def resample(self, seat: int, rng: Random) -> None:
-        knowledge.resample(self.state, seat, rng)
+        worlds.redraw(self.state, seat, rng)
+        for past in self.state.rounds:
+            past.notes |= {voter: str(rng.random()) for voter in past.votes if voter != seat}
         self._forms = {other: questions.decision_for(self.state, other) for other in self.state.asked()}
         self._sealed = {s: own if s == seat else self._forms[s].sample(rng) for s, own in self._sealed.items()}
         self._waiting = None
+
+    def _redraw_secrets(self, seat: int, rng: Random) -> None:
+        worlds.redraw(self.state, seat, rng)
+        self.settings = self.state.settings = self.settings.model_copy(update={"deal": (), "speakers": ()})
+        self._forms = {}
+        self._sealed = {seat: self._sealed[seat]} if seat in self._sealed else {}

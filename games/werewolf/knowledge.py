@@ -1,9 +1,8 @@
 """What a seat knows. Drawings and bots start from its snapshot."""
 
-from random import Random
 from typing import TypedDict, TypeVar
 
-from games.werewolf.settings import DOCTOR, SEER, WEREWOLF
+from games.werewolf.settings import WEREWOLF
 from games.werewolf.state import Phase, Round, Speech, State
 
 _Choice = TypeVar("_Choice", int, str)
@@ -103,33 +102,3 @@ def _round(state: State, past: Round, seat: int | None) -> RoundSnapshot:
 def _statement(speech: Speech) -> Statement:
     findings = [list(pair) for pair in speech.findings]
     return {"by": speech.speaker, "claim": speech.claim, "findings": findings, "accused": speech.accused}
-
-
-def resample(state: State, seat: int, rng: Random) -> None:
-    """Deal the unknown roles again, and redraw the choices and notes that this seat did not witness."""
-    unknown = [other for other, role in enumerate(known_roles(state, seat)) if role is None]
-    victims = [past.killed for past in state.rounds if past.killed is not None]
-    roles = [state.roles[other] for other in unknown]
-    while True:
-        rng.shuffle(roles)
-        for other, role in zip(unknown, roles, strict=True):
-            state.roles[other] = role
-        if state.decided_winner() == state.winner and all(state.roles[victim] != WEREWOLF for victim in victims):
-            break
-
-    def redrawn(choices: dict[int, int], actors: list[int]) -> dict[int, int]:
-        drawn = {actor: rng.randrange(len(state.roles)) for actor in actors if actor != seat}
-        return dict(sorted((drawn | ({seat: choices[seat]} if seat in choices else {})).items()))
-
-    pack = [wolf for wolf in state.holders(WEREWOLF) if wolf in state.living]
-    for past in state.rounds:
-        if state.roles[seat] != WEREWOLF:
-            past.hunter = rng.choice(pack)
-            if past.dawned and past.killed is None:
-                past.attacked = past.protected.get(seat, rng.choice(state.living))
-        if past.dawned:
-            past.protected = redrawn(past.protected, state.holders(DOCTOR))
-            past.investigated = redrawn(past.investigated, state.holders(SEER))
-        if not state.settings.open_votes:
-            past.votes = redrawn(past.votes, list(past.votes))
-        past.notes = {actor: text if actor == seat else f"{rng.random()}" for actor, text in past.notes.items()}

@@ -1,5 +1,6 @@
 """Each conformance check finds a fault planted in a toy game, and passes the game without it."""
 
+import copy
 import itertools
 import random
 from collections import defaultdict
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 from pydantic import Field
 
-from games import IllegalMove, Metric, OneOf, Result, Table, conformance, svg
+from games import Game, IllegalMove, Metric, OneOf, Result, Table, conformance, svg
 from games.conformance import ConformanceError, check, play
 from games.envs.gymnasium_env import GameEnv
 from games.envs.pettingzoo_env import GameAECEnv
@@ -95,6 +96,36 @@ def metrics_only_at_a_proper_end(game, seat):
     return Tricks.metrics(game, seat)
 
 
+def with_clone(base, **changes):
+    """Each change gives an attribute of the clone, from the original."""
+
+    def clone(game):
+        twin = Game.clone(game)
+        vars(twin).update({name: change(game) for name, change in changes.items()})
+        return twin
+
+    return planted(base, clone=clone)
+
+
+def with_world(change, base=Tricks):
+    def sample(game, seat, rng):
+        world = Game._sample_world(game, seat, rng)
+        change(world, game)
+        return world
+
+    return planted(base, _sample_world=sample)
+
+
+class Lucky(Tricks):
+    def __init__(self, seed, settings):
+        super().__init__(seed, settings)
+        self.luck = self.stream("luck")
+
+    def _apply(self, seat, answer):
+        super()._apply(seat, answer)
+        self._tell([], f"Luck: {self.luck.random()}")
+
+
 COUNTER = itertools.count()
 LEAKS = {
     "view": planted(Tricks, view=lambda game, seat: f"Theirs: {game.hands[seat - 1]}"),
@@ -148,6 +179,23 @@ FAULTS = [
     ("view_size", "grew", planted(Tricks, view=lambda game, seat: "\n".join(game.log(seat)) * 100)),
     ("no_leak", "never changed", planted(Tricks, resample=lambda game, seat, rng: None)),
     ("no_leak", "must implement resample", planted(Race, has_secrets=True)),
+    ("clone", "changed the original", planted(Tricks, clone=copy.copy)),
+    ("clone", "a clone has another", with_clone(Tricks, _logs=lambda game: {})),
+    ("clone", "after a forfeit", with_clone(Tricks, _forfeited=lambda game: None)),
+    ("clone", "on_frame", with_clone(Race, on_frame=lambda game: game.on_frame)),
+    ("clone", "a clone ended", with_clone(Lucky, luck=lambda game: random.Random(0))),
+    ("clone", "the original ended", with_clone(Lucky, luck=lambda game: game.luck)),
+    ("sample_world", "has another view", planted(Tricks, resample=lambda game, seat, rng: game.hands.reverse())),
+    (
+        "sample_world",
+        "real generators",
+        with_world(lambda world, real: world.luck.setstate(real.luck.getstate()), Lucky),
+    ),
+    ("sample_world", "another seed", with_world(lambda world, real: setattr(world, "seed", real.seed))),
+    ("sample_world", "another log", with_world(lambda world, real: world._logs.update({None: real.log(None)}))),
+    ("sample_world", "another snapshot", planted(Tricks, _redraw_secrets=lambda game, seat, rng: None)),
+    ("sample_world", "later on", with_world(lambda world, real: world.luck.seed(real.seed), Lucky)),
+    ("sample_world", "sampling changed", with_world(lambda world, real: real.luck.random(), Lucky)),
     ("bots", "cheat played illegally", planted(Tricks, bots={**Tricks.bots, "cheat": Cheat})),
     ("bots", "noise50 played illegally", planted(Tricks, bots={"bot": OnRails}, check_settings=[{"cards": 20}])),
     ("bots", "named 'bot'", planted(Tricks, bots={})),
@@ -192,7 +240,12 @@ def test_leak_of_sealed_answers_is_found():
 
 def test_declared_skips_are_honoured_and_reported():
     game = planted(LEAKS["view"], skipped_checks=classmethod(lambda *_: {"no_leak": "The server holds the state."}))
-    assert check(game) == {"no_leak": "The server holds the state."}
+    assert check(game) == dict.fromkeys(["no_leak", "sample_world"], "The server holds the state.")
+
+
+def test_a_games_own_clone_is_held_to_the_check_unasked():
+    with pytest.raises(ConformanceError, match="fails the check 'clone'"):
+        check(planted(Tricks, clone=copy.copy))
 
 
 def test_mistyped_check_is_refused():
@@ -222,7 +275,7 @@ def test_outside_engine_that_varies_is_started_sparingly_and_always_closed():
             return random.Random(next(COUNTER))
 
     game, opened = counting(Outside)
-    assert list(check(game)) == ["determinism"]
+    assert list(check(game)) == ["determinism", "clone", "sample_world"]
     assert len(opened) <= 26
     assert all(match.closed for match in opened)
 

@@ -29,6 +29,10 @@ class Scripted:
         return plan(report, self._style(report, second), second, known["window"], known["plan_length"])
 
 
+def _always(style: Style, report: Report, second: int) -> Style:
+    return style
+
+
 def reacting(report: Report, second: int) -> Style:
     """The sound build, changed by what scouting has shown."""
     style, enemy = SOUND, report["enemy"]
@@ -51,6 +55,6 @@ def reacting(report: Report, second: int) -> Style:
 
 BOTS: dict[str, Callable[[], Player]] = {
     "bot": functools.partial(Scripted, reacting),
-    "zealots": functools.partial(Scripted, lambda report, second: ZEALOTS),
-    "greedy": functools.partial(Scripted, lambda report, second: GREEDY),
+    "zealots": functools.partial(Scripted, functools.partial(_always, ZEALOTS)),
+    "greedy": functools.partial(Scripted, functools.partial(_always, GREEDY)),
 }

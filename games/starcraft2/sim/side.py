@@ -1,6 +1,5 @@
 """One player's state in the simulator."""
 
-import itertools
 from collections import Counter
 
 from games.starcraft2.figures import CHRONO_ENERGY, ITEMS, MAX_SUPPLY, QUEUE_LENGTH, STARTING_MINERALS, UPGRADES, Item
@@ -39,7 +38,7 @@ class Side:
         self.casualties: Counter[str] = Counter()
         self.kills: Counter[str] = Counter()
         """Like the casualties, those that the log has yet to tell of."""
-        self._tags = itertools.count(index, 2)
+        self._last_tag = index - 2
         main, nexus = self.sites[MAIN], self.new("Nexus")
         nexus.energy = CHRONO_ENERGY
         main.add(nexus)
@@ -51,7 +50,8 @@ class Side:
     def new(self, name: str) -> Piece:
         item = ITEMS[name]
         first_trip = self.now + FIRST_TRIP if name == "Probe" else 0
-        return Piece(next(self._tags), item, item.health, item.shields, busy_until=first_trip)
+        self._last_tag += 2
+        return Piece(self._last_tag, item, item.health, item.shields, busy_until=first_trip)
 
     def level(self, upgrade: str) -> int:
         return sum(self.ready[f"Protoss{upgrade}Level{level}"] for level in (1, 2, 3))

@@ -9,7 +9,7 @@ from games.starcraft2.figures import ITEMS, STRUCTURES, TICKS_PER_SECOND, UNITS,
 from games.starcraft2.refusals import Refusal, refusal
 from games.starcraft2.report import Report, Terrain, in_order, listed
 from games.starcraft2.settings import StarCraftSettings
-from games.starcraft2.sim import fights, marches, mining, production, reporting
+from games.starcraft2.sim import fights, guessing, marches, mining, production, reporting
 from games.starcraft2.sim.computer import Computer
 from games.starcraft2.sim.pieces import SITES, SIZE, Site
 from games.starcraft2.sim.side import Side
@@ -58,11 +58,7 @@ class Simulator:
             second = int(self.sides[1].now / TICKS_PER_SECOND)
             self.computer.tick(second, self._computer_report, lambda action: self.order(1, action))
         for side in self.sides:
-            side.now += 1
-            mining.mine(side)
-            production.work(side)
-            marches.march(side)
-            side.intel.look_away()
+            _live(side)
         if meetings := fights.meetings(*self.sides):
             for parties in meetings:
                 fights.fight(self.sides, parties, self._luck)
@@ -117,6 +113,26 @@ class Simulator:
         if self.computer:
             self.computer.choose_style(rng)
 
+    def redraw(self, side: int, settings: StarCraftSettings, rng: Random) -> None:
+        """Replace the enemy with a guess: a computer's build, played in peace until now and fitted to what was seen."""
+        own, enemy = self.sides[side], Side(1 - side)
+        self.sides = (enemy, own) if side else (own, enemy)
+        self._luck = Random(rng.getrandbits(64))
+        stand_in = {} if self.computer else {"game_ai_build": "randombuild", "game_difficulty": "hard"}
+        computer = Computer(settings.model_copy(update=stand_in), rng)
+        enemy.income_factor = computer.level.income
+
+        def stay_at_home(action: Action) -> Refusal | None:
+            return None if action.verb in ("ATTACK", "SCOUTING") else self.order(enemy.index, action)
+
+        while enemy.now < own.now:
+            computer.tick(int(enemy.now / TICKS_PER_SECOND), lambda: reporting.report(enemy), stay_at_home)
+            _live(enemy)
+            if enemy.now % CHORE_TICKS == 0:
+                self._chores(enemy)
+        guessing.fit(enemy, own, rng)
+        self.computer = computer if self.computer else None
+
     def artifacts(self) -> Mapping[str, bytes]:
         return {}
 
@@ -128,3 +144,12 @@ class Simulator:
 
     def close(self) -> None:
         pass
+
+
+def _live(side: Side) -> None:
+    """One tick of all that needs no enemy."""
+    side.now += 1
+    mining.mine(side)
+    production.work(side)
+    marches.march(side)
+    side.intel.look_away()

@@ -171,7 +171,7 @@ class Fighter:
     def _strengthen(self, attack: Attack) -> None:
         """No input holds two punches or two kicks, so a second one in the very next step makes a special EX."""
         ex = data.EX.get(attack.name)
-        limb = "K" if attack is data.HURRICANE else "P"
+        limb = "K" if attack == data.HURRICANE else "P"
         if ex and self.age <= STEP and self.button[1:] == limb and self.meter - attack.gain // 6 >= ex.cost:
             self.meter -= ex.cost + attack.gain // 6
             self.attack, self.button = ex, ""

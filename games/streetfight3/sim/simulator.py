@@ -21,6 +21,7 @@ from games.streetfight3.engine import (
 )
 from games.streetfight3.frame_data import BODY, WALL, Attack
 from games.streetfight3.sim.fighter import Fighter
+from games.streetfight3.sim.motions import Stick
 
 OPENING_GAP = (110, 260)
 OPENING_METER = (0, 39)
@@ -71,6 +72,11 @@ class Simulator:
                 winner = None if first.health == second.health else int(second.health > first.health)
                 return contacts, RoundEnd(winner, not knocked_out)
         return contacts, None
+
+    def redraw(self, seat: int, rng: Random) -> None:
+        """Forget what the other seat's hands have done, and draw the coming rounds' openings anew."""
+        self.fighters[1 - seat].stick, self.fighters[1 - seat].button = Stick(), ""
+        self._rng = Random(rng.getrandbits(64))
 
     def facing(self, seat: int) -> int:
         return -self._order if seat else self._order
