@@ -1,7 +1,6 @@
 """Saved matches, and the scores and ratings that follow from them."""
 
 from agent_eval.intervals import Interval
-from agent_eval.old_paths import MOVED
 from agent_eval.ratings.leaderboards import Leaderboard, Rating, rate
 from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import read_pools
@@ -12,7 +11,6 @@ from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Call, Entrant, SeatRecord, Step, Summary, Trajectory, Usage
 from agent_eval.scores.rubric import Rubric
 from agent_eval.scores.scoreboard import GameScore, PlayerScore, Scoreboard, score
-from agent_manager.old_paths import keep_importable
 
 __all__ = [
     "Call",
@@ -39,5 +37,3 @@ __all__ = [
     "score",
     "states",
 ]
-
-keep_importable(__name__, MOVED)

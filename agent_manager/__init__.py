@@ -3,7 +3,6 @@
 from agent_manager.agent.llm_agent import LLMAgent
 from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Exchange, Message, Model, ProviderFault, Reply, Request, SetupFault
-from agent_manager.old_paths import MOVED, keep_importable
 from agent_manager.parsing.reader import Reading
 from agent_manager.prompts.builder import continued
 from agent_manager.providers import ModelConfig, connect
@@ -23,6 +22,3 @@ __all__ = [
     "connect",
     "continued",
 ]
-
-
-keep_importable(__name__, MOVED)

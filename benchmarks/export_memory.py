@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from octathlon.cli.console import show_table
 from octathlon.reports.tables import Cell, DataTable
 from utils.measuring import Measured, measure
 
@@ -35,7 +36,7 @@ def main() -> None:
                 peaks[form].append(run.peak_mb)
                 rows.append([FILES[form], matches, f"{size:.1f}", f"{run.peak_mb:.1f}"])
     rows.sort(key=lambda row: str(row[0]))
-    DataTable("Exports of Dominion", ["File", "Matches", "File MB", "Peak MB"], rows).show()
+    show_table(DataTable("Exports of Dominion", ["File", "Matches", "File MB", "Peak MB"], rows))
     if any(many > TARGET * some for some, many in peaks.values()):
         raise SystemExit("Short of the target: memory grew with the number of matches.")
 

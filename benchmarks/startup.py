@@ -12,7 +12,7 @@ import time
 
 PROGRAMS = ("octathlon", "inspect")
 ROUNDS = 7
-TARGET = 10
+TARGET = 30
 
 
 def seconds_for_help(program: str) -> float:

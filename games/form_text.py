@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games._common.errors import IllegalMove
-from games.forms import Answer, Decision, Field, OneOf, SeveralOf, Text, Value
+from games.forms import Answer, Decision, Field, OneOf, SeveralOf, Text
 
 EXPLANATION = "explanation"
 MAX_ANSWER_LENGTH = 100_000
@@ -64,7 +64,7 @@ def _field_schema(field: Field) -> dict[str, Any]:
     return {"type": "array", "items": items, "minItems": field.at_least, "maxItems": field.at_most}
 
 
-def answer_text(answer: Mapping[str, Value]) -> str:
+def answer_text(answer: Mapping[str, str | Sequence[str]]) -> str:
     """An answer as text that `parse` reads back."""
     return json.dumps(answer, ensure_ascii=False)
 

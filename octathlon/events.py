@@ -1,10 +1,13 @@
 """What a run tells its caller while it goes. Nothing below the command line prints."""
 
+import datetime
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from agent_eval.records.trajectory import Usage
+from games._common.text import printable
+from games._common.wording import counted, dollars
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,16 @@ class ModelProgress:
     """Calls that wait to be sent again, the latest of them after `last_fault`."""
     last_fault: str
 
+    def __str__(self) -> str:
+        parts = [counted(self.usage.calls, "call"), f"cost {dollars(self.usage.cost_usd)}"]
+        if self.stopped:
+            parts.append("stopped")
+        if self.waiting:
+            parts.append(f"{self.waiting} waiting on its rate limit")
+        if self.retrying:
+            parts.append(f"{self.retrying} waiting to retry: {' '.join(self.last_fault.split())}")
+        return printable(f"{self.label}: {', '.join(parts)}")
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -45,6 +58,13 @@ class Progress:
     """Calls that wait for room in the budget."""
     models: tuple[ModelProgress, ...]
     ended: bool = False
+
+    def __str__(self) -> str:
+        parts = [f"{self.done:,}/{self.total:,} matches", f"{self.in_play} in play"]
+        if self.budget_usd is not None:
+            held = f" ({counted(self.held, 'call')} held)" if self.held else ""
+            parts.append(f"{dollars(self.spent_usd)} of {dollars(self.budget_usd)}{held}")
+        return ", ".join([*parts, str(datetime.timedelta(seconds=round(self.seconds)))])
 
 
 Event = Notice | Progress

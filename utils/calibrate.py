@@ -14,6 +14,7 @@ import numpy as np
 from agent_eval.records.conditions import player_names
 from agent_eval.scores.measurements import Sample, known_mean, samples_by_player
 from agent_eval.scores.rubric import Measure, Rubric
+from octathlon.cli.console import show_table
 from octathlon.paths import shipped_configs
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.tasks.suites import Suite
@@ -80,7 +81,7 @@ def main() -> None:
                         text = with_bounds(path.read_text(encoding="utf-8"), game, metric, bounds)
                         path.write_text(text, encoding="utf-8")
             rows.append(row)
-        DataTable(f"{game}, {len(summaries)} matches", ["Metric", *LADDER, "Bounds"], rows).show()
+        show_table(DataTable(f"{game}, {len(summaries)} matches", ["Metric", *LADDER, "Bounds"], rows))
 
 
 if __name__ == "__main__":

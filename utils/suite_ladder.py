@@ -10,10 +10,9 @@ from agent_eval.records.trajectory import Summary
 from octathlon.match.loop import play, started
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import ScriptedSeat
-from octathlon.tasks.files import Overrides
 from octathlon.tasks.players import player_named
 from octathlon.tasks.suites import Suite
-from octathlon.tasks.task import MatchSpec
+from octathlon.tasks.task import MatchSpec, Overrides
 from utils.scripted_play import LADDER
 
 

@@ -63,6 +63,8 @@ def compare(pools: Sequence[Pool], first: str, second: str) -> list[Comparison]:
             f"{first} and {second} never met, nor faced the same opponents on the same seed. "
             "Play both with the same --seed, or use `octathlon rate`."
         )
+    if len(comparisons) == 2 and comparisons[-1].name == pools[-1].name and pools[-1].game is None:
+        del comparisons[-1]  # They share only one of the games.
     return comparisons
 
 

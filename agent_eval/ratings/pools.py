@@ -42,6 +42,12 @@ def read_pools(sources: Sequence[Path], game: str | None = None) -> tuple[list[P
         notes = left_out + notes
     else:
         pools, notes = read_results(sources)
+    pools, conflicts = with_overall(pools, game)
+    return pools, notes + conflicts
+
+
+def with_overall(pools: list[Pool], game: str | None = None) -> tuple[list[Pool], list[str]]:
+    """All the pools or one game's, then the overall pool if there is one; and notes on what that leaves out."""
     if game is not None:
         game = composed(game)
         played = [str(pool.game) for pool in pools]
@@ -49,7 +55,7 @@ def read_pools(sources: Sequence[Path], game: str | None = None) -> tuple[list[P
             raise unknown("game", game, played)
         pools = [pool for pool in pools if pool.game == game]
     whole, conflicts = overall(pools)
-    return pools + ([whole] if whole else []), notes + conflicts
+    return pools + ([whole] if whole else []), conflicts
 
 
 def pool_summaries(summaries: Sequence[Summary]) -> tuple[list[Pool], list[str]]:

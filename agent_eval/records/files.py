@@ -30,6 +30,15 @@ class SavedMatches:
     conflicts: list[str] = field(default_factory=list)
     unfinished: int = 0
 
+    @property
+    def notes(self) -> list[str]:
+        unfinished = f"Left out {self.unfinished} unfinished match(es). Run the same command again to finish."
+        return [*self.damaged, *self.conflicts, *[unfinished] * bool(self.unfinished)]
+
+    def require_any(self, folders: Sequence[Path]) -> None:
+        if not self.summaries:
+            raise InputError(" ".join([f"no finished match in {', '.join(map(str, folders))}.", *self.notes[:1]]))
+
 
 def encode(trajectory: Trajectory) -> bytes:
     head = json_bytes({"format": trajectory.format, "summary": trajectory.summary.model_dump()})
@@ -43,7 +52,6 @@ def encode(trajectory: Trajectory) -> bytes:
 
 
 def write_trajectory(path: Path, trajectory: Trajectory) -> None:
-    """Save `trajectory` at `path`, making its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(encode(trajectory))
 
@@ -131,11 +139,7 @@ def _validated(record: type[RecordT], data: object, path: Path) -> RecordT:
 
 
 def finished_matches(folders: Sequence[Path]) -> tuple[list[Summary], list[str]]:
-    """The summary of each finished match below `folders`, once; and a note for whatever was left out."""
+    """Each finished match below the `folders`, once; and a note for whatever was left out."""
     found = read_summaries(folders)
-    notes = [*found.damaged, *found.conflicts]
-    if found.unfinished:
-        notes.append(f"Left out {found.unfinished} unfinished match(es). Run the same command again to finish.")
-    if not found.summaries:
-        raise InputError(" ".join([f"no finished match in {', '.join(map(str, folders))}.", *notes[:1]]))
-    return found.summaries, notes
+    found.require_any(folders)
+    return found.summaries, found.notes

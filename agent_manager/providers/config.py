@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, JsonValue, SecretStr, StringConstraints, field_validator, model_validator
@@ -13,6 +15,8 @@ from games._common.errors import unknown
 from games._common.settings import fold
 
 STAND_IN_KEY_ENV = "OCTATHLON_API_KEY"
+DOTENV: ContextVar[Mapping[str, str | None]] = ContextVar("dotenv")
+"""Keys and addresses for which the environment has no variable. A library call may not put them there."""
 _SHAPES_PLAY = ("max_tokens", "temperature", "top_p", "reasoning_effort", "extra_body", "structured_output")
 _OUTPUT_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _OURS_TO_SEND = ("model", "messages", "input", "system", "instructions", "stream", "n", "background", "api_key")
@@ -46,7 +50,7 @@ class ModelConfig(Settings):
         provider = PROVIDERS[self.provider_name]
         if self.api_url:
             return self.api_url
-        if provider.url_env and (url := os.environ.get(provider.url_env, "").strip()):
+        if provider.url_env and (url := (_variable(provider.url_env) or "").strip()):
             try:
                 return base_url(url)
             except InputError as error:
@@ -64,7 +68,7 @@ class ModelConfig(Settings):
         variable = self.api_key_env or PROVIDERS[self.provider_name].key_env
         if self.api_key is None and variable:
             try:
-                key = _key(os.environ.get(variable))
+                key = _key(_variable(variable))
             except InputError as error:
                 raise InputError(f"{variable} {error}") from None
             if key is None:
@@ -166,6 +170,10 @@ class ModelConfig(Settings):
         if PROVIDERS[self.provider_name].url is None and not self.api_url:
             raise InputError(f"the provider {self.provider} needs `api_url`. Add it in an LLM config.")
         return self
+
+
+def _variable(name: str) -> str | None:
+    return os.environ.get(name, DOTENV.get({}).get(name))
 
 
 def _key(value: object) -> SecretStr | None:

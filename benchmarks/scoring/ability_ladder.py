@@ -22,9 +22,9 @@ from agent_eval.ratings.scale import GameScale, Scale
 from agent_eval.records.trajectory import Summary
 from agent_eval.scores.rubric import OVERALL
 from agent_eval.scores.scoreboard import score
-from octathlon.cli.commands.score import load_rubric
+from octathlon.cli.console import show_table
 from octathlon.reports.tables import Cell, DataTable
-from octathlon.tasks.suites import Suite
+from octathlon.tasks.suites import Suite, load_rubric
 from utils.scripted_play import LADDER, means, show
 from utils.suite_ladder import games_of, play_ladder
 
@@ -135,12 +135,12 @@ def show_tables(by_game: Sequence[Standing], overall: Standing) -> None:
     columns = ["Game", "Matches each", *(f"Elo {player}" for player in LADDER), "Order", *LADDER, "Order", "Holds"]
     rows = [found.row() for found in (*by_game, overall)]
     note = "Between neighbours, > is significant at 95% and = is a tie."
-    DataTable("The ladder by rating and by score", columns, rows, [note]).show("markdown")
+    show_table(DataTable("The ladder by rating and by score", columns, rows, [note]), "markdown")
     abilities = [
         [player, *(f"{found.mean:.1f} ({found.low:.0f} to {found.high:.0f})" for found in own.values())]
         for player, own in overall.abilities.items()
     ]
-    DataTable("Abilities", ["Player", *overall.abilities[LADDER[0]]], abilities).show("markdown")
+    show_table(DataTable("Abilities", ["Player", *overall.abilities[LADDER[0]]], abilities), "markdown")
 
 
 def write_scale(path: Path, games: dict[str, GameScale], overall: Standing) -> None:

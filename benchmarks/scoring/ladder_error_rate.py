@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agent_eval.ratings.sequential import judge, seeds_needed
+from octathlon.cli.console import show_table
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.tasks.ladder import DEFAULT_CAP
 
@@ -72,7 +73,7 @@ def main() -> None:
         rows.append([luck, *shares, f"{matches:.1f}", fixed, f"{matches / fixed:.0%}"])
         met &= right >= LEAST_RIGHT and matches <= MOST_MATCHES * fixed
     columns = ["A seed's luck", "Wins", "Right", "Undecided", "Matches", "Fixed", "Share"]
-    DataTable(f"{trials:,} trials each", columns, rows).show()
+    show_table(DataTable(f"{trials:,} trials each", columns, rows))
     if not met:
         raise SystemExit(f"Short of the target: right in {LEAST_RIGHT:.0%}, with {MOST_MATCHES:.0%} of the matches.")
 

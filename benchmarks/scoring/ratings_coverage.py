@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from agent_eval.ratings.leaderboards import rate
 from agent_eval.ratings.matches import Match, Place, Pool
+from octathlon.cli.console import show_table
 from octathlon.reports.tables import DataTable
 
 LOG_ODDS = math.log(10) / 400
@@ -100,7 +101,7 @@ def main() -> int:
         measured = pool.map(partial(measure, tournaments=tournaments), DESIGNS)
         results = {design.name: found for design, found in zip(DESIGNS, measured, strict=True)}
     rows = [[name, f"{coverage:.1%}", f"{width:.0f}"] for name, (coverage, width) in results.items()]
-    DataTable(f"{tournaments:,} simulated tournaments each", ["Design", "Coverage", "Mean width"], rows).show()
+    show_table(DataTable(f"{tournaments:,} simulated tournaments each", ["Design", "Coverage", "Mean width"], rows))
     return int(any(coverage < TARGET for coverage, _ in results.values()))
 
 

@@ -33,3 +33,8 @@ def spreadsheet_cell(value: object) -> object:
         return value
     text = one_line(value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def encodable(text: str) -> str:
+    """Without halves of surrogate pairs, which Arrow refuses."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -126,7 +126,7 @@ class TextMatch:
         if self._render_mode == "ansi":
             return printable(observation(self.game, seat))
         if self._render_mode == "human":
-            print(printable(observation(self.game, seat)), end="\n\n")
+            print(printable(observation(self.game, seat)), end="\n\n")  # noqa: T201 (Gymnasium asks for this)
         return None
 
     def _take_forced(self) -> None:

@@ -1,52 +1,35 @@
-"""The command line. It imports nothing heavy, so that help and usage errors are instant."""
+"""The command line: the only code that reads arguments or prints. A command's module loads only when it is run."""
 
-import argparse
-import functools
 import importlib
 import io
-import math
 import os
 import sys
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any, NoReturn
+from collections.abc import Sequence
 
-from octathlon import __version__
-from octathlon.cli.gamedev_arguments import add_actions
+from octathlon.cli.arguments import parse
 
-DEFAULT_OUTPUT = Path("output")
-DEFAULT_PORT = 8642
-DEFAULT_REPLAYS = 100
-_PLAYERS = (
-    "random, bot, bot-noise30, a game's own bot, human, provider:model, vendor/model (OpenRouter), "
-    "or an LLM config by name or path"
-)
-
-
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options, allow_abbrev=False)  # A flag added later would break a script's abbreviation.
-
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"error: {message}\nSee `{self.prog} --help`.\n")
+_MODULES = {
+    **dict.fromkeys(["play", "tournament", "run", "learn"], "play"),
+    **dict.fromkeys(["rate", "compare", "curve"], "ratings"),
+    **dict.fromkeys(["verify", "replay", "export"], "records"),
+    **dict.fromkeys(["init", "create_yaml"], "configs"),
+    "score": "scores",
+}
+"""In `commands`. Every other command has a module of its own name."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Returns 0 when done, 1 when unfinished or failed, and 2 for bad usage or input."""
-    args = _parse(sys.argv[1:] if argv is None else list(argv))
+    args = parse(sys.argv[1:] if argv is None else list(argv))
     from games import InputError
     from octathlon.cli.console import fail
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        if getattr(args, "each_variant", False):
-            from octathlon.paths import llm_config_folders
-            from octathlon.tasks.players import each_variant
-
-            args.players = [one for name in args.players for one in each_variant(name, llm_config_folders())]
-        command = importlib.import_module(f"octathlon.cli.commands.{args.command.replace('-', '_')}")
-        return int(command.run(args))
+        name = args.command.replace("-", "_")
+        module = importlib.import_module(f"octathlon.cli.commands.{_MODULES.get(name, name)}")
+        return int(getattr(module, name)(args))
     except InputError as error:
         fail(str(error))
         return 2
@@ -57,212 +40,3 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         fail("interrupted.")
     return 1
-
-
-def _parse(argv: list[str]) -> argparse.Namespace:
-    parser = _Parser(prog="octathlon", description="Measure how well language models play strategy games.")
-    parser.add_argument("--version", action="version", version=f"octathlon {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-
-    def command(name: str, job: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
-
-    _playing_commands(command)
-    _reading_commands(command)
-    _training_commands(command)
-    _viewing_commands(command)
-    add_actions(command("gamedev", "judge the browser games that a coding agent writes"), _number)
-    if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
-        parser.error(f"unknown command {argv[0]!r}.{_nearest(argv[0], list(commands.choices))}")
-    args, extra = parser.parse_known_args(argv)
-    if args.command is None:
-        parser.print_help()
-        parser.exit(2)
-    if extra:
-        chosen = commands.choices[args.command]
-        flags = [word for word in chosen.format_usage().replace("[", " ").replace("]", " ").split() if word[0] == "-"]
-        chosen.error(f"unknown argument {extra[0]!r}.{_nearest(extra[0].partition('=')[0], flags)}")
-    return args
-
-
-def _nearest(word: str, valid: list[str]) -> str:
-    import difflib
-
-    return "".join(f" Did you mean {near!r}?" for near in difflib.get_close_matches(word.lower(), valid, n=1))
-
-
-_NewCommand = Callable[[str, str], argparse.ArgumentParser]
-
-
-def _playing_commands(command: _NewCommand) -> None:
-    command("init", "write starter configs into this folder, keeping every file that is there")
-
-    demo = command("demo", "play every game with scripted players, then score, rate and report them")
-    demo.add_argument("--models", "--players", dest="players", nargs="+", default=[], metavar="PLAYER", help=_PLAYERS)
-    demo.add_argument("--games", nargs="+", default=[], metavar="GAME", help="only these games")
-    demo.add_argument("--open", action="store_true", help="open the report in the browser")
-    _run_options(demo, "matches per game and pairing")
-
-    play = command("play", "play one line-up")
-    play.add_argument("game", help="a game's name; `octathlon doctor` lists them")
-    play.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
-    _run_options(play, "single matches, with seats rotated over each seed (default: 1)")
-
-    tournament = command("tournament", "play a round robin, and rate it")
-    tournament.add_argument("games", nargs="+", metavar="GAME", help="games by name, or `all`")
-    tournament.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
-    _run_options(tournament, "single matches per pairing and game (default: 2)")
-
-    run = command("run", "play YAML tasks, or the standard benchmark")
-    run.add_argument("--suite", metavar="NAME", help="lite-v1, full-v1 or a suite file, in place of tasks")
-    run.add_argument("--players", "--models", nargs="+", default=[], metavar="PLAYER", help="who plays the suite")
-    run.add_argument("--games", nargs="+", default=[], metavar="GAME", help="only these games of the suite")
-    run.add_argument("paths", nargs="*", type=Path, metavar="FILE_OR_DIR", help="task files, or folders of them")
-    run.add_argument("--tasks", nargs="+", default=[], metavar="NAME", help="tasks in --cfg_path by name, or `all`")
-    run.add_argument("--cfg_path", "--cfg-path", type=Path, metavar="DIR", help="default: configs/eval_configs")
-    run.add_argument("--runs_log_path", "--runs-log-path", type=Path, metavar="FILE", help="log a line per task here")
-    _run_options(run, "matches per task, in place of its num_matches")
-
-    doctor = command("doctor", "show which games, keys and players are ready here")
-    doctor.add_argument("--players", "--models", nargs="+", default=[], metavar="PLAYER", help="try one tiny call each")
-    for parser in (demo, tournament, run, doctor):
-        parser.set_defaults(each_variant=True)
-
-    create = command("create-yaml", "write task files from base files and a list of models")
-    create.add_argument("--models", "--players", dest="players", nargs="+", required=True, metavar="M", help=_PLAYERS)
-    create.add_argument("--base", type=Path, metavar="DIR", help="base files (default: configs/eval_config_base)")
-    create.add_argument("--output", type=Path, metavar="DIR", help="where tasks go (default: configs/eval_configs)")
-    create.add_argument("--opponent", metavar="PLAYER", help="in place of each base file's")
-    create.add_argument("--games", nargs="+", default=[], metavar="GAME", help="only these games")
-    create.add_argument("--dry-run", action="store_true", help="check and list the tasks; write nothing")
-
-
-def _run_options(parser: argparse.ArgumentParser, matches: str) -> None:
-    add = parser.add_argument
-    add("--matches", type=_number(int, 1, 1_000_000), metavar="N", help=matches)
-    add("--seed", type=_number(int, 0, 10**15), metavar="S", help="the first seed (default: 0)")
-    add("--output", type=Path, metavar="DIR", help="where results go; run again to resume (default: output)")
-    add("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="a game setting")
-    add("--on-invalid", choices=["random", "forfeit"], help="after three invalid replies (default: random)")
-    add("--workers", type=_number(int, 1, 256), metavar="N", help="processes (default: as the run needs)")
-    add("--concurrency", type=_number(int, 1, 10_000), metavar="N", help="matches in flight (default: 16)")
-    add("--budget-usd", type=_number(float, 0, 10**9), metavar="X", help="a hard cap on what these matches may cost")
-    add("--dry-run", action="store_true", help="check and list the tasks and estimate their cost; call nothing")
-    add("--no-llm", action="store_true", help="play at random in place of every model")
-    add("--backend", choices=["local", "ray"], default="local", help="where the workers run (default: local)")
-    add("--ray-address", metavar="ADDRESS", help="the Ray cluster to join (default: the one on this machine)")
-    add("--wandb", action="store_true", help="also send metrics and results to Weights & Biases")
-    add("--weave", action="store_true", help="the same, with every prompt and reply as Weave traces")
-
-
-def _reading_commands(command: _NewCommand) -> None:
-    score = command("score", "compute ability scores from saved matches")
-    score.add_argument("sources", nargs="*", type=Path, default=[DEFAULT_OUTPUT], metavar="DIR")
-    score.add_argument("--suite", metavar="NAME", help="count only this suite's matches")
-    score.add_argument("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped abilities.yaml")
-    score.add_argument("--output", type=Path, metavar="DIR", help="default: ability_score in the first DIR")
-    score.add_argument("--format", choices=["text", "markdown", "latex"], default="text", type=str.lower)
-
-    rate = command("rate", "compute ratings from saved matches")
-    rate.add_argument("sources", nargs="*", type=Path, default=[DEFAULT_OUTPUT], metavar="DIR_OR_CSV")
-    rate.add_argument("--anchor", type=_name, metavar="NAME", help="show this player at 0; it only shifts the display")
-    rate.add_argument("--scale", metavar="NAME", help="hold the scripted players at their shipped ratings, as in v1")
-    rate.add_argument("--prior", type=_number(float, 0, 10**6), metavar="X", help="strength of the prior; 0 for none")
-    rate.add_argument("--csv", type=Path, metavar="FILE", help="also write player,elo,low,high,matches")
-    rate.add_argument("--matrix", action="store_true", help="also show the win rate of each pair")
-    _table_options(rate)
-
-    compare = command("compare", "say which of two players is better, by paired differences")
-    compare.add_argument("source", type=Path, metavar="DIR")
-    compare.add_argument("first", type=_name, metavar="A")
-    compare.add_argument("second", type=_name, metavar="B")
-    _table_options(compare)
-
-    verify = command("verify", "replay saved matches and check every decision and result")
-    verify.add_argument("source", nargs="?", type=Path, default=DEFAULT_OUTPUT, metavar="DIR")
-
-    replay = command("replay", "read a saved match in the terminal")
-    replay.add_argument("source", type=Path, metavar="PATH", help="a trajectory, or a folder for its latest match")
-    replay.add_argument("--seat", type=_number(int, 0, 1000), metavar="N", help="only what this seat knew")
-    replay.add_argument("--prompts", action="store_true", help="with every prompt and raw reply")
-    replay.add_argument("--step", action="store_true", help="wait for Enter after each decision")
-    replay.add_argument("--gif", type=Path, metavar="FILE", help="write it as an animation instead")
-
-
-def _viewing_commands(command: _NewCommand) -> None:
-    view = command("view", "follow a folder in the browser, and play there")
-    add = view.add_argument
-    add("--port", type=_number(int, 0, 65535), metavar="N", help=f"default: {DEFAULT_PORT}, or any if that is taken")
-    add("--open", action="store_true", help="open the page in the browser")
-    add("--players", "--models", nargs="+", default=[], metavar="MODEL", help="the models that you may play against")
-    add("--budget-usd", type=_number(float, 0, 10**9), metavar="X", help="a hard cap on what they may cost in all")
-    add("--name", metavar="NAME", help="your name in the results (default: human)")
-    add("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="a game setting for your matches")
-    view.set_defaults(each_variant=True)
-
-    report = command("report", "write the leaderboard and replays as a static site")
-    add = report.add_argument
-    add("--output", type=Path, metavar="DIR", help="default: report in DIR")
-    add("--replays", type=_number(int, 0, 10**9), default=DEFAULT_REPLAYS, metavar="N", help="default: %(default)s")
-
-    for parser in (view, report):
-        parser.add_argument("source", nargs="?", type=Path, default=DEFAULT_OUTPUT, metavar="DIR")
-        parser.add_argument("--title", metavar="TEXT", help="the site's name (default: Octathlon)")
-        parser.add_argument("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped one")
-        parser.add_argument("--anchor", type=_name, metavar="NAME", help="show this player's rating at 0")
-        parser.add_argument("--scale", metavar="NAME", help="hold the scripted players at their shipped ratings")
-
-
-def _training_commands(command: _NewCommand) -> None:
-    ladder = command("ladder", "place players among the scripted ones, in as few matches as will do")
-    ladder.add_argument("games", nargs="+", metavar="GAME", help="games by name, or `all`")
-    ladder.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
-    ladder.add_argument("--scale", metavar="NAME", help="the bots' ratings, in place of the standard suite's")
-    ladder.set_defaults(each_variant=True)
-    _run_options(ladder, "the most on one rung, after which it is undecided (default: 300)")
-
-    learn = command("learn", "play a model with and without memory, and show its learning curve")
-    learn.add_argument("game", help="a game's name")
-    learn.add_argument("--players", nargs="+", required=True, metavar="PLAYER", help="the model, then its opponents")
-    learn.add_argument("--series", type=_number(int, 1, 1000), default=1, metavar="K", help="repeats (default: 1)")
-    _run_options(learn, "matches in each series (default: 20)")
-
-    curve = command("curve", "show the learning curves of the players with memory in saved matches")
-    curve.add_argument("sources", nargs="*", type=Path, default=[DEFAULT_OUTPUT], metavar="DIR")
-    _table_options(curve)
-
-    export = command("export", "write saved matches as a dataset for training")
-    add = export.add_argument
-    add("source", nargs="?", type=Path, default=DEFAULT_OUTPUT, metavar="DIR")
-    add("--format", choices=["sft", "preference", "trajectories"], required=True, type=str.lower)
-    add("--to", type=Path, required=True, metavar="FILE", help="a .jsonl or .parquet file")
-    several = functools.partial(add, action="extend", nargs="+", default=[])
-    several("--game", metavar="GAME", help="only these games")
-    several("--player", metavar="NAME", help="only these players' decisions")
-    several("--outcome", choices=["win", "draw", "loss"], type=str.lower, help="only seats that ended so")
-    several("--split", choices=["train", "validation", "test"], type=str.lower, help="80, 10 and 10%% of the seeds")
-
-
-def _table_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--game", metavar="GAME", help="only this game")
-    parser.add_argument("--format", choices=["text", "markdown", "latex"], default="text", type=str.lower)
-
-
-def _name(text: str) -> str:
-    from games._common.settings import composed
-
-    return composed(text)
-
-
-def _number(kind: Callable[[str], float], low: int, high: int) -> Callable[[str], float]:
-    def read(text: str) -> float:
-        try:
-            value = kind(text)
-        except ValueError:
-            value = math.nan
-        if not low <= value <= high:
-            noun = "a whole number" if kind is int else "a number"
-            raise argparse.ArgumentTypeError(f"needs {noun} from {low:,} to {high:,}, not {text!r}")
-        return value
-
-    return read

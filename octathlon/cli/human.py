@@ -1,10 +1,15 @@
 """A person at the terminal."""
 
+import signal
+from weakref import WeakKeyDictionary
+
 from agent_manager.parsing import prose
 from agent_manager.parsing.labels import Labels
 from games import Answer, Decision, IllegalMove, OneOf, Seat, Text, form_text
 from games._common.text import printable
 from games.forms import Field, Value
+from octathlon.cli.interrupts import on_ctrl_c
+from octathlon.match.messages import Halted
 
 _WHOLE_LOG = 10**9
 _HELP = """\
@@ -16,21 +21,29 @@ An empty line takes the default, where there is one.
 
 
 class TerminalHuman:
-    """Blocks on standard input, and raises `EOFError` when that ends. A typo costs no try."""
+    """Blocks on standard input, and stops the run when that ends. A typo costs no try."""
 
     def __init__(self) -> None:
-        self._lines_seen = 0
-        self._greeted = False
+        self._lines_seen: WeakKeyDictionary[Seat, int] = WeakKeyDictionary()
+
+    def see(self, seat: Seat) -> None:
+        """The terminal shows a match only when there is something to decide."""
 
     def decide(self, seat: Seat, decision: Decision) -> Answer:
-        if not self._greeted:
+        try:
+            with on_ctrl_c(signal.default_int_handler):
+                return self._decide(seat, decision)
+        except (EOFError, KeyboardInterrupt):
+            raise Halted("interrupted", "the person at the terminal left") from None
+
+    def _decide(self, seat: Seat, decision: Decision) -> Answer:
+        if seat not in self._lines_seen:
             _show(f"You are playing {seat.game_title}. Type !help for help or !rules for the rules.")
-            self._greeted = True
         log = seat.log(_WHOLE_LOG)
-        for part in ("\n".join(log[self._lines_seen :]), seat.view(), form_text.describe(decision)):
+        for part in ("\n".join(log[self._lines_seen.get(seat, 0) :]), seat.view(), form_text.describe(decision)):
             if part:
                 _show(f"\n{part}")
-        self._lines_seen = len(log)
+        self._lines_seen[seat] = len(log)
         while True:
             answer = {field.name: _ask(seat, field) for field in decision.fields}
             try:

@@ -8,6 +8,7 @@ from pathlib import Path
 from games import InputError
 from games._common.wording import counted
 from octathlon.events import Notice
+from octathlon.files import safe_name
 from octathlon.gamedev import NoticeListener
 from octathlon.gamedev.batch import Batch, GenerationOptions
 from octathlon.gamedev.experiment import experiment_folder, locked, next_step, require_same_entrant, tasks_having
@@ -16,7 +17,6 @@ from octathlon.gamedev.judging.chromium import find_chromium, read_hosts
 from octathlon.gamedev.judging.judge import TaskChecks
 from octathlon.gamedev.pack import DOCUMENTS, BuildTask, Pack
 from octathlon.gamedev.reporting.report import ExperimentReport
-from octathlon.paths import safe_name
 
 _NOT_ISOLATED = "not isolated: the agent can read the tests, and do all that you can."
 _NO_CDN = "these tasks speak of CDNs, and pages may reach none. Add --allow-host HOST, now or in `gamedev test`."

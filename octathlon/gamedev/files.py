@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from games import InputError
-from octathlon.paths import replace_file
+from octathlon.files import replace_file
 
 MAX_PAGE_BYTES = 32 * 2**20
 MAX_JSON_BYTES = 32 * 2**20

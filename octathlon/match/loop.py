@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
@@ -64,7 +65,9 @@ async def on_engine(external: bool, action: Callable[..., T], *args: object) -> 
     """An outside program is waited for in a thread, which is never abandoned while it holds the engine."""
     if not external:
         return action(*args)
-    working = asyncio.ensure_future(asyncio.to_thread(action, *args))
+    thread = ThreadPoolExecutor(1)  # The loop's own few threads would make engines queue behind each other.
+    working = asyncio.wrap_future(thread.submit(action, *args))
+    thread.shutdown(wait=False)
     try:
         return await asyncio.shield(working)
     except asyncio.CancelledError:

@@ -1,25 +1,25 @@
-"""The three kinds of `SeatDriver`: a scripted player, an agent with its model, and a person."""
+"""The kinds of `SeatDriver`: a game's scripted player, a user's class, an agent with its model, and a human."""
 
 import inspect
 import json
-import signal
 import time
 import weakref
 from collections.abc import Awaitable, Callable
+from random import Random
 from typing import Protocol
 
 from agent_eval.records.trajectory import Step
 from agent_manager.agent import advisor
 from agent_manager.agent.llm_agent import LLMAgent, make_agent
 from agent_manager.agent.options import AgentOptions
-from agent_manager.calls import Exchange, Reply, Request
+from agent_manager.calls import Exchange, Model, Reply, Request
 from agent_manager.prompts import memory
-from games import Answer, Decision, IllegalMove, NoAnswer, Seat
+from games import Answer, Decision, IllegalMove, Move, NoAnswer, Player, Seat
 from games.form_text import answer_text, describe, parse
 from games.game import AnyGame
 from games.players import scripted_player
 from octathlon.match.loop import step_for
-from octathlon.match.messages import CallId, Halted
+from octathlon.match.messages import CallId
 from octathlon.match.recorder import Recorder
 from octathlon.match.replies import MatchReplies
 
@@ -29,13 +29,11 @@ AFTER_THE_MATCH = 0
 """In place of a decision's number."""
 
 
-class Person(Protocol):
-    """A human who is not at the terminal. Either method may raise `Halted`."""
+class HumanPlayer(Player, Protocol):
+    """Someone at a terminal or a browser. Either method may raise `Halted`."""
 
     def see(self, seat: Seat) -> None:
         """Called at every frame of the match."""
-
-    async def decide(self, seat: Seat, decision: Decision) -> Answer: ...
 
 
 class ScriptedSeat:
@@ -51,6 +49,24 @@ class ScriptedSeat:
         return step_for(decision, decision.checked(move), latency=self._latency)
 
 
+class ClassSeat:
+    """A user's `Player` class. It may be async, and may give up with `NoAnswer`; an illegal move is its crash."""
+
+    def __init__(self, game: AnyGame, index: int, player: Player, latency: float | None, on_invalid: str) -> None:
+        self._seat = Seat(game, index)
+        self._player = player
+        self._latency = (latency or 0.0) if game.table.real_time else 0.0
+        self._on_invalid = on_invalid
+        self._fallback_rng = game.stream("fallback", index)
+
+    async def __call__(self, decision: Decision) -> Step:
+        try:
+            source, answer = "player", await _answer_of(self._player, self._seat, decision)
+        except NoAnswer as failure:
+            source, answer = _without_answer(decision, failure, self._on_invalid, self._fallback_rng)
+        return step_for(decision, answer, source=source, latency=self._latency)
+
+
 class AgentSeat:
     """It runs the agent, and is also the `Model` that the agent calls."""
 
@@ -64,6 +80,7 @@ class AgentSeat:
         recorder: Recorder,
         on_invalid: str,
         notes: str = "",
+        new_agent: Callable[[Model, AgentOptions], Player] = make_agent,
     ) -> None:
         self._game = game
         self._notes = notes
@@ -76,31 +93,27 @@ class AgentSeat:
         self._decisions = 0
         self._asks = 0
         self._exchanges: dict[str, dict[int, Exchange]] = {}
-        self._agent = make_agent(weakref.proxy(self), options)  # A cycle would keep the match in memory.
+        self._agent = new_agent(weakref.proxy(self), options)  # A cycle would keep the match in memory.
 
     async def __call__(self, decision: Decision) -> Step:
         self._decisions += 1
         self._exchanges = {}
-        source = "player"
         try:
-            move = self._agent.decide(self._seat, decision)
-            answer = decision.checked(await move if inspect.isawaitable(move) else move)
+            source, answer = "player", await _answer_of(self._agent, self._seat, decision)
         except (NoAnswer, IllegalMove) as failure:
-            if self._on_invalid == "forfeit":
-                source, answer = "forfeit", {}
-            else:
-                partial = failure.partial if isinstance(failure, NoAnswer) else {}
-                source, answer = "fallback", decision.completed(partial, self._fallback_rng)
+            source, answer = _without_answer(decision, failure, self._on_invalid, self._fallback_rng)
         calls = [
-            self._recorder.call(exchange) for lane in self._exchanges.values() for _, exchange in sorted(lane.items())
+            self._recorder.call(exchange)
+            for exchanges in self._exchanges.values()
+            for _, exchange in sorted(exchanges.items())
         ]
         return step_for(decision, answer, source=source, calls=calls, latency=self._time_taken())
 
     def _time_taken(self) -> float:
         """Calls follow one another, except an advisor's parts, which take as long as the slowest of them."""
         fixed, in_turn, at_once = self._fixed_latency, 0.0, 0.0
-        for purpose, lane in self._exchanges.items():
-            seconds = sum(lane[order].reply.latency if fixed is None else fixed for order in sorted(lane))
+        for purpose, exchanges in self._exchanges.items():
+            seconds = sum(exchanges[order].reply.latency if fixed is None else fixed for order in sorted(exchanges))
             if purpose.startswith(advisor.PART):
                 at_once = max(at_once, seconds)
             else:
@@ -122,66 +135,59 @@ class AgentSeat:
     async def ask(self, request: Request, purpose: str = "move") -> Exchange:
         request = memory.with_notes(request, self._notes)
         # Calls are recorded by purpose and then as asked, however their replies overtake each other.
-        lane = self._exchanges.setdefault(purpose, {})
+        exchanges = self._exchanges.setdefault(purpose, {})
         order = self._asks = self._asks + 1
-        lane[order] = Exchange(purpose, request, await self._replies(self._decisions, request))
-        return lane[order]
+        exchanges[order] = Exchange(purpose, request, await self._replies(self._decisions, request))
+        return exchanges[order]
 
 
 class HumanSeat:
-    """A person's answers are journaled like a model's replies."""
+    """A human's answers are journaled like a model's replies."""
 
     def __init__(
-        self,
-        game: AnyGame,
-        index: int,
-        player: str,
-        latency: float | None,
-        replies: MatchReplies,
-        person: Person | None,
+        self, game: AnyGame, index: int, key: str, latency: float | None, replies: MatchReplies, human: HumanPlayer
     ) -> None:
-        from octathlon.cli.human import TerminalHuman
-
         self._seat = Seat(game, index)
-        self._player = player
+        self._key = key
         self._replies = replies
-        self._person = person
-        self._human = TerminalHuman()
+        self._human = human
         self._fixed_latency = latency if game.table.real_time else None
         self._decisions = 0
 
     def __call__(self, decision: Decision) -> Step | Awaitable[Step]:
         self._decisions += 1
-        call = self._replies.call_id(self._player, self._seat.index, self._decisions, describe(decision).encode())
+        call = self._replies.call_id(self._key, self._seat.index, self._decisions, describe(decision).encode())
         if reply := self._replies.unused.pop(call.key, None):
             return self._step(decision, reply)
-        if self._person:
-            return self._awaited(self._person, decision, call)
-        # The event loop waits too. No model is left hanging, since seats asked together start only after this one.
+        # A terminal holds up the event loop here. No model is left hanging: seats asked together start afterwards.
         started = time.monotonic()
-        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
-            answer = decision.checked(self._human.decide(self._seat, decision))
-        except (EOFError, KeyboardInterrupt):
-            raise Halted("interrupted", "the person at the terminal left") from None
-        finally:
-            signal.signal(signal.SIGINT, handler)
-        return self._saved(decision, call, answer, time.monotonic() - started)
+        move = self._human.decide(self._seat, decision)
+        return self._saved(decision, call, move, started, time.monotonic())
 
     def watch(self) -> None:
-        if self._person:
-            self._person.see(self._seat)
+        self._human.see(self._seat)
 
-    async def _awaited(self, person: Person, decision: Decision, call: CallId) -> Step:
-        started = time.monotonic()
-        answer = decision.checked(await person.decide(self._seat, decision))
-        return await self._saved(decision, call, answer, time.monotonic() - started)
-
-    async def _saved(self, decision: Decision, call: CallId, answer: Answer, seconds: float) -> Step:
-        reply = Reply(answer_text(answer), cost_usd=0.0, latency=round(seconds, 3))
+    async def _saved(
+        self, decision: Decision, call: CallId, move: Move | Awaitable[Move], started: float, answered: float
+    ) -> Step:
+        if inspect.isawaitable(move):
+            move, answered = await move, time.monotonic()
+        reply = Reply(answer_text(decision.checked(move)), cost_usd=0.0, latency=round(answered - started, 3))
         await self._replies.scheduler.settle(call, reply)
         return self._step(decision, reply)
 
     def _step(self, decision: Decision, reply: Reply) -> Step:
         latency = reply.latency if self._fixed_latency is None else self._fixed_latency
         return step_for(decision, parse(decision, reply.text), latency=latency)
+
+
+async def _answer_of(player: Player, seat: Seat, decision: Decision) -> Answer:
+    move = player.decide(seat, decision)
+    return decision.checked(await move if inspect.isawaitable(move) else move)
+
+
+def _without_answer(decision: Decision, failure: Exception, on_invalid: str, rng: Random) -> tuple[str, Answer]:
+    """The step's source, and what is played in the player's place."""
+    if on_invalid == "forfeit":
+        return "forfeit", {}
+    return "fallback", decision.completed(failure.partial if isinstance(failure, NoAnswer) else {}, rng)

@@ -17,6 +17,7 @@ from octathlon.match.loop import SeatDriver, play, started
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import AFTER_THE_MATCH, AgentSeat, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
+from octathlon.tasks.user_classes import CODE_HASH
 
 # These say how the record was made, not what happened. Images are left out since rasterisers differ by a pixel.
 _NOT_COMPARED: Any = {
@@ -69,12 +70,12 @@ def _check_engine(game: AnyGame, recorded: Trajectory) -> None:
 
 
 def _driver(game: AnyGame, seat: int, recorded: Trajectory, recorder: Recorder) -> SeatDriver:
-    """Scripted players and our own agent decide afresh. A trajectory never gets to run a user's agent class."""
+    """Scripted players and our own agent decide afresh. A trajectory never gets to run a user's class."""
     entrant = recorded.summary.seats[seat].entrant
     config, steps = entrant.config, [step for step in recorded.steps if step.seat == seat and step.source != "forced"]
-    if entrant.kind == "scripted":
+    if entrant.kind == "scripted" and CODE_HASH not in config:
         return ScriptedSeat(game, seat, str(config.get("player")), config.get("latency"))
-    if entrant.kind == "human" or "agent" in config or config.get("prompt_version") != PROMPT_VERSION:
+    if entrant.kind != "model" or "agent" in config or config.get("prompt_version") != PROMPT_VERSION:
         return _AsRecorded(seat, iter(steps), recorded, recorder)
     unused = {decision: list(step.calls) for decision, step in enumerate(steps, 1)}
     unused[AFTER_THE_MATCH] = [recorded.note_calls[seat]] if seat in recorded.note_calls else []

@@ -11,7 +11,7 @@ from agent_eval.scores.rubric import OVERALL, Rubric
 from agent_eval.scores.scoreboard import GameScore, PlayerScore, Scoreboard, Scores
 from agent_eval.scores.weighted_sums import Term
 from games._common.wording import listed
-from octathlon.paths import replace_file, safe_name
+from octathlon.files import replace_file, safe_name
 from octathlon.reports.tables import Cell, DataTable
 
 FOLDER = "ability_score"

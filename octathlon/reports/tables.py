@@ -1,4 +1,4 @@
-"""One table, shown in the terminal or written as CSV, Markdown or LaTeX. Text stays text in each."""
+"""One table, for the terminal or written as CSV, Markdown or LaTeX. Text stays text in each."""
 
 import csv
 import io
@@ -7,14 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import rich.box
-import rich.cells
-import rich.table
-from rich.text import Text
-
 from games._common.errors import InputError
 from games._common.text import one_line, spreadsheet_cell
-from octathlon.cli.console import out
 
 Cell = str | int | float | None
 
@@ -37,17 +31,6 @@ class DataTable:
     notes: Sequence[str] = ()
     text_columns: int = 1
     """This many columns, from the left, hold names; the others hold figures and are set flush right."""
-
-    def show(self, style: str = "text") -> None:
-        """Print as `text`, `markdown` or `latex`, followed by an empty line."""
-        if style != "text":
-            out.file.write({"markdown": self.markdown, "latex": self.latex}[style]() + "\n")
-            return
-        out.print(Text(one_line(self.title), style="bold"))
-        out.print(self._terminal(out.width), crop=False)
-        for note in self.notes:
-            out.print(Text(one_line(note)))
-        out.print()
 
     def csv(self) -> str:
         """The columns and rows alone."""
@@ -78,29 +61,6 @@ class DataTable:
         opening = [r"\begin{table}", r"\centering", rf"\caption{{{caption}}}", rf"\begin{{tabular}}{{{alignment}}}"]
         body = [r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
         return "\n".join([*opening, *body, r"\end{tabular}", r"\end{table}", ""])
-
-    def _terminal(self, width: int) -> rich.table.Table:
-        """Gaps narrow or names fold to fit the width. A figure is never cut: the table overflows instead."""
-        header, *rows = ([one_line(cell) for cell in row] for row in [self.columns, *self.rows])
-        widths = [max(map(rich.cells.cell_len, column)) for column in zip(header, *rows, strict=True)]
-        gaps = len(widths) - 1
-        shortest = widths[0] if sum(widths) + gaps <= width else 20
-        padding = int(shortest + sum(widths[1:]) + 2 * gaps <= width)
-        excess = max(0, sum(widths) + (1 + padding) * gaps - width)
-        widths[0] = max(widths[0] - excess, min(widths[0], 12))
-        table = rich.table.Table(
-            box=rich.box.SIMPLE_HEAD,
-            show_edge=False,
-            pad_edge=False,
-            padding=(0, padding, 0, 0),
-            width=sum(widths) + (1 + padding) * gaps,
-        )
-        for index, (name, size) in enumerate(zip(header, widths, strict=True)):
-            names = index < self.text_columns
-            table.add_column(Text(name), justify="left" if names else "right", overflow="fold", max_width=size)
-        for row in rows:
-            table.add_row(*map(Text, row))
-        return table
 
 
 def _markdown(cell: Cell) -> str:

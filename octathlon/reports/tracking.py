@@ -1,9 +1,9 @@
 """Sends finished matches to Weights & Biases from a process of its own, so that no failure there can harm a run."""
 
 import contextlib
-import multiprocessing
 import os
 import re
+import socket
 import tempfile
 import time
 from collections.abc import Iterator
@@ -17,8 +17,7 @@ from agent_eval.records import frames
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.trajectory import Trajectory
 from games._common.extras import require_extra
-from octathlon.cli.console import warn
-from octathlon.runner.workers import deaf_to_ctrl_c
+from octathlon.processes import start_child, stop_child
 from octathlon.store import results_csv
 
 _PATIENCE_SECONDS = 120
@@ -30,20 +29,20 @@ _MOST_POINTS_PER_MATCH = 200
 class Tracker:
     def __init__(self, output: Path, *, traces: bool) -> None:
         require_extra("weave" if traces else "wandb", "wandb", "--weave" if traces else "--wandb")
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
+        ours, theirs = socket.socketpair()
+        self._pipe = Connection(ours.detach())
         # The client's temporary files are ours to remove, since its process may be killed.
         self._scratch = tempfile.TemporaryDirectory(prefix="octathlon-", ignore_cleanup_errors=True)
-        self._process = context.Process(target=_track, args=(theirs, output, traces, self._scratch.name), daemon=True)
-        with theirs, deaf_to_ctrl_c():
-            self._process.start()
+        self._process = start_child(_track, theirs)
+        self._pipe.send((output, traces, self._scratch.name))
         self._queue: SimpleQueue[tuple[str, Path] | None] = SimpleQueue()
         Thread(target=self._feed, daemon=True).start()
 
     def add(self, task_name: str, trajectory: Path) -> None:
         self._queue.put((task_name, trajectory))
 
-    def finish(self, *, hurry: bool) -> None:
+    def finish(self, *, hurry: bool) -> str:
+        """Returns what went wrong, if anything."""
         self._queue.put(None)
         problem = "it did not answer in time"
         try:
@@ -54,12 +53,9 @@ class Tracker:
         except (EOFError, OSError):
             problem = "its process died"
         finally:
-            self._process.join(0 if problem else 10)
-            self._process.kill()
-            self._process.join()
+            stop_child(self._process, 0 if problem else 10)
             self._scratch.cleanup()
-        if problem:
-            warn(f"Weights & Biases may lack some matches: {problem}. The output folder is complete.")
+        return problem
 
     def _feed(self) -> None:
         """In a thread, because a full pipe blocks."""
@@ -69,9 +65,10 @@ class Tracker:
             self._pipe.send(None)
 
 
-def _track(pipe: Connection, output: Path, traces: bool, scratch: str) -> None:
+def _track(end: socket.socket) -> None:
     """Sends back `None` after each match, and in the end what went wrong or an empty text."""
-    tempfile.tempdir = scratch
+    pipe = Connection(end.detach())
+    output, traces, tempfile.tempdir = pipe.recv()
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
     os.environ.setdefault("WEAVE_PRINT_CALL_LINK", "false")
     projects: dict[str, _Project] = {}
@@ -157,7 +154,7 @@ class _Project:
         if self._weave:
             self._weave.flush()
         columns = list(dict.fromkeys(name for row in self._rows for name in row))
-        data = [[row.get(column) for column in columns] for row in self._rows]
+        data: list[Any] = [[row.get(column) for column in columns] for row in self._rows]
         self._run.log({"results": wandb.Table(columns=list(columns), data=data, allow_mixed_types=True)})
         self._run.finish()
 

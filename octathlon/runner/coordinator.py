@@ -3,9 +3,8 @@
 import asyncio
 import bisect
 import contextlib
-import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from octathlon.match.messages import Finished, Halted
@@ -19,7 +18,6 @@ from octathlon.store.folder import Store
 _DEATHS_BEFORE_ALONE = 2
 """A match that keeps losing its worker without getting further is given one of its own, to see if it is the cause."""
 _DEATHS_BEFORE_GIVING_UP = 4
-_WIND_DOWN_SECONDS = 3
 _CAUTION = 1.3
 """Under a budget, matches start only if those in flight could cost this much more than estimated."""
 
@@ -61,7 +59,8 @@ class Coordinator:
             else:
                 self._lane_of(planned).append(planned)
 
-    async def run(self, workers: Workers) -> None:
+    async def run(self, workers: Workers, wind_down: Callable[[], Awaitable[None]]) -> None:
+        """`wind_down` is awaited when the run is cancelled, while the matches in play can still save replies."""
         ended: asyncio.Queue[asyncio.Task[None]] = asyncio.Queue()
         try:
             while True:
@@ -74,7 +73,7 @@ class Coordinator:
                 self._busy.subtract([who.key for who in planned.spec.models()] or [""])
                 task.result()
         except asyncio.CancelledError:
-            await self._wind_down()
+            await wind_down()
             raise
         finally:
             self.abandoned_calls = self._scheduler.calls_in_flight
@@ -84,13 +83,6 @@ class Coordinator:
 
     def _lane_of(self, planned: Planned) -> deque[Planned]:
         return self._lanes.setdefault(frozenset(who.key for who in planned.spec.models()), deque())
-
-    async def _wind_down(self) -> None:
-        """After Ctrl-C, admit no call, but give those already paid for a moment to arrive."""
-        self._scheduler.halt = Halted("interrupted", "")
-        deadline = time.monotonic() + _WIND_DOWN_SECONDS
-        while self._scheduler.calls_in_flight and time.monotonic() < deadline:
-            await asyncio.sleep(0.02)
 
     def _next_lane(self) -> Lane | None:
         """The lane whose models are least busy, so that a slow one holds up no other; under a budget, the earliest."""

@@ -3,21 +3,24 @@
 import asyncio
 import contextlib
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Literal
 
 import games
 from agent_eval.records.conditions import full_settings, identity
-from agent_eval.records.trajectory import Step, Summary, digest
+from agent_eval.records.totals import Totals
+from agent_eval.records.trajectory import Step, Summary, Usage, digest, total_cost
 from agent_manager.agent.options import AgentOptions
 from agent_manager.config import LLMConfig
 from agent_manager.prompts.builder import request_for
-from games import Decision, EngineMissing, Seat
+from games import Decision, EngineMissing, InputError, Seat
 from games.game import AnyGame
 from octathlon.match.loop import SeatDriver, play
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import ScriptedSeat
+from octathlon.runner.plan import Plan
+from octathlon.store.folder import Store
 from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.task import MatchSpec, Task
 
@@ -32,45 +35,71 @@ _SAMPLE_CHARACTERS = 1_000_000  # Not a time limit, so that every machine quotes
 
 
 @dataclass
-class Load:
-    """Use of providers, summed over `parts` seats or matches."""
+class Estimate:
+    """What the matches still to play are expected to use. Only calls to models count."""
 
+    matches: int = 0
     calls: float = 0.0
     input_tokens: float = 0.0
     output_tokens: float = 0.0
     cost_usd: float | None = 0.0
+    """`None` if any part of it is unknown."""
     basis: Literal["measured", "scripted", "unknown"] = "measured"
-    parts: int = 0
-    cached_tokens: float = 0.0
+    """What the least certain part rests on: the model's own matches in the folder, scripted play, or nothing."""
+    name: str = "total"
+    tasks: list["Estimate"] = field(default_factory=list, repr=False)
+    """The part of each task, under its name."""
+    problems: list[str] = field(default_factory=list)
+    """The missing keys and engines that would stop a real run."""
 
-    def add(self, other: "Load", times: float = 1) -> None:
-        self.calls += other.calls * times
-        self.input_tokens += other.input_tokens * times
-        self.output_tokens += other.output_tokens * times
-        self.cached_tokens += other.cached_tokens * times
-        self.cost_usd = (
-            None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd * times
-        )
+    def _add(self, other: "Estimate", share: float = 1) -> None:
+        self.matches += other.matches
+        self.calls += other.calls * share
+        self.input_tokens += other.input_tokens * share
+        self.output_tokens += other.output_tokens * share
+        self.cost_usd = total_cost((self.cost_usd, other.cost_usd and other.cost_usd * share))
         self.basis = max(self.basis, other.basis)  # In alphabetical order, they grow less certain.
-        self.parts += 1
+
+
+async def estimate(plan: Plan, store: Store) -> Estimate:
+    estimator = Estimator(store.summaries())
+    await estimator.prepare(dict.fromkeys(planned.task for planned in plan.todo))
+    parts = {task: Estimate(name=task.name) for task in plan.tasks}
+    for planned in plan.todo:
+        match = estimator.match(planned.task, planned.spec)
+        parts[planned.task]._add(match, max(0.1, 1 - planned.spent_usd / match.cost_usd) if match.cost_usd else 1)
+    problems = dict.fromkeys(problem for task in plan.tasks for problem in _missing(task))
+    whole = Estimate(tasks=list(parts.values()), problems=list(problems))
+    for part in whole.tasks:
+        whole._add(part)
+    return whole
+
+
+def _missing(task: Task) -> Iterator[str]:
+    checks = [lambda: task.game_type.require_engine(task.settings), *(who.with_key for who in task.players)]
+    for check in checks:
+        try:
+            check()
+        except InputError as error:
+            yield str(error)
 
 
 class Estimator:
     def __init__(self, summaries: Iterable[Summary]) -> None:
-        self._measured: dict[tuple[str, str], Load] = defaultdict(Load)
-        self._anywhere: dict[str, Load] = defaultdict(Load)
+        self._measured: dict[tuple[str, str], Totals] = defaultdict(Totals)
+        """By fingerprint and settings. Each seat counts as a match."""
+        self._anywhere: dict[str, Usage] = defaultdict(Usage)
         self._scripted: dict[str, tuple[float, float] | None] = {}
         self._scenes: dict[Task, str] = {}
         for summary in summaries:
             self.learn(summary)
 
     def learn(self, summary: Summary) -> None:
-        for seat in summary.seats:
+        for number, seat in enumerate(summary.seats):
             if seat.entrant.kind == "model":
-                used = Load(seat.usage.calls, seat.usage.input_tokens, seat.usage.output_tokens, seat.usage.cost_usd)
-                used.cached_tokens = seat.usage.cached_tokens
-                self._measured[seat.entrant.fingerprint, digest([summary.game, full_settings(summary)])].add(used)
-                self._anywhere[identity(seat.entrant)[1]].add(used)
+                scene = digest([summary.game, full_settings(summary)])
+                self._measured[seat.entrant.fingerprint, scene].count(summary, [number])
+                self._anywhere[identity(seat.entrant)[1]].add(seat.usage)
 
     async def prepare(self, tasks: Iterable[Task]) -> None:
         """Play the scripted matches that the estimates for these tasks need."""
@@ -84,32 +113,37 @@ class Estimator:
                     with contextlib.suppress(Exception):  # A game that crashes is reported by its own matches.
                         self._scripted[self._sample_key(task, who)] = await _scripted_load(task, who)
 
-    def match(self, task: Task, spec: MatchSpec) -> Load:
-        load = Load()
+    def match(self, task: Task, spec: MatchSpec) -> Estimate:
+        expected = Estimate(matches=1)
         for who in spec.lineup:
             if who.config:
-                load.add(self._seat(task, who, who.config))
-        return load
+                expected._add(self._seat(task, who, who.config))
+        return expected
 
-    def _seat(self, task: Task, who: PlayerSpec, config: LLMConfig) -> Load:
-        load = Load()
+    def _seat(self, task: Task, who: PlayerSpec, config: LLMConfig) -> Estimate:
         if measured := self._measured.get((who.entrant.fingerprint, self._scenes[task])):
-            load.add(measured, 1 / measured.parts)
+            share = 1 / measured.matches
+            calls, sent, received = (n * share for n in (measured.calls, measured.input_tokens, measured.output_tokens))
+            expected = Estimate(0, calls, sent, received, measured.cost_per_match)
             if config.price and (tariff := config.tariff()):  # It may have been corrected since the pilot.
-                load.cost_usd = tariff.now(0).charge(load.input_tokens, load.output_tokens, load.cached_tokens, 0)
+                expected.cost_usd = tariff.now(0).charge(sent, received, measured.cached_tokens * share, 0)
         # An advisor's calls depend on the sizes of the forms, so only its own matches can tell.
         elif not config.advisor and (scripted := self._scripted[self._sample_key(task, who)]):
             real = self._anywhere.get(identity(who.entrant)[1])
             assumed = min(ASSUMED_OUTPUT_TOKENS, config.max_tokens or ASSUMED_OUTPUT_TOKENS)
             per_call = real.output_tokens / real.calls if real and real.calls else assumed
             calls = scripted[0] * (_CALLS_PER_REVIEW if config.review else 1) + config.memory
-            load = Load(calls, calls * scripted[1] / CHARACTERS_PER_TOKEN, calls * per_call, None, "scripted")
+            expected = Estimate(
+                0, calls, calls * scripted[1] / CHARACTERS_PER_TOKEN, calls * per_call, None, "scripted"
+            )
         else:
-            return Load(cost_usd=None, basis="unknown")
-        if load.cost_usd is None and load.calls:
-            typical = config.cost(round(load.input_tokens / load.calls), round(load.output_tokens / load.calls))
-            load.cost_usd = None if typical is None else typical * load.calls
-        return load
+            return Estimate(cost_usd=None, basis="unknown")
+        if expected.cost_usd is None and expected.calls:
+            typical = config.cost(
+                round(expected.input_tokens / expected.calls), round(expected.output_tokens / expected.calls)
+            )
+            expected.cost_usd = None if typical is None else typical * expected.calls
+        return expected
 
     def _sample_key(self, task: Task, who: PlayerSpec) -> str:
         scripts = [who.script for who in task.players]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
+from games import InputError
 from octathlon.store import spending
 from octathlon.store.folder import Store
 from octathlon.store.journal import Journal
@@ -41,6 +42,13 @@ class Plan:
         self._askers: dict[str, list[Task]] = {}
         """The tasks that ask for each unfinished match."""
         self._survey(store)
+
+    def require_ready(self) -> None:
+        """Find the engines and keys that the unfinished matches need, before any of them starts."""
+        for task in dict.fromkeys(planned.task for planned in self.todo):
+            task.game_type.require_engine(task.settings)
+            for who in task.players:
+                self.players[who.key] = self.players[who.key].with_key()
 
     def note_finished(self, summary: Summary) -> None:
         for task in self._askers.pop(summary.match_id):
@@ -87,3 +95,17 @@ class Plan:
 
 def _players(tasks: Iterable[Task]) -> dict[str, PlayerSpec]:
     return {who.key: who for task in tasks for who in task.players}
+
+
+def require_cappable(tasks: Sequence[Task]) -> None:
+    for who in (who for task in tasks for who in task.players):
+        if who.config and not who.config.price_known():
+            raise InputError(
+                f"{who.label}: a budget needs its price, which is unknown. "
+                "Add `price: {input: X, output: Y}` to its LLM config, in dollars per million tokens."
+            )
+        if who.config and who.config.max_tokens is None and who.config.cost(0, 1):
+            raise InputError(
+                f"{who.label}: a budget needs a bound on each reply. "
+                "Give it an LLM config with `max_tokens`, such as `max_tokens: 4096`; see docs/models.md."
+            )

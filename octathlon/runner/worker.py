@@ -6,6 +6,7 @@ from contextlib import aclosing
 from datetime import UTC, datetime
 
 from agent_eval.records.files import encode
+from agent_manager.agent.llm_agent import make_agent
 from agent_manager.providers import Client, connect
 from games import InputError
 from games.game import AnyGame
@@ -13,7 +14,7 @@ from octathlon.match.loop import SeatDriver, on_engine, play, started
 from octathlon.match.messages import Finished, Halted, Journaled, Scheduler
 from octathlon.match.recorder import Recorder
 from octathlon.match.replies import MatchReplies
-from octathlon.match.seats import AgentSeat, HumanSeat, Person, ScriptedSeat
+from octathlon.match.seats import AgentSeat, ClassSeat, HumanPlayer, HumanSeat, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
 from octathlon.reports.transcript import transcript
 from octathlon.tasks.players import PlayerSpec
@@ -21,9 +22,9 @@ from octathlon.tasks.task import MatchSpec
 
 
 class Worker:
-    def __init__(self, scheduler: Scheduler, person: Person | None = None) -> None:
+    def __init__(self, scheduler: Scheduler, human: HumanPlayer | None = None) -> None:
         self._scheduler = scheduler
-        self._person = person
+        self._human = human
         self._clients: dict[str, Client] = {}
 
     async def play(self, spec: MatchSpec, journaled: Journaled) -> Finished:
@@ -44,18 +45,7 @@ class Worker:
     async def _play(self, game: AnyGame, spec: MatchSpec, replies: MatchReplies) -> Finished:
         recorder = Recorder(game)
         players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
-        drivers: list[SeatDriver] = []
-        for seat, who in enumerate(players):
-            if who.script:
-                drivers.append(ScriptedSeat(game, seat, who.script, who.latency))
-            elif who.config:
-                source = functools.partial(replies.reply, who.key, self._client(who), seat)
-                notes = notes_for(who.entrant, spec.series)
-                agent = AgentSeat(game, seat, who.config, who.latency, source, recorder, spec.on_invalid, notes)
-                drivers.append(agent)
-            else:
-                drivers.append(human := HumanSeat(game, seat, who.key, who.latency, replies, self._person))
-                recorder.watchers.append(human.watch)
+        drivers = [self._driver(game, seat, who, spec, replies, recorder) for seat, who in enumerate(players)]
         await play(game, drivers, recorder)
         series = await concluded(spec.series, [who.entrant for who in players], drivers)
         await replies.count_abandoned()
@@ -68,6 +58,22 @@ class Worker:
         if spec.models():
             files[".log"] = "\n".join([*transcript(trajectory, prompts=True), ""]).encode()
         return Finished(trajectory.summary, files, len(replies.unused))
+
+    def _driver(
+        self, game: AnyGame, seat: int, who: PlayerSpec, spec: MatchSpec, replies: MatchReplies, recorder: Recorder
+    ) -> SeatDriver:
+        if who.script:
+            return ScriptedSeat(game, seat, who.script, who.latency)
+        if who.config:
+            source = functools.partial(replies.reply, who.key, self._client(who), seat)
+            notes, new_agent = notes_for(who.entrant, spec.series), who.user_class or make_agent
+            return AgentSeat(game, seat, who.config, who.latency, source, recorder, spec.on_invalid, notes, new_agent)
+        if who.user_class:
+            return ClassSeat(game, seat, who.user_class(), who.latency, spec.on_invalid)
+        assert self._human is not None
+        human = HumanSeat(game, seat, who.key, who.latency, replies, self._human)
+        recorder.watchers.append(human.watch)
+        return human
 
     def _client(self, who: PlayerSpec) -> Client:
         """Made as a match starts, since loading an SDK would hold up the calls being timed."""

@@ -1,18 +1,15 @@
 """Workers: started when first needed, replaced when they die, and gone when the coordinator is."""
 
 import asyncio
-import contextlib
-import gc
-import multiprocessing
-import signal
 import socket
-import sys
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+from collections.abc import Callable
 from typing import Protocol
 
+from octathlon.blocking import new_loop
 from octathlon.match.messages import Finished, Journaled, Scheduler
-from octathlon.match.seats import Person
+from octathlon.match.seats import HumanPlayer
+from octathlon.processes import start_child, stop_child, tune_for_many_matches
 from octathlon.runner.link import Link, LinkLost, RemoteScheduler
 from octathlon.runner.worker import Worker
 from octathlon.tasks.task import MatchSpec
@@ -21,7 +18,6 @@ MOST_ALONE = 8
 """One deadly match casts suspicion on all that shared its worker, which may be hundreds."""
 _GRACE_SECONDS = 5
 _STRAGGLER_SECONDS = 15
-_ENGINE_THREADS = 256
 
 
 class Workers(Protocol):
@@ -41,11 +37,10 @@ class WorkerProcess(Protocol):
 
 
 class LocalWorker:
-    """The coordinator's own event loop as the only worker: quick to start, and it has the terminal."""
+    """The coordinator's own event loop as the only worker: quick to start, and within reach of a human."""
 
-    def __init__(self, scheduler: Scheduler, person: Person | None = None) -> None:
-        make_room_for_matches()
-        self._worker = Worker(scheduler, person)
+    def __init__(self, scheduler: Scheduler, human: HumanPlayer | None = None) -> None:
+        self._worker = Worker(scheduler, human)
 
     async def play(self, spec: MatchSpec, journaled: Journaled, *, alone: bool = False) -> Finished:
         return await self._worker.play(spec, journaled)
@@ -58,7 +53,6 @@ class RemoteWorkers:
     """Workers at the other end of links. `new_process` is told whether its worker is an extra, beyond `size`."""
 
     def __init__(self, scheduler: Scheduler, size: int, new_process: Callable[[bool], WorkerProcess]) -> None:
-        make_room_for_matches()
         self._scheduler, self._size, self._new_process = scheduler, size, new_process
         self._shared: list[_Connection] = []
         self._all: list[_Connection] = []
@@ -130,54 +124,26 @@ class _Connection:
 
 class ChildProcess:
     def __init__(self, extra: bool) -> None:
-        self._process: multiprocessing.process.BaseProcess | None = None
+        self._process: subprocess.Popen[bytes] | None = None
 
     async def start(self, end: socket.socket) -> None:
-        process = multiprocessing.get_context("spawn").Process(target=_work, args=(end,), name="octathlon")
-        with end, deaf_to_ctrl_c():
-            process.start()
-        self._process = process
+        self._process = start_child(_work, end)
 
     async def stop(self) -> None:
         if self._process:
-            await asyncio.to_thread(self._process.join, _GRACE_SECONDS)
-            self._process.kill()
-
-
-@contextlib.contextmanager
-def deaf_to_ctrl_c() -> Iterator[None]:
-    """Ctrl-C is the coordinator's to handle. A child started in here ignores it even while it starts up."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
+            await asyncio.to_thread(stop_child, self._process, _GRACE_SECONDS)
 
 
 def _work(end: socket.socket) -> None:
-    with deaf_to_ctrl_c():  # Windows does not pass it on.
-        asyncio.run(serve(end))
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        runner.run(serve(end))
 
 
 async def serve(end: socket.socket) -> None:
     """Be a worker until the link closes."""
-    make_room_for_matches()
+    tune_for_many_matches()
     link = Link()
     worker = Worker(RemoteScheduler(link))
     await link.attach(end, worker)
     await link.drained()
     await worker.close()
-
-
-def make_room_for_matches() -> None:
-    """A match holds a journal, a socket and perhaps an engine's thread; the defaults allow too few of each."""
-    # Hundreds of matches hold millions of small objects and almost no cycles; the default sweeps them far too often.
-    gc.set_threshold(50_000, 20, 2)
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_ENGINE_THREADS))
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with contextlib.suppress(ValueError, OSError):
-            wanted = 10_240 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

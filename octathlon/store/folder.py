@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import functools
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,8 +14,8 @@ from agent_eval.records.trajectory import Summary, digest
 from agent_manager.config import LLMConfig
 from games import InputError
 from games._common.yaml_files import read_yaml
+from octathlon.files import replace_file
 from octathlon.match.messages import Finished
-from octathlon.paths import replace_file
 from octathlon.store import results_csv, spending
 from octathlon.store.journal import Journal
 from octathlon.tasks.files import resolved_task, task_text
@@ -30,14 +31,21 @@ class Store:
         if root.exists() and not root.is_dir():
             raise InputError(f"{root}: is a file. Give --output a folder.")
         self.root = root
-        self._trajectories: dict[str, Path] = {}
-        self._journals: dict[str, Path] = {}
         self._configs: dict[str, LLMConfig | None] = {}
         """Those of the saved tasks' entrants, to price replies that came without a cost."""
 
-    def scan(self) -> None:
-        self._trajectories = {path.stem: path for path in self.root.rglob("*.json")}
-        self._journals = {path.stem: path for path in self.root.rglob(f"*{JOURNAL_SUFFIX}")}
+    @functools.cached_property
+    def _trajectories(self) -> dict[str, Path]:
+        return {path.stem: path for path in self.root.rglob("*.json")}
+
+    @functools.cached_property
+    def _journals(self) -> dict[str, Path]:
+        return {path.stem: path for path in self.root.rglob(f"*{JOURNAL_SUFFIX}")}
+
+    def refresh(self) -> None:
+        """Take in what other processes have written. The store's own writes keep its index current."""
+        for index in ("_trajectories", "_journals"):
+            vars(self).pop(index, None)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -52,7 +60,7 @@ class Store:
         except OSError as error:
             raise InputError(f"{self.root}: cannot be written ({error.strerror}). Choose another --output.") from None
         try:
-            self.scan()
+            self.refresh()
             for match_id in self._journals.keys() & self._trajectories.keys():
                 read_summary(self._trajectories[match_id])  # The journal goes only if the trajectory is whole.
                 self._journals.pop(match_id).unlink()
@@ -63,11 +71,14 @@ class Store:
     def has(self, match_id: str) -> bool:
         return match_id in self._trajectories
 
+    def path_of(self, match_id: str) -> Path:
+        return self._trajectories[match_id]
+
     def summary(self, match_id: str) -> Summary | None:
         return read_summary(self._trajectories[match_id]) if match_id in self._trajectories else None
 
     def summaries(self) -> Iterator[Summary]:
-        return _readable(self._trajectories.values())
+        return _readable(list(self._trajectories.values()))
 
     def journal(self, task: Task, match_id: str) -> Journal:
         return Journal(self._journals.get(match_id) or self.root / task.folder / f"{match_id}{JOURNAL_SUFFIX}")
@@ -97,6 +108,7 @@ class Store:
         paid_for = journal.exists()
         for suffix in sorted(finished.files, key=lambda suffix: suffix == ".json"):
             replace_file(folder / f"{match_id}{suffix}", finished.files[suffix], durable=paid_for and suffix == ".json")
+        self._trajectories[match_id] = folder / f"{match_id}.json"
         journal.unlink(missing_ok=True)
         (folder / f"{match_id}{CRASH_SUFFIX}").unlink(missing_ok=True)
 
@@ -124,7 +136,7 @@ class Store:
 
     def add_rows(self, task: Task, summary: Summary) -> None:
         with contextlib.suppress(OSError, csv.Error):  # A spreadsheet may have it open, or have mangled it.
-            if journal := self._journals.get(summary.match_id):  # Its incomplete rows would count the cost twice.
+            if journal := self._journals.pop(summary.match_id, None):  # Its rows would count the cost twice.
                 results_csv.remove(journal.with_name(results_csv.NAME), summary.match_id)
             results_csv.append(self.root / task.folder / results_csv.NAME, results_csv.rows_of(summary, self._configs))
 

@@ -9,7 +9,7 @@ from typing import TextIO
 from agent_eval.records.trajectory import Summary
 from agent_manager.config import LLMConfig
 from games._common.text import spreadsheet_cell
-from octathlon.paths import replace_file
+from octathlon.files import replace_file
 from octathlon.store import spending
 
 NAME = "results.csv"

@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,12 @@ from games._common.errors import unknown
 from games._common.settings import fold
 from games._common.yaml_files import read_yaml
 from games.game import AnyGame
-from octathlon.paths import llm_config_folders, safe_name
+from octathlon.files import safe_name
+from octathlon.paths import llm_config_folders
 from octathlon.tasks.dsgbench.dialect import Sections, dialect
 from octathlon.tasks.dsgbench.translation import translated
 from octathlon.tasks.players import PlayerSpec, each_variant, player_named
-from octathlon.tasks.task import OnInvalid, Task, game_settings
+from octathlon.tasks.task import OnInvalid, Overrides, Task, game_settings, settings_for
 from octathlon.tasks.variants import MAX_VARIANTS
 
 DEFAULT_TASK_FOLDER = Path("configs/eval_configs")
@@ -51,16 +52,6 @@ class _Agent(Settings):
     evaluated: bool = True
     seat: int | str | list[int | str] | None = None
     latency: float | None = Field(default=None, ge=0, le=3600)
-
-
-@dataclass(frozen=True)
-class Overrides:
-    """What the command line changes in every task."""
-
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    matches: int | None = None
-    seed: int | None = None
-    on_invalid: OnInvalid | None = None
 
 
 @dataclass(frozen=True)
@@ -112,7 +103,7 @@ def build_tasks(
         players = []
         for number, agent in enumerate(sections["agent"], 1):
             with under(f"agent {number}"):
-                who = _player(agent, chosen, game, folder, folders)
+                who = player_of_entry(agent, chosen, game, folder, folders)
             players.append(who.paced(latency))
         task = Task(
             name=", ".join([evaluation.weave_prj_name or name, *chosen.values()]),
@@ -127,13 +118,6 @@ def build_tasks(
         tasks.append(task)
     environment = dialect().environment(written["game"]["game_name"])
     return TaskFile(tasks, output, inert_keys, environment.simulator if environment else None)
-
-
-def settings_for(game: type[AnyGame], given: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of the `--set` values that this game has. `game.key` is meant for that game alone."""
-    plain = {key: value for key, value in given.items() if key in game.settings_type.model_fields}
-    prefix = f"{game.name}."
-    return plain | {key.removeprefix(prefix): value for key, value in given.items() if key.startswith(prefix)}
 
 
 def resolved_task(task: Task) -> dict[str, Any]:
@@ -202,8 +186,12 @@ def _variant_choices(agents: list[dict[str, Any]], folder: Path, folders: Sequen
     return [dict(zip(options, picks, strict=True)) for picks in itertools.product(*options.values())]
 
 
-def _player(
-    data: Mapping[str, Any], variants: Mapping[str, str], game: type[AnyGame], folder: Path, folders: Sequence[Path]
+def player_of_entry(
+    data: Mapping[str, Any],
+    variants: Mapping[str, str],
+    game: type[AnyGame] | None,
+    folder: Path,
+    folders: Sequence[Path],
 ) -> PlayerSpec:
     keys = anchored_keys(data, folder, "")
     for key in keys:

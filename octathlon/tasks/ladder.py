@@ -11,10 +11,9 @@ from agent_eval.ratings.sequential import Finding, judge, points_of, seeds_neede
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games.game import AnyGame
-from octathlon.tasks.files import Overrides
 from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.suites import Suite, SuiteScene
-from octathlon.tasks.task import Task
+from octathlon.tasks.task import Overrides, Task
 
 OPPONENTS = ("random", "bot-noise60", "bot-noise30", "bot")
 DEFAULT_CAP = 300

@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import games
 from agent_eval.records.conditions import OWN_FINGERPRINT
 from agent_eval.records.trajectory import Entrant, digest
 from agent_manager.config import YAML_SUFFIXES, LLMConfig, config_keys, config_names, find_config
 from agent_manager.providers import PROVIDERS
-from games import InputError
+from games import InputError, Player, players
 from games._common.errors import brief, suggest, unknown
 from games._common.settings import composed, fold
 from games.game import AnyGame
 from games.players import scripted_name, scripted_names
 from octathlon.tasks import variants
+from octathlon.tasks.user_classes import SAVED_PREFIX, UserClass
 
 HUMAN = "human"
 _WITH_LATENCY = re.compile(r"(.+)@(\d{1,4}(?:\.\d+)?)s")
@@ -35,20 +37,30 @@ class PlayerSpec:
     evaluated: bool = True
     seats: tuple[int | str, ...] = ()
     """Positions, by number or name, or sides that it keeps. With none, it rotates."""
+    user_class: UserClass | None = None
+    """The player itself or, with a `config`, the agent that asks that model."""
 
     @classmethod
     def of(
-        cls, label: str, *, script: str | None = None, config: LLMConfig | None = None, latency: float | None
+        cls,
+        label: str,
+        *,
+        script: str | None = None,
+        config: LLMConfig | None = None,
+        user_class: UserClass | None = None,
+        latency: float | None,
     ) -> Self:
-        kind: Literal["scripted", "model", "human"] = "model" if config else "scripted" if script else "human"
+        kind: Literal["scripted", "model", "human"] = "scripted" if script or user_class else "human"
         identity: dict[str, Any] = {"player": script or HUMAN}
         if config:
-            identity = config.identity() | config.agent_identity()
+            kind, identity = "model", config.identity() | config.agent_identity()
+            identity |= {"agent": user_class.identity()} if user_class else {}
+        elif user_class:
+            identity = {"player": f"{SAVED_PREFIX}{user_class.cls.__name__}", **user_class.identity()}
         if latency is not None:
             identity["latency"] = float(latency)
-        return cls(
-            Entrant(label=label, fingerprint=digest(identity), kind=kind, config=identity), script, config, latency
-        )
+        entrant = Entrant(label=label, fingerprint=digest(identity), kind=kind, config=identity)
+        return cls(entrant, script, config, latency, user_class=user_class)
 
     @property
     def label(self) -> str:
@@ -91,7 +103,9 @@ class PlayerSpec:
 
     def saved(self) -> dict[str, Any]:
         """The `agent` entry of a task file that gives this player again."""
-        who = self.config.saved() if self.config else {"player": self.script or HUMAN}
+        who: dict[str, Any] = self.config.saved() if self.config else {"player": self.script or HUMAN}
+        if self.user_class:
+            who["player"] = f"{SAVED_PREFIX}{self.user_class.cls.__name__}"
         own_latency = self.latency is not None and self.task_latency is None
         return {"label": self.label, **who} | ({"latency": self.latency} if own_latency else {})
 
@@ -108,6 +122,8 @@ def player_named(
 ) -> PlayerSpec:
     """With no name, `overrides` is a whole LLM config."""
     overrides = overrides or {}
+    if name is not None and name.startswith(SAVED_PREFIX):
+        raise InputError(f"{name} was handed over in Python. To play this task, make the same call there again.")
     if name is not None and (timed := _WITH_LATENCY.fullmatch(name.strip())):
         name, latency = timed[1], float(timed[2])
     pace = "" if latency is None else f"@{latency:g}s"
@@ -122,6 +138,11 @@ def player_named(
     except InputError as error:
         raise InputError(f"{source}: {error}" if source and not overrides else str(error)) from None
     return PlayerSpec.of(label or f"{called or config.model_name}{pace}", config=config, latency=latency)
+
+
+def scripted_player(game: str, name: str = "bot") -> Player:
+    """A new scripted player of `game`, for one seat of one match. `name` is `bot`, `random` or another of its own."""
+    return players.scripted_player(games.load(game), name)
 
 
 def each_variant(name: str, folders: Sequence[Path], base: Path = Path()) -> list[str]:

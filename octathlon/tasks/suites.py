@@ -11,15 +11,17 @@ import games
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.conditions import identity, own_config
 from agent_eval.records.trajectory import Summary
-from agent_manager.config import config_names, find_config
+from agent_eval.scores.rubric import Rubric
+from agent_manager.config import YAML_SUFFIXES, config_names, find_config
 from games import InputError, Settings
 from games._common.errors import unknown
+from games._common.settings import fold
 from games._common.yaml_files import read_yaml
 from games.game import AnyGame
 from octathlon.paths import shipped_configs
-from octathlon.tasks.files import Overrides, settings_for, under
+from octathlon.tasks.files import under
 from octathlon.tasks.players import PlayerSpec, player_named
-from octathlon.tasks.task import OnInvalid, Task
+from octathlon.tasks.task import OnInvalid, Overrides, Task, settings_for
 
 SEEDS_PER_OPPONENT = 10_000
 
@@ -107,8 +109,19 @@ def evaluating(summary: Summary, players: set[tuple[str, str]]) -> Summary:
     return summary.model_copy(update={"seats": seats})
 
 
-def scale_named(name: str) -> Scale:
-    return Scale.load(_shipped("scale", name))
+def load_rubric(name: str | Path = "v1") -> Rubric:
+    """The rubric that turns metrics into ability scores. `name` is that of a shipped one, or the path of a file."""
+    if isinstance(name, Path) or name.lower().endswith(YAML_SUFFIXES):
+        return Rubric.load(Path(name))
+    shipped = Rubric.load(shipped_configs() / "abilities.yaml")
+    if fold(name) != fold(shipped.name):
+        raise unknown("rubric", name, [shipped.name])
+    return shipped
+
+
+def load_scale(name: str | Path = "v1") -> Scale:
+    """The fixed ratings of the scripted players. `name` is that of a shipped scale, or the path of a file."""
+    return Scale.load(_shipped("scale", str(name)))
 
 
 def _shipped(kind: str, name: str) -> Path:

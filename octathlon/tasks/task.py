@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,10 +12,21 @@ from games import InputError, Settings, Table
 from games._common.errors import unknown
 from games._common.settings import fold
 from games.game import AnyGame
-from octathlon.paths import safe_name
+from octathlon.files import safe_name
 from octathlon.tasks.players import PlayerSpec
 
 OnInvalid = Literal["random", "forfeit"]
+MAX_MATCHES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What a command or a call changes in every task."""
+
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    matches: int | None = None
+    seed: int | None = None
+    on_invalid: OnInvalid | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +81,11 @@ class Task:
         owner = next((who for who in evaluated if who.config), evaluated[0])
         pairing = "_vs_".join(dict.fromkeys(who.label for who in self.players))
         return self.place or Path(*map(safe_name, (owner.label, self.game, self.table.scene, pairing)))
+
+    def without_models(self) -> "Task":
+        """A folder chosen for a model's results is not for random play's."""
+        players = tuple(who.without_model() for who in self.players)
+        return replace(self, players=players, place=None) if players != self.players else self
 
     @property
     def has_human(self) -> bool:
@@ -150,3 +166,19 @@ def game_settings(game: type[AnyGame], given: Mapping[str, Any], players: int, w
     chosen = {fold(key) for key in given}
     seating = {key: value for key, value in game.seating(players).items() if key not in chosen} if players > 1 else {}
     return game.settings_type.read(seating | dict(given), where)
+
+
+def settings_for(game: type[AnyGame], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the `--set` values that this game has. `game.key` is meant for that game alone."""
+    plain = {key: value for key, value in given.items() if key in game.settings_type.model_fields}
+    prefix = f"{game.name}."
+    return plain | {key.removeprefix(prefix): value for key, value in given.items() if key.startswith(prefix)}
+
+
+def require_known(settings: Mapping[str, Any], chosen: Sequence[type[AnyGame]]) -> None:
+    """With several games, each setting goes to those that have it; one that none has is a mistake."""
+    known = [key for game in chosen for key in game.settings_type.model_fields]
+    qualified = [f"{game.name}.{key}" for game in chosen for key in game.settings_type.model_fields]
+    for key in settings:
+        if key not in known and key not in qualified:
+            raise InputError(f"--set: {unknown('setting', key, qualified if '.' in key else known)}")

@@ -1,12 +1,13 @@
 """Runs a person's match through the runner, in a thread: the same loop, journal, store and lock as any other."""
 
+import asyncio
 import threading
 from collections.abc import Mapping
 from typing import Any
 
 from games import InputError
-from octathlon.cli.console import warn
-from octathlon.runner.run import RunOptions, run_tasks
+from octathlon.api.experiment import Experiment, RunOptions
+from octathlon.events import Listener, Notice
 from octathlon.store.folder import Store
 from octathlon.tasks.task import Task
 from octathlon.viewer.lobby import Lobby, MatchChoice
@@ -21,7 +22,8 @@ _SEE_THE_TERMINAL = "The match broke off; the terminal has the reason."
 class MatchRunner:
     """One match at a time. Its id holds its seed, so a page is told the id only when the match is over."""
 
-    def __init__(self, store: Store, lobby: Lobby, budget_usd: float | None) -> None:
+    def __init__(self, store: Store, lobby: Lobby, budget_usd: float | None, listener: Listener) -> None:
+        self._listener = listener
         self._store, self._lobby, self._budget_usd = store, lobby, budget_usd
         self._spent: dict[str, float] = {}
         self._starting = threading.Lock()
@@ -72,24 +74,23 @@ class MatchRunner:
         cap = None if self._budget_usd is None else max(0.0, self._budget_usd - elsewhere)
         ending: Json = {"stopped": _SEE_THE_TERMINAL}
         try:
-            outcome = run_tasks([task], self._store, RunOptions(budget_usd=cap, person=player))
-            self._spent[match_id] = outcome.spent_usd
-            self._store.scan()
+            experiment = Experiment([task], self._store, RunOptions(budget_usd=cap, human=player))
+            report = asyncio.run(experiment.play(self._listener))
+            self._spent[match_id] = report.spent_usd
             if summary := self._store.summary(match_id):
                 seats = [{"player": s.entrant.label, "outcome": s.outcome, "score": s.score} for s in summary.seats]
                 ending = {"result": {"id": match_id, "reason": summary.reason, "seats": seats}}
             else:
-                causes = [_for_the_page(cause, message, match_id) for cause, message in outcome.stopped]
+                causes = [self._for_the_page(cause, message, match_id) for cause, message in report.stopped]
                 ending = {"stopped": " ".join([*causes, "Start the same match to take it up again."])}
         except (InputError, OSError) as error:
-            ending = {"stopped": _for_the_page("setup", str(error), match_id)}
+            ending = {"stopped": self._for_the_page("setup", str(error), match_id)}
         finally:
             player.conclude(**ending)
 
-
-def _for_the_page(cause: str, message: str, match_id: str) -> str:
-    """The match can be taken up again, so its secrets still hold. A crash's message might quote any of them."""
-    if cause == "crash":
-        warn(message)
-        return _SEE_THE_TERMINAL
-    return f"{message.replace(match_id, 'this match').removesuffix('.')}."
+    def _for_the_page(self, cause: str, message: str, match_id: str) -> str:
+        """The match can be taken up again, so its secrets still hold. A crash's message might quote any of them."""
+        if cause == "crash":
+            self._listener(Notice(message))
+            return _SEE_THE_TERMINAL
+        return f"{message.replace(match_id, 'this match').removesuffix('.')}."

@@ -14,9 +14,8 @@ from games.game import AnyGame
 from games.players import scripted_names
 from octathlon.paths import llm_config_folders
 from octathlon.store.folder import Store
-from octathlon.tasks.files import settings_for
 from octathlon.tasks.players import HUMAN, PlayerSpec, player_named
-from octathlon.tasks.task import Task
+from octathlon.tasks.task import Task, settings_for
 from octathlon.viewer.folder import installed_games
 from octathlon.viewer.overview import Json
 
@@ -70,7 +69,7 @@ class Lobby:
         latency = choice.latency if table.real_time else None
         rival = (self.models.get(choice.opponent) or player_named(choice.opponent, game, [])).paced(latency)
         others = (rival.as_opponent(),) if len(table.positions) > 1 else ()
-        store.scan()
+        store.refresh()
         for number in itertools.count():
             position = number % len(table.positions) if choice.position is None else choice.position
             entries = (replace(self._human.paced(latency), seats=(position,)), *others)

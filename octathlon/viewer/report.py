@@ -16,7 +16,7 @@ from agent_eval.records.conditions import Identity, identity
 from agent_eval.records.trajectory import digest
 from games import InputError
 from octathlon import __version__
-from octathlon.paths import replace_file
+from octathlon.files import replace_file
 from octathlon.viewer.assets import as_json, assets
 from octathlon.viewer.folder import SavedMatch, WatchedFolder, installed
 from octathlon.viewer.overview import TABLES, Overview, Presentation

@@ -4,6 +4,7 @@ import pytest
 
 from games import Decision, IllegalMove, OneOf, SeveralOf, Text
 from octathlon.cli.human import TerminalHuman
+from octathlon.match.messages import Halted
 
 BUY = Decision(0, "Buy\x1b[2J?", [OneOf(["Buy Copper", "Buy Smithy"])])
 
@@ -44,5 +45,5 @@ def test_each_log_line_is_shown_once(typed, game, seat):
 
 
 def test_the_end_of_input_is_not_a_move(typed):
-    with pytest.raises(EOFError):
+    with pytest.raises(Halted):
         typed("9\n")

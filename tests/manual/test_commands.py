@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 import games
-from octathlon.cli import _parse
+from octathlon.cli.arguments import parse
 from tests.manual.pages import PAGES, blocks
 from utils.loopback import Loopback
 
@@ -84,7 +84,7 @@ def test_the_commands_of_a_page(page, octathlon, models):
         octathlon.write("results.csv", "player_a,player_b,winner\nx,y,x\n")
     for line in commands(page):
         words = shlex.split(line)[1:]
-        assert _parse(words).command == words[0]
+        assert parse(words).command == words[0]
         if not re.search("|".join(PARSED_ONLY), line) and "output/local" not in line:
             needs_engines(words)
             octathlon("", *cut_short(words))

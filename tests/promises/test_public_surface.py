@@ -14,8 +14,8 @@ import agent_manager
 import games
 from games.players import scripted_names
 
-MODULES = ["games", "games.conformance", "games.raster", "games.svg", "games.text", "agent_manager", "agent_eval"]
-DOCUMENTED = ["agent_manager", "agent_eval"]
+MODULES = ["games", "games.conformance", "games.raster", "games.svg", "games.text"]
+MODULES += ["agent_manager", "agent_eval", "octathlon"]
 PINNED = Path(__file__).with_name("public_surface.txt")
 INTERNAL = {"completed", "only_answer", "only_value", "refusal", "bounds"}  # The runner's use of forms.
 FOR_SUBCLASSES = {"_pending", "_apply", "_result", "_tell"}
@@ -36,6 +36,11 @@ RETURNED = {  # Programs read these types and never build them. Their other memb
     "seconds_per_decision fault_rate fallback_rate forfeit_rate flagged",
     "agent_eval.Usage": "decisions calls faults invalid_replies fallbacks input_tokens output_tokens cached_tokens "
     "reasoning_tokens cost_usd latency answered_by dropped",
+    "octathlon.Estimate": "matches calls input_tokens output_tokens cost_usd basis name tasks problems",
+    "octathlon.Notice": "message level",
+    "octathlon.Progress": "done total in_play seconds spent_usd budget_usd ended",
+    "octathlon.Results": "matches decisions calls score rate compare summaries paths unfinished notes",
+    "octathlon.RunError": "results",
 }
 
 
@@ -199,11 +204,13 @@ def undocumented(function):
     """What its docstring lacks. An argument is named in backticks, so that a chance word does not count."""
     if not (text := inspect.getdoc(function)):
         return ["a docstring"]
+    if twin := re.match(r"`(\w+)` on the running event loop", text):
+        text = inspect.getdoc(function.__globals__[twin[1]])
     names = [name for name in inspect.signature(function).parameters if name not in ("self", "cls")]
     return [name for name in names if not re.search(rf"`\**{name}`", text)]
 
 
 def test_every_public_function_has_a_docstring_that_names_its_arguments():
-    functions = {path: value for path, value in public_values(DOCUMENTED) if parameters(value)}
+    functions = {path: value for path, value in public_values(MODULES) if parameters(value)}
     assert "agent_manager.LLMAgent.decide" in functions
     assert not {path: lacks for path, function in functions.items() if (lacks := undocumented(function))}

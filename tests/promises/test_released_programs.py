@@ -12,26 +12,10 @@ from tests.command_line import ROOT
 from utils.loopback import CUT_OFF, Loopback, play
 
 IMPORTS = {
-    "agent_eval.abilities": "Rubric",
-    "agent_eval.comparison": "compare",
-    "agent_eval.conditions": "full_settings",
-    "agent_eval.frames": "states",
-    "agent_eval.learning": "curves",
-    "agent_eval.pools": "overall pool_summaries",
     "agent_eval.ratings": "Leaderboard Rating rate",
-    "agent_eval.results_csv": "read_results",
-    "agent_eval.scale": "Scale",
     "agent_eval.scores": "GameScore PlayerScore Scoreboard score",
-    "agent_eval.sequential": "judge seeds_needed",
-    "agent_eval.sources": "finished_matches read_pools",
-    "agent_eval.student_t": "t_95",
     "agent_eval.trajectory": "Call Entrant Frame SeatRecord Series Step Summary Trajectory Usage",
-    "agent_eval.trajectory_files": "read_summaries read_summary read_trajectory trajectory_paths write_trajectory",
     "agent_manager.agent": "LLMAgent make_agent",
-    "agent_manager.memory": "HEADING MAX_NOTES_LENGTH",
-    "agent_manager.options": "AgentOptions PROMPT_VERSION",
-    "agent_manager.prompts": "continued request_for",
-    "agent_manager.reader": "read_reply",
 }
 
 

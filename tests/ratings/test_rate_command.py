@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from agent_eval.records.trajectory import Entrant
-from octathlon.cli.commands.rate import show_ratings
+from octathlon.cli.commands.ratings import show_ratings
 
 
 def model(label="model", fingerprint="aaaaaaaa", **config):

@@ -3,6 +3,7 @@ import csv
 import pytest
 from markdown_it import MarkdownIt
 
+from octathlon.cli.console import show_table
 from octathlon.reports.tables import DataTable
 
 
@@ -28,11 +29,11 @@ def test_latex_escapes_names_and_sets_a_minus_sign():
 
 
 def test_the_terminal_shows_markup_and_control_codes_as_text(capsys):
-    table("[red]a\x1b[2J\nb").show()
+    show_table(table("[red]a\x1b[2J\nb"))
     assert r"[red]a\u001b[2J\nb" in capsys.readouterr().out
 
 
 def test_a_table_too_wide_to_fit_loses_no_figure(capsys):
     figures = [str(number) for number in range(100, 160)]
-    DataTable("Wide", ["Player", *figures], [["a", *figures]]).show()
+    show_table(DataTable("Wide", ["Player", *figures], [["a", *figures]]))
     assert capsys.readouterr().out.splitlines()[3].split() == ["a", *figures]

@@ -1,9 +1,9 @@
-import multiprocessing
 import random
 from collections import Counter
 
 import pytest
 
+from octathlon.runner import workers
 from utils.loopback import ERROR_IN_200, HANG, HTML, OVERLOADED, RESET, SERVER_ERROR, Loopback, play, rate_limit
 
 FAULTS = [rate_limit(), SERVER_ERROR, OVERLOADED, RESET, HANG, ERROR_IN_200, HTML]
@@ -13,14 +13,14 @@ def flawed_player(request):
     return "Let me think." if len(request.prompt) % 5 == 0 else play(request)
 
 
-def test_a_third_of_calls_fail_and_workers_die_yet_results_are_the_clean_run_s(octathlon):
+def test_a_third_of_calls_fail_and_workers_die_yet_results_are_the_clean_run_s(octathlon, monkeypatch):
     tries, served, killed = Counter(), Counter(), []
-    earlier = set(multiprocessing.active_children())
+    started, start = [], workers.start_child
+    monkeypatch.setattr(workers, "start_child", lambda *given: started.append(start(*given)) or started[-1])
 
     def chaos(request):
         if len(server.requests) in (25, 90):
-            workers = set(multiprocessing.active_children()) - earlier - set(killed)
-            killed.append(min(workers, key=lambda process: process.pid))
+            killed.append(next(process for process in started if process not in killed))
             killed[-1].kill()
         tries[request.model, request.prompt] += 1
         rng = random.Random(f"{request.model}{request.prompt}{tries[request.model, request.prompt]}")

@@ -9,7 +9,7 @@ import pytest
 import games
 from agent_eval.records.files import write_trajectory
 from agent_eval.records.trajectory import Trajectory
-from octathlon.cli.commands.score import load_rubric
+from octathlon.tasks.suites import load_rubric
 from tests.command_line import ROOT
 from tests.promises.playthrough import built_in_games
 from utils.loopback import CUT_OFF, Loopback

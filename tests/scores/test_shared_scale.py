@@ -5,7 +5,7 @@ from agent_eval.ratings.leaderboards import rate
 from agent_eval.ratings.pools import overall, pool_summaries
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.trajectory import Entrant
-from octathlon.tasks.suites import Suite, scale_named
+from octathlon.tasks.suites import Suite, load_scale
 
 RATINGS = {"bot": 900, "bot-noise60": 300, "random": 0}
 CARDS = {"version": 1, "engine": "native", "matches": 1, "ratings": RATINGS}
@@ -52,7 +52,7 @@ def test_fixed_and_measured_latency_stay_apart_across_games(match):
 
 def test_the_shipped_scale_is_for_todays_games():
     suite = Suite.named("lite-v1")
-    scale = scale_named(suite.scale)
+    scale = load_scale(suite.scale)
     for scene in suite.scenes:
         game, entry = games.load(scene.game), scale.games[scene.game]
         assert (entry.version, entry.engine) == (
@@ -66,5 +66,5 @@ def test_the_command_puts_a_table_on_the_shipped_scale(octathlon):
     octathlon("play dominion --players bigmoney bot --matches 2")
     out = octathlon("rate --scale v1").out
     assert "on the scale v1" in out
-    assert f"bot {scale_named('v1').games['dominion'].ratings['bot']:.0f} fixed" in " ".join(out.split())
+    assert f"bot {load_scale('v1').games['dominion'].ratings['bot']:.0f} fixed" in " ".join(out.split())
     assert "Give one" in octathlon("rate --scale v1 --anchor bot", status=2).err

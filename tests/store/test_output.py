@@ -7,7 +7,7 @@ import pytest
 import games
 from agent_eval.records import frames
 from agent_eval.records.files import read_summaries
-from octathlon.paths import safe_name
+from octathlon.files import safe_name
 from utils.loopback import Loopback, Say, error, play
 
 KEY = "sk-made-up-for-this-test-0123456789"

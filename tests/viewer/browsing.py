@@ -16,7 +16,7 @@ import pytest
 from aiohttp import web
 
 import games
-from octathlon.cli import _parse
+from octathlon.cli.arguments import parse
 from octathlon.cli.commands.view import prepare
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -59,7 +59,7 @@ def chromium():
 def serving(*arguments):
     """`octathlon view` with these arguments. Gives its address."""
     thresholds = gc.get_threshold()  # The command changes them for its whole process.
-    runner = web.AppRunner(prepare(_parse(["view", *map(str, arguments)])), shutdown_timeout=0.1)
+    runner = web.AppRunner(prepare(parse(["view", *map(str, arguments)])), shutdown_timeout=0.1)
     listener, loop = socket.create_server(("127.0.0.1", 0)), asyncio.new_event_loop()
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()

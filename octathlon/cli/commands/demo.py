@@ -7,17 +7,15 @@ from dataclasses import replace
 
 from agent_eval.scores.scoreboard import score
 from games import InputError
-from octathlon.cli import DEFAULT_OUTPUT
-from octathlon.cli.commands import playing
-from octathlon.cli.commands.rate import show_ratings
-from octathlon.cli.commands.report import DEFAULT_TITLE, report
-from octathlon.cli.commands.score import load_rubric, show_scores
+from octathlon.cli import playing
+from octathlon.cli.commands.ratings import show_ratings
+from octathlon.cli.commands.report import DEFAULT_TITLE, write_site
+from octathlon.cli.commands.scores import show_scores
 from octathlon.cli.console import warn
-from octathlon.paths import llm_config_folders
-from octathlon.tasks.files import Overrides
-from octathlon.tasks.players import player_named
-from octathlon.tasks.suites import Suite, SuiteScene
-from octathlon.tasks.task import Task
+from octathlon.paths import DEFAULT_OUTPUT
+from octathlon.tasks.lineups import player_spec, with_variants
+from octathlon.tasks.suites import Suite, SuiteScene, load_rubric
+from octathlon.tasks.task import Overrides, Task, require_known
 from octathlon.viewer.overview import Presentation
 from octathlon.viewer.report import FOLDER
 
@@ -26,22 +24,22 @@ _MODEL_MATCHES = 1
 _REPLAYS = 48
 
 
-def run(args: argparse.Namespace) -> int:
+def demo(args: argparse.Namespace) -> int:
     args.output = args.output or DEFAULT_OUTPUT / "demo"
     tasks, left_out = _tasks(args, playing.overrides_given(args))
-    store, outcome = playing.play_tasks(tasks, args)
-    if outcome is None:
+    experiment = playing.experiment(tasks, args)
+    if (report := playing.play(experiment, args)) is None:
         _name_left_out(left_out)
         return 0
-    summaries = [] if outcome.interrupted else playing.summaries_of(store, outcome)
+    summaries = [] if report.interrupted else experiment.results().summaries
     rubric = load_rubric()
     if summaries:
         show_scores(score(summaries, rubric))
         show_ratings(summaries, overall_only=True)
     _name_left_out(left_out)
-    status = playing.conclude(store, outcome)
+    status = playing.conclude(experiment, report)
     if summaries:
-        address = report(store.root, Presentation(DEFAULT_TITLE, rubric), store.root / FOLDER, _REPLAYS)
+        address = write_site(args.output, Presentation(DEFAULT_TITLE, rubric), args.output / FOLDER, _REPLAYS)
         if args.open:
             webbrowser.open(address)
     return status
@@ -51,7 +49,7 @@ def _tasks(args: argparse.Namespace, overrides: Overrides) -> tuple[list[Task], 
     """The tasks of the games that can be played here, and why each other game cannot."""
     suite = Suite.named("demo")
     scenes = suite.scenes_of(args.games)
-    playing.require_known(overrides.settings, [scene.game_type for scene in scenes])
+    require_known(overrides.settings, [scene.game_type for scene in scenes])
     tasks, left_out = [], []
     for scene in scenes:
         planned = list(_scene_tasks(suite, scene, args.players, overrides))
@@ -66,8 +64,8 @@ def _tasks(args: argparse.Namespace, overrides: Overrides) -> tuple[list[Task], 
 
 
 def _scene_tasks(suite: Suite, scene: SuiteScene, models: list[str], overrides: Overrides) -> Iterator[Task]:
-    for name in dict.fromkeys([*_SCRIPTED, *models]):
-        player = player_named(name, scene.game_type, llm_config_folders())
+    for name in dict.fromkeys([*_SCRIPTED, *with_variants(models)]):
+        player = player_spec(name, scene.game_type)
         few = replace(overrides, matches=overrides.matches or _MODEL_MATCHES)
         yield from suite.tasks(scene, player, overrides if player.script else few)
 

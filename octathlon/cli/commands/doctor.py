@@ -1,7 +1,6 @@
 """`octathlon doctor`: what is ready here. It calls a model only if one is named."""
 
 import argparse
-import asyncio
 import os
 import platform
 from pathlib import Path
@@ -14,18 +13,20 @@ from games import InputError
 from games._common.wording import dollars
 from games.players import scripted_names
 from octathlon import __version__
-from octathlon.cli.commands.playing import load_dotenv
 from octathlon.cli.console import say
+from octathlon.cli.interrupts import complete
+from octathlon.cli.playing import load_dotenv
 from octathlon.paths import llm_config_folders
+from octathlon.tasks.lineups import player_spec, with_variants
 from octathlon.tasks.players import player_named
 
 _GREETING = Request("This is a connection test.", (Message("user", "Reply with the word: ready"),))
 
 
-def run(args: argparse.Namespace) -> int:
+def doctor(args: argparse.Namespace) -> int:
     load_dotenv()
     folders = llm_config_folders()
-    named = [player_named(name, None, folders).with_key() for name in args.players]
+    named = [player_spec(name, None).with_key() for name in with_variants(args.players)]
     say(f"Octathlon {__version__}, Python {platform.python_version()}, {platform.system()}")
     say("\nGames", "bold")
     for name in games.names():
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     say("\nLLM configs", "bold")
     for name, path in sorted(config_names(folders).items()):
         say(f"  {name}: {_config_status(path, folders)}")
-    trials = {who.label: asyncio.run(_trial(who.config)) for who in named if who.config}
+    trials = {who.label: complete(_trial(who.config)) for who in named if who.config}
     if trials:
         say("\nTrial calls", "bold")
     for label, (_, report) in trials.items():

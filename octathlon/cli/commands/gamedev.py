@@ -1,13 +1,13 @@
 """`octathlon gamedev`: have a coding agent write browser games, judge them, and report."""
 
 import argparse
-import asyncio
 from collections.abc import Sequence
 
 from games import InputError
 from games._common.extras import require_extra
-from octathlon.cli.commands.playing import load_dotenv
-from octathlon.cli.console import say, show_notice
+from octathlon.cli.console import say, show_notice, show_table
+from octathlon.cli.interrupts import complete
+from octathlon.cli.playing import load_dotenv
 from octathlon.events import Notice
 from octathlon.gamedev import FailureNotice
 from octathlon.gamedev.experiment import experiment_folder
@@ -16,7 +16,7 @@ from octathlon.gamedev.pack import BuildTask, Pack
 from octathlon.gamedev.reporting.report import ExperimentReport, report_games
 
 
-def run(args: argparse.Namespace) -> int:
+def gamedev(args: argparse.Namespace) -> int:
     pack = Pack.read(args.pack)
     names = [*args.games, *args.only]
     if args.all and (names or args.first or args.last):
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if args.action == "validate":
         from octathlon.gamedev.validation import validate
 
-        return int(not asyncio.run(validate(tasks, args.allow_host, args.graphics, args.repeats, _show_notice)))
+        return int(not complete(validate(tasks, args.allow_host, args.graphics, args.repeats, _show_notice)))
     load_dotenv()
     return _run_or_test(args, pack, tasks, named=bool(names))
 
@@ -55,7 +55,7 @@ def _run_or_test(args: argparse.Namespace, pack: Pack, tasks: Sequence[BuildTask
     else:
         l1, l2 = not args.l2_only, not args.l1_only
         work = judge_games(pack, tasks, options, _show_notice, l1=l1, l2=l2, require_all=named)
-    outcome = asyncio.run(work)
+    outcome = complete(work)
     if outcome.report:
         _show_report(outcome.report)
     if outcome.unfinished and args.action == "run":
@@ -93,5 +93,5 @@ def _show_report(report: ExperimentReport) -> None:
     say()
     for table in (report.each_game(), report.performance(), report.resources(), report.requests()):
         if table.rows:
-            table.show()
+            show_table(table)
     say(f"Failed checks, genres and screenshots: {report.path}")

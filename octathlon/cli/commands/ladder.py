@@ -1,9 +1,7 @@
 """`octathlon ladder`: place a player among the scripted ones in as few matches as will do."""
 
 import argparse
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import fmean
 
 from agent_eval.ratings.leaderboards import rate
@@ -13,113 +11,61 @@ from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games._common.wording import dollars
-from octathlon.cli import DEFAULT_OUTPUT
-from octathlon.cli.commands import playing
-from octathlon.cli.commands.rate import fallback_flag, interval_text
-from octathlon.cli.console import say
-from octathlon.paths import llm_config_folders
+from octathlon.api.experiment import Experiment
+from octathlon.api.ladder import play_climbs, read_climbs
+from octathlon.cli import playing
+from octathlon.cli.console import say, show_notice, show_table
+from octathlon.cli.interrupts import complete
+from octathlon.paths import DEFAULT_OUTPUT
+from octathlon.reports.rating_tables import fallback_flag, interval_text
 from octathlon.reports.tables import Cell, DataTable
-from octathlon.runner.budget import Budget
-from octathlon.runner.plan import Plan
-from octathlon.runner.run import Outcome
 from octathlon.store.folder import Store
-from octathlon.tasks.files import settings_for
 from octathlon.tasks.ladder import SUITE, Climb, Rung
-from octathlon.tasks.players import player_named
-from octathlon.tasks.suites import Suite, scale_named
-from octathlon.tasks.task import Task
+from octathlon.tasks.lineups import named_games, player_spec, with_variants
+from octathlon.tasks.suites import Suite, load_scale
+from octathlon.tasks.task import require_known, settings_for
 
 _TYPICAL_SEEDS = 20
 """What a rung takes on average for a player who wins 40% or 60%."""
 
 
-def run(args: argparse.Namespace) -> int:
+def ladder(args: argparse.Namespace) -> int:
     if args.wandb or args.weave:
         raise InputError("a ladder is many short runs, so it sends nothing to Weights & Biases. Leave that option out.")
     climbs = _climbs(args)
     scale_name = args.scale or Suite.named(SUITE).scale
-    scale = scale_named(scale_name) if scale_name else None
+    scale = load_scale(scale_name) if scale_name else None
     store = Store(args.output or DEFAULT_OUTPUT)
-    _read(climbs, store)
+    read_climbs(climbs, store, show_notice)
     if args.dry_run:
         return _estimate(climbs, args)
-    outcome = _play(climbs, store, args)
+    options = playing.run_options(args)
+    with playing.terminal([rung.task for climb in climbs for rung in climb.rungs]) as listener:
+        report = complete(play_climbs(climbs, store, options, listener))
     _show(climbs, scale, args)
-    status = playing.conclude(store, outcome)
+    status = playing.conclude(Experiment(report.plan.tasks, store), report)
     if all(climb.over for climb in climbs):
         return status
     say("The ladder is not finished. It plans only a few seeds ahead, so it may need more than is counted above.")
     return 1
 
 
-def _play(climbs: Sequence[Climb], store: Store, args: argparse.Namespace) -> Outcome:
-    """Round after round, as one outcome. A climb with a stopped match sits out the rest, or each would wait on it."""
-    going = list(climbs)
-    set_aside: list[Task] = []
-    whole: Outcome | None = None
-    options = argparse.Namespace(**vars(args))
-    while True:
-        # Finished rungs stay in the list, so that the budget covers the whole ladder.
-        asked = {climb: [r.of_seeds(r.seeds_asked) for r in climb.reached if r.most_seeds] for climb in going}
-        _, outcome = playing.play_tasks([task for tasks in asked.values() for task in tasks], options)
-        assert outcome is not None
-        whole = _joined(whole, outcome) if whole else outcome
-        _read(climbs, store)
-        stopped = [c for c in going if any(outcome.plan.finished[task] < task.matches for task in asked[c])]
-        going = [climb for climb in going if climb not in stopped]
-        if outcome.interrupted or all(climb.over for climb in going):
-            break
-        for climb in stopped:
-            say(f"{climb.game.name}: {climb.player.label} against {climb.reached[-1].name}: stopped; the others go on.")
-            set_aside += asked[climb]
-        if stopped and args.budget_usd is not None:
-            options.budget_usd = max(0.0, args.budget_usd - Plan(set_aside, store).spent_usd)
-    if not set_aside:
-        return whole
-    plan = Plan([*outcome.plan.tasks, *set_aside], store)
-    return replace(whole, plan=plan, spent_usd=plan.spent_usd, stopped=_under_cap(whole.stopped, args.budget_usd))
-
-
-def _joined(earlier: Outcome, later: Outcome) -> Outcome:
-    return replace(
-        later,
-        played=earlier.played + later.played,
-        stopped=earlier.stopped + later.stopped,
-        lost_workers=earlier.lost_workers + later.lost_workers,
-        provider_faults=earlier.provider_faults + later.provider_faults,
-    )
-
-
-def _under_cap(stopped: Counter[tuple[str, str]], cap: float | None) -> Counter[tuple[str, str]]:
-    """Later rounds had only a part of the budget, but the user knows the whole."""
-    message = Budget(cap, 0.0).exhausted().message
-    return Counter((cause, message if cause == "budget" else own) for cause, own in stopped.elements())
-
-
 def _climbs(args: argparse.Namespace) -> list[Climb]:
-    chosen, overrides = playing.named_games(args.games), playing.overrides_given(args)
-    playing.require_known(overrides.settings, chosen)
+    chosen, overrides = named_games(args.games), playing.overrides_given(args)
+    require_known(overrides.settings, chosen)
     climbs = []
     for game in chosen:
-        players = (player_named(name, game, llm_config_folders()) for name in args.players)
+        players = (player_spec(given, game) for given in with_variants(args.players))
         distinct = {who.key: who.without_model() if args.no_llm else who for who in players}
         climbs += [Climb(who, game, overrides) for who in distinct.values()]
     return climbs
 
 
-def _read(climbs: Sequence[Climb], store: Store) -> None:
-    store.scan()
-    for climb in climbs:
-        open_rungs = [rung for rung in climb.rungs if not rung.over]
-        climb.read(store.summary)
-        for rung in open_rungs:
-            if rung.over and not all(other.over for other in climbs):
-                say(f"{climb.game.name}: {climb.player.label} against {rung.name}: {rung.finding.verdict}.")
-
-
 def _estimate(climbs: Sequence[Climb], args: argparse.Namespace) -> int:
     ahead = [rung for climb in climbs if not climb.over for rung in climb.rungs[len(climb.passed) :] if not rung.over]
-    playing.play_tasks([rung.of_seeds(max(_TYPICAL_SEEDS, rung.seeds_asked)) for rung in ahead], args)
+    playing.play(
+        playing.experiment([rung.of_seeds(max(_TYPICAL_SEEDS, rung.seeds_asked)) for rung in ahead], args), args
+    )
     say(
         f"That is for climbing every rung left, at {_TYPICAL_SEEDS} seeds each. A lopsided rung takes 5, an even one "
         "may run to the cap (--matches), and the climb ends at the first that is not passed."
@@ -134,7 +80,7 @@ def _show(climbs: Sequence[Climb], scale: Scale | None, args: argparse.Namespace
         game = climb.game.name + " (simulator)" * climb.rungs[0].task.table.simulated
         steps = [_rung_row(rung) for rung in climb.reached]
         columns = ["Rung", "Verdict", "Seeds", "Matches", "Points", "Cost"]
-        DataTable(f"{game}: {climb.player.label}", columns, steps, text_columns=2).show()
+        show_table(DataTable(f"{game}: {climb.player.label}", columns, steps, text_columns=2))
         rating, remarks = _rating(climb, scale)
         if rating[0] != "-" and settings_for(climb.game, playing.settings_given(args.set)):
             remarks.append(f"{climb.game.name}: --set changes the scene, so other labs' ratings are not comparable.")
@@ -145,7 +91,7 @@ def _show(climbs: Sequence[Climb], scale: Scale | None, args: argparse.Namespace
         notes += remarks + ([fallback_flag(climb.player.label, totals)] if totals.flagged else [])
     columns = ["Game", "Player", "Passed", "Elo", "95%", "Matches", "Cost"]
     title = f"Ladder, with ratings on the scale {scale.name}" if scale else "Ladder"
-    DataTable(title, columns, rows, list(dict.fromkeys(notes)), text_columns=3).show()
+    show_table(DataTable(title, columns, rows, list(dict.fromkeys(notes)), text_columns=3))
 
 
 def _rung_row(rung: Rung) -> list[Cell]:

@@ -1,20 +1,86 @@
-"""`octathlon play`: one line-up."""
+"""`octathlon play`, `tournament`, `run` and `learn`."""
 
 import argparse
+import time
+from pathlib import Path
 
-import games
-from octathlon.cli.commands import playing
-from octathlon.paths import llm_config_folders
-from octathlon.tasks.players import player_named
+from agent_eval.ratings.learning import curves
+from agent_eval.scores.scoreboard import score
+from games import InputError
+from games._common.text import printable
+from octathlon.api.experiment import Experiment, RunReport
+from octathlon.cli import playing
+from octathlon.cli.commands.ratings import show_ratings
+from octathlon.cli.commands.scores import show_scores
+from octathlon.cli.console import say, show_notice, show_tables
+from octathlon.reports.rating_tables import curve_table
+from octathlon.tasks import lineups, selection
+from octathlon.tasks.suites import Suite, load_rubric, load_scale
+
+
+def play(args: argparse.Namespace) -> int:
+    task = lineups.lineup_task(args.game, args.players, playing.overrides_given(args))
+    experiment = playing.experiment([task], args)
+    if (report := playing.play(experiment, args)) is None:
+        return 0
+    playing.show_standings(report)
+    return playing.conclude(experiment, report)
+
+
+def tournament(args: argparse.Namespace) -> int:
+    tasks = lineups.tournament_tasks(args.games, args.players, playing.overrides_given(args), show_notice)
+    experiment = playing.experiment(tasks, args)
+    if (report := playing.play(experiment, args)) is None:
+        return 0
+    if not report.interrupted and (summaries := experiment.results().summaries):
+        show_ratings(summaries)
+    return playing.conclude(experiment, report)
+
+
+def learn(args: argparse.Namespace) -> int:
+    tasks = lineups.series_tasks(args.game, args.players, args.series, playing.overrides_given(args))
+    experiment = playing.experiment(tasks, args)
+    if (report := playing.play(experiment, args)) is None:
+        return 0
+    show_tables(map(curve_table, curves(experiment.results().summaries)))
+    return playing.conclude(experiment, report)
 
 
 def run(args: argparse.Namespace) -> int:
-    game = games.load(args.game)
-    playing.require_known(playing.settings_given(args.set), [game])
-    players = [player_named(name, game, llm_config_folders()) for name in args.players]
-    task = playing.task_for(game, players, args, matches=1, seats=len(players))
-    store, outcome = playing.play_tasks([task], args)
-    if outcome is None:
+    experiment = _of_suite(args) if args.suite else _of_files(args)
+    if (report := playing.play(experiment, args)) is None:
         return 0
-    playing.show_standings(outcome)
-    return playing.conclude(store, outcome)
+    if experiment.suite is None:
+        playing.show_standings(report)
+    elif not report.interrupted and (summaries := experiment.results().summaries):
+        show_scores(score(summaries, load_rubric()))
+        show_ratings(summaries, load_scale(name) if (name := experiment.suite.scale) else None, overall_only=True)
+        command = f"octathlon score {experiment.store.root} --suite {args.suite}"
+        say(f"For the score files, with every player in the folder: {command}")
+    if args.runs_log_path:
+        _write_runs_log(args.runs_log_path, report)
+    return playing.conclude(experiment, report)
+
+
+def _of_files(args: argparse.Namespace) -> Experiment:
+    if args.players or args.games:
+        raise InputError("--players and --games go with --suite. For task files, use `octathlon create-yaml`.")
+    files = selection.read_selected(args.paths, args.tasks, args.cfg_path, playing.overrides_given(args), show_notice)
+    return playing.as_asked(Experiment.of_files(files, args.paths, args.output, playing.run_options(args)), args)
+
+
+def _of_suite(args: argparse.Namespace) -> Experiment:
+    if args.paths or args.tasks or args.cfg_path:
+        raise InputError("--suite brings its own tasks. Run the task files with another command.")
+    suite = Suite.named(args.suite)
+    if not args.players:
+        raise InputError(f"--suite needs players, as in: octathlon run --suite {args.suite} --players openai:gpt-4o")
+    tasks = lineups.suite_tasks(suite, args.players, args.games, playing.overrides_given(args), show_notice)
+    return playing.experiment(tasks, args, suite)
+
+
+def _write_runs_log(path: Path, report: RunReport) -> None:
+    plan = report.plan
+    lines = [f"{printable(task.name)}: {plan.finished[task]} of {task.matches} finished\n" for task in plan.tasks]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_stem(path.stem + time.strftime("_%Y%m%d_%H%M%S")).write_text("".join(lines), encoding="utf-8")

@@ -9,9 +9,8 @@ from rich.progress import track
 from agent_eval.records.conditions import player_names
 from games._common.errors import InputError, unknown
 from games._common.wording import counted
-from octathlon.cli.commands.score import load_rubric
 from octathlon.cli.console import err, say, warn
-from octathlon.tasks.suites import scale_named
+from octathlon.tasks.suites import load_rubric, load_scale
 from octathlon.viewer.folder import SavedMatch, WatchedFolder
 from octathlon.viewer.overview import Presentation
 from octathlon.viewer.report import FOLDER, write_report
@@ -19,19 +18,20 @@ from octathlon.viewer.report import FOLDER, write_report
 DEFAULT_TITLE = "Octathlon"
 
 
-def run(args: argparse.Namespace) -> int:
-    report(args.source, presentation(args), args.output or args.source / FOLDER, args.replays)
+def report(args: argparse.Namespace) -> int:
+    write_site(args.source, presentation(args), args.output or args.source / FOLDER, args.replays)
     return 0
 
 
 def presentation(args: argparse.Namespace) -> Presentation:
     if args.anchor is not None and args.scale:
         raise InputError("--anchor and --scale each say where zero is. Give one.")
-    scale = scale_named(args.scale) if args.scale else None
-    return Presentation(args.title or DEFAULT_TITLE, load_rubric(args.abilities), args.anchor, scale)
+    rubric = load_rubric(args.abilities) if args.abilities else load_rubric()
+    scale = load_scale(args.scale) if args.scale else None
+    return Presentation(args.title or DEFAULT_TITLE, rubric, args.anchor, scale)
 
 
-def report(source: Path, shown: Presentation, folder: Path, replays: int) -> str:
+def write_site(source: Path, shown: Presentation, folder: Path, replays: int) -> str:
     """Returns its address."""
     watched = WatchedFolder(source)
     if not watched.contents.matches:

@@ -11,29 +11,34 @@ import webbrowser
 from aiohttp import web
 
 from games import InputError
-from octathlon.cli import DEFAULT_OUTPUT, DEFAULT_PORT
-from octathlon.cli.commands import playing
+from octathlon.cli import playing
+from octathlon.cli.arguments import DEFAULT_PORT
 from octathlon.cli.commands.report import presentation
-from octathlon.cli.console import say
+from octathlon.cli.console import say, show_notice
+from octathlon.cli.interrupts import complete
+from octathlon.paths import DEFAULT_OUTPUT, llm_config_folders
 from octathlon.store.folder import Store
+from octathlon.tasks.players import each_variant
+from octathlon.tasks.task import require_known
 from octathlon.viewer.folder import WatchedFolder, installed_games
 from octathlon.viewer.hosting import MatchRunner
 from octathlon.viewer.lobby import Lobby
 from octathlon.viewer.server import ADDRESS, Pages, application
 
 
-def run(args: argparse.Namespace) -> int:
+def view(args: argparse.Namespace) -> int:
     app = prepare(args)
     with _listener(args.port) as listener, contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(_serve(app, listener, args))
+        complete(_serve(app, listener, args))
     return 0
 
 
 def prepare(args: argparse.Namespace) -> web.Application:
     playing.load_dotenv()
     if settings := playing.settings_given(args.set):
-        playing.require_known(settings, installed_games())
-    lobby = Lobby(args.players, settings, args.name)
+        require_known(settings, installed_games())
+    models = [one for name in args.players for one in each_variant(name, llm_config_folders())]
+    lobby = Lobby(models, settings, args.name)
     for model in lobby.models.values():
         model.with_key()
     if args.source == DEFAULT_OUTPUT:  # So that a first match can be played before anything has run.
@@ -41,7 +46,7 @@ def prepare(args: argparse.Namespace) -> web.Application:
     gc.set_threshold(50_000, 20, 100)  # A large folder's summaries are millions of objects, with no cycles.
     pages = Pages(WatchedFolder(args.source), presentation(args))
     pages.table("matches")
-    return application(pages, MatchRunner(Store(args.source), lobby, args.budget_usd))
+    return application(pages, MatchRunner(Store(args.source), lobby, args.budget_usd, show_notice))
 
 
 def _listener(port: int | None) -> socket.socket:

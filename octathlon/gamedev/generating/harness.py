@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from octathlon.files import replace_file
 from octathlon.gamedev.files import Record, write_json
 from octathlon.gamedev.pack import BuildTask
 from octathlon.gamedev.usage import total_usage
-from octathlon.paths import replace_file
 
 _MAX_COMPLAINT = 300
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from games import InputError
+from octathlon.files import replace_file
 from octathlon.gamedev.files import (
     MAX_PAGE_BYTES,
     Record,
@@ -21,7 +22,6 @@ from octathlon.gamedev.judging.static import judge_source
 from octathlon.gamedev.judging.static_checks import StaticCheck, read_static_checks
 from octathlon.gamedev.judging.suite import BrowserSuite, read_suite
 from octathlon.gamedev.pack import BuildTask
-from octathlon.paths import replace_file
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from games import InputError
 from games._common.wording import counted
+from octathlon.files import replace_file
 from octathlon.gamedev.experiment import tasks_having
 from octathlon.gamedev.files import read_if_there, static_results
 from octathlon.gamedev.pack import STARTER, BuildTask, Pack
 from octathlon.gamedev.reporting.scores import BuildResult, mean, pass_rates
-from octathlon.paths import replace_file
 from octathlon.reports.tables import DataTable
 
 _SCORES = ("Strict task success", "L1", "L2 Mean", "L2 P0", "L2 P1", "L2 P2")

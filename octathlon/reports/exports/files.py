@@ -7,7 +7,7 @@ from pathlib import Path
 
 from games import InputError
 from games._common.extras import require_extra
-from octathlon.paths import replacing
+from octathlon.files import replacing
 from octathlon.reports.exports.rows import Row
 
 _ROWS_PER_GROUP = 500

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from agent_eval.records.trajectory import Summary, digest
+from games._common.text import encodable
 from games.envs.text_match import REWARDS
-from octathlon.reports.exports.turns import Chat, Turn, encodable
+from octathlon.reports.exports.turns import Chat, Turn
 
 Row = dict[str, Any]
 _SPLIT_BY_TENTH = ["test", "validation", *["train"] * 8]

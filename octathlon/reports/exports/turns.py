@@ -1,6 +1,5 @@
 """Each decision of a saved match with its prompt: the one that was sent, or else the one that a model would get."""
 
-import asyncio
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from random import Random
@@ -12,7 +11,9 @@ from agent_manager.agent.options import AgentOptions
 from agent_manager.parsing.reasoning import without_reasoning
 from agent_manager.prompts.builder import request_for
 from games import Answer, Decision, IllegalMove, InputError, Seat, Text, form_text
+from games._common.text import encodable
 from games.game import AnyGame
+from octathlon.blocking import result_of
 from octathlon.match.loop import SeatDriver, play, started
 from octathlon.match.recorder import Recorder
 
@@ -42,7 +43,7 @@ def turns_of(trajectory: Trajectory, seats: Collection[int]) -> list[Turn]:
     wanted = {n: step for n, step in enumerate(trajectory.steps) if step.seat in seats and step.source != "forced"}
     turns = {n: _recorded(trajectory, n, step) for n, step in wanted.items() if _one_text_prompt(trajectory, step)}
     if missing := wanted.keys() - turns.keys():
-        turns |= asyncio.run(_rebuilt(trajectory, missing))
+        turns |= result_of(_rebuilt(trajectory, missing))
     return [turns[number] for number in wanted]
 
 
@@ -143,11 +144,6 @@ def _chat(system: str, user: str) -> Chat:
 
 def _said(call: Call) -> str:
     return without_reasoning(call.text).strip()
-
-
-def encodable(text: str) -> str:
-    """Without halves of surrogate pairs, which Arrow refuses."""
-    return text.encode(errors="replace").decode()
 
 
 def _departed() -> NotReplayable:

@@ -12,7 +12,7 @@ from games import InputError, Settings
 from games._common.errors import brief, unknown
 from games._common.settings import fold
 from games._common.yaml_files import read_yaml
-from octathlon.paths import safe_name
+from octathlon.files import safe_name
 
 Sections = dict[str, Any]
 """A task file's `game`, `agent` and `eval`, with their keys in one spelling."""

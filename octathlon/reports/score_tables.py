@@ -1,21 +1,12 @@
-"""`octathlon score`: ability scores from saved matches."""
+"""Ability scores as tables, by game and by ability."""
 
-import argparse
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from agent_eval.intervals import Interval
-from agent_eval.records.files import finished_matches
-from agent_eval.scores.rubric import OVERALL, Rubric
-from agent_eval.scores.scoreboard import PlayerScore, Scoreboard, score
-from games import InputError
-from games._common.text import printable
-from octathlon.cli.commands.rate import fallback_flag
-from octathlon.cli.console import err, warn
-from octathlon.paths import shipped_configs
-from octathlon.reports.score_files import FOLDER, write_scores
+from agent_eval.scores.rubric import OVERALL
+from agent_eval.scores.scoreboard import PlayerScore, Scoreboard
+from octathlon.reports.rating_tables import fallback_flag
 from octathlon.reports.tables import Cell, DataTable
-from octathlon.tasks.suites import Suite
 
 _HEADINGS = {
     "strategic_planning": "Plan",
@@ -26,39 +17,7 @@ _HEADINGS = {
 }
 
 
-def run(args: argparse.Namespace) -> int:
-    rubric = load_rubric(args.abilities)
-    summaries, notes = finished_matches(args.sources)
-    if args.suite:
-        summaries, unplayed = Suite.named(args.suite).select(summaries)
-        if not summaries:
-            raise InputError(f"no match of {args.suite} is there. Play it with: octathlon run --suite {args.suite} ...")
-        notes += unplayed
-    board = score(summaries, rubric)
-    if not board.players:
-        raise InputError(" ".join(["no match has an evaluated player with a metric to score.", *board.notes]))
-    first = args.sources[0]
-    folder = args.output or (first if first.is_dir() else first.parent) / FOLDER
-    write_scores(board, folder)
-    for note in notes:
-        warn(note)
-    show_scores(board, args.format)
-    err.print(printable(f"Scores and every step behind them are in {folder}"), soft_wrap=True)
-    return 0
-
-
-def load_rubric(path: Path | None = None) -> Rubric:
-    return Rubric.load(path or shipped_configs() / "abilities.yaml")
-
-
-def show_scores(board: Scoreboard, style: str = "text") -> None:
-    for note in board.notes:
-        warn(note)
-    for table in _tables(board):
-        table.show(style)
-
-
-def _tables(board: Scoreboard) -> Iterator[DataTable]:
+def scoreboard_tables(board: Scoreboard) -> Iterator[DataTable]:
     groups = sorted({player.group for player in board.players})
     for group in groups:
         players = [player for player in board.players if player.group == group]

@@ -1,16 +1,24 @@
-"""`octathlon init`: starter files in the current folder. What is there already is kept."""
+"""`octathlon init` and `create-yaml`, which write a user's starter files and task files."""
 
 import argparse
 import os
 import shutil
 from pathlib import Path
 
+import games
+from agent_manager.config import find_config
 from agent_manager.providers import PROVIDERS
 from games import InputError
-from octathlon.cli.commands.create_yaml import BASE_FOLDER
-from octathlon.cli.console import say
-from octathlon.paths import shipped_configs
-from octathlon.tasks.files import DEFAULT_TASK_FOLDER
+from games._common.wording import counted
+from octathlon.cli.console import say, warn
+from octathlon.files import replace_file
+from octathlon.paths import llm_config_folders, shipped_configs
+from octathlon.tasks.base_files import BASE_FOLDER, as_written, tasks_from
+from octathlon.tasks.files import (
+    DEFAULT_TASK_FOLDER,
+    task_text,
+)
+from octathlon.tasks.players import each_variant
 
 _KEYS = Path(".env")
 _MODEL = Path("configs/llm_configs/my-model.yaml")
@@ -40,7 +48,7 @@ eval:
 """
 
 
-def run(args: argparse.Namespace) -> int:
+def init(args: argparse.Namespace) -> int:
     variables = dict.fromkeys(provider.key_env for provider in PROVIDERS.values() if provider.key_env)
     keys = ["# Fill in the providers that you use, and keep this file out of version control."]
     files = {
@@ -70,3 +78,29 @@ def _claim(path: Path) -> bool:
     free = not os.path.lexists(path)
     say(f"Writing {path}" if free else f"Keeping your {path}")
     return free
+
+
+def create_yaml(args: argparse.Namespace) -> int:
+    own = DEFAULT_TASK_FOLDER.parent / BASE_FOLDER
+    base = args.base or (own if own.is_dir() else shipped_configs() / BASE_FOLDER)
+    output = args.output or DEFAULT_TASK_FOLDER
+    base_folder = base if base.is_dir() else base.parent
+    if output.resolve() == base_folder.resolve():
+        raise InputError(f"--output {output}: holds the base files. Choose another folder.")
+    folders = list(dict.fromkeys([*llm_config_folders(output)[:1], *llm_config_folders(base_folder)]))
+    models = [as_written(model, folders) for name in args.players for model in each_variant(name, folders)]
+    opponent = args.opponent and as_written(args.opponent, folders)
+    tasks = tasks_from(base, models, opponent, {games.load(name).name for name in args.games}, folders)
+    for name, sections in tasks.items():
+        if args.dry_run:
+            say(name)
+        else:
+            replace_file(output / f"{name}.yaml", task_text(sections).encode())
+    for model in models:
+        found = find_config(model, Path(), folders)
+        if found and not find_config(model, output, llm_config_folders(output)):
+            warn(f"a run will not find {found}. Copy it to {llm_config_folders(output)[0]}.")
+    say(f"{'Would write' if args.dry_run else 'Wrote'} {counted(len(tasks), 'task file')} to {output}.")
+    if not args.dry_run:
+        say(f"Price them with: octathlon run {output} --dry-run")
+    return 0

@@ -1,16 +1,15 @@
-"""`octathlon rate`: ratings from saved matches or from a CSV file of results."""
+"""Leaderboards, comparisons of two players and learning curves, as tables."""
 
-import argparse
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from agent_eval.ratings.leaderboards import Leaderboard, Rating, rate
-from agent_eval.ratings.pools import overall, pool_summaries, read_pools
-from agent_eval.ratings.scale import Scale
+from agent_eval.intervals import Interval
+from agent_eval.ratings.comparison import Comparison
+from agent_eval.ratings.leaderboards import Leaderboard, Rating
+from agent_eval.ratings.learning import Curve
 from agent_eval.records.totals import FAULTS, Totals
-from agent_eval.records.trajectory import Summary
-from games._common.errors import InputError
-from octathlon.cli.console import warn
+from games._common.wording import counted
 from octathlon.reports.tables import Cell, DataTable
 
 CAUSES = {
@@ -19,36 +18,6 @@ CAUSES = {
     "unreadable": " The main cause is unreadable replies: try structured_output.",
     "illegal": " The main cause is illegal moves.",
 }
-
-
-def run(args: argparse.Namespace) -> int:
-    if args.csv and any(args.csv.resolve() == source.resolve() for source in args.sources):
-        raise InputError(f"--csv would overwrite {args.csv}, which holds the results. Name another file.")
-    scale = None
-    if args.scale:
-        from octathlon.tasks.suites import scale_named
-
-        scale = scale_named(args.scale)
-    pools, notes = read_pools(args.sources, args.game)
-    for note in notes:
-        warn(note)
-    boards, notes = rate(pools, anchor=args.anchor, prior=args.prior, scale=scale)
-    if not boards:
-        raise InputError(" ".join(["nothing to rate.", *notes]))
-    _show(boards, notes, args.format, matrix=args.matrix)
-    if args.csv:
-        _write_csv(boards, args.csv)
-    return 0
-
-
-def show_ratings(summaries: list[Summary], scale: Scale | None = None, *, overall_only: bool = False) -> None:
-    """Print the ratings of a run that has just ended."""
-    pools, notes = pool_summaries(summaries)
-    whole, conflicts = overall(pools)
-    if whole:
-        pools = [whole] if overall_only else [*pools, whole]
-    boards, gaps = rate(pools, scale=scale)
-    _show(boards, notes + conflicts + gaps, "text", matrix=False)
 
 
 def fallback_flag(player: str, totals: Totals) -> str:
@@ -60,15 +29,7 @@ def interval_text(rating: Rating, board: Leaderboard) -> str:
     return "fixed" if board.scale and rating.low == rating.high else f"{round(rating.low)} to {round(rating.high)}"
 
 
-def _show(boards: Sequence[Leaderboard], notes: Sequence[str], style: str, *, matrix: bool) -> None:
-    for note in notes:
-        warn(note)
-    for board in boards:
-        for table in _tables(board, matrix=matrix):
-            table.show(style)
-
-
-def _tables(board: Leaderboard, *, matrix: bool) -> Iterator[DataTable]:
+def leaderboard_tables(board: Leaderboard, *, matrix: bool = False) -> Iterator[DataTable]:
     callers = {r.player: r.totals for r in board.ratings if r.totals and (r.totals.calls or r.totals.fallbacks)}
     yield _ratings(board, callers)
     if callers:
@@ -108,7 +69,7 @@ def _matrix(board: Leaderboard) -> DataTable:
     return DataTable(f"{board.name}: win rate (%) of row against column", columns, rows)
 
 
-def _write_csv(boards: Sequence[Leaderboard], path: Path) -> None:
+def write_ratings(boards: Sequence[Leaderboard], path: Path) -> None:
     """The overall ratings if there are any. A sixth column names the scale where five alone would mislead."""
     boards = [board for board in boards if board.game is None] or boards
     named = len(boards) > 1 or boards[0].simulated
@@ -134,3 +95,53 @@ def _dollars(dollars: float | None) -> str:
     if dollars is None:
         return "unknown"
     return "<0.0001" if 0 < dollars < 0.0001 else f"{dollars:.{4 if 0 < dollars < 0.1 else 2}f}"
+
+
+def comparison_table(comparisons: Sequence[Comparison], first: str, second: str) -> DataTable:
+    rows = [
+        [c.name, f"{c.ahead}-{c.seeds - c.ahead - c.behind}-{c.behind}", _lead(c.lead), _score(c.score)]
+        for c in comparisons
+    ]
+    columns = ["Game", "Seeds +/=/-", "Lead, % (95%)", "Score gap (95%)"]
+    return DataTable(f"{first} minus {second}", columns, rows, [_verdict(c) for c in comparisons])
+
+
+def _lead(lead: Interval) -> str:
+    return "{} ({} to {})".format(*(round(100 * value) for value in lead))
+
+
+def _score(score: Interval | None) -> str:
+    return "-" if score is None else "{:.1f} ({:.1f} to {:.1f})".format(*score)
+
+
+def _verdict(comparison: Comparison) -> str:
+    finding = f"{comparison.better} is better" if comparison.better else "no clear difference"
+    return f"{comparison.name}: {finding}, over {counted(comparison.seeds, 'shared seed')}."
+
+
+def curve_table(curve: Curve) -> DataTable:
+    match = curve.example
+    against = f" against {', '.join(curve.opponents)}" if curve.opponents else ""
+    title = f"{match.game}{' (simulator)' * match.simulated}, {match.scene}: {curve.player}{against}"
+    rows: list[list[Cell]] = [
+        [f"{block.first} to {block.last}", *_cells(curve, block.with_memory), *_cells(curve, block.without)]
+        for block in curve.blocks
+    ]
+    columns = ["Matches", "With memory", "95%", "Without", "95%"]
+    measure = "mean score" if curve.by_score else "points"
+    return DataTable(f"{title}; {measure} over {curve.series} series", columns, rows, [_gain(curve), *curve.notes])
+
+
+def _gain(curve: Curve) -> str:
+    if curve.gain is None:
+        return "To compare, play the same model and opponents without memory, as `octathlon learn` does."
+    mean, interval = _cells(curve, curve.gain, "+")
+    verdict = "helps" if curve.gain.low > 0 else "hurts" if curve.gain.high < 0 else "makes no clear difference"
+    return f"Memory {verdict}: {mean} in the later half (95%: {interval})."
+
+
+def _cells(curve: Curve, found: Interval | None, sign: str = "") -> list[str]:
+    if found is None:
+        return ["-", "-"]
+    mean, low, high = (format(figure, f"{sign}.1f" if curve.by_score else f"{sign}.0%") for figure in found)
+    return [mean, f"{low} to {high}" if math.isfinite(found.low) else "unknown"]

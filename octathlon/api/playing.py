@@ -1,0 +1,278 @@
+"""`play`, `tournament` and `run`, and their async twins."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypedDict, Unpack, overload
+
+from octathlon.api.experiment import Estimate
+from octathlon.api.requests import (
+    Names,
+    Place,
+    Players,
+    carry_out,
+    carry_out_async,
+    line_up,
+    round_robin,
+    tasks_or_suite,
+)
+from octathlon.api.results import Results
+from octathlon.events import Listener
+from octathlon.tasks.task import OnInvalid
+
+
+class Options(TypedDict, total=False):
+    on_invalid: OnInvalid | None
+    budget_usd: float | None
+    workers: int | None
+    concurrency: int | None
+    ray_address: str | None
+    wandb: bool
+    weave: bool
+    on_event: Listener | None
+
+
+class AllOptions(Options, total=False):
+    """For the overloads, which only tell a type checker what `dry_run` returns."""
+
+    matches: int | None
+    seed: int | None
+    settings: Mapping[str, Any] | None
+    output: Place | None
+
+
+@overload
+def play(game: str, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[AllOptions]) -> Results: ...
+@overload
+def play(game: str, players: Players, *, dry_run: Literal[True], **options: Unpack[AllOptions]) -> Estimate: ...
+def play(
+    game: str,
+    players: Players,
+    *,
+    matches: int | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    output: Place | None = None,
+    dry_run: bool = False,
+    **options: Unpack[Options],
+) -> Results | Estimate:
+    """Play one line-up, with the seats rotated over each seed, and return the `Results`.
+
+    It raises `InputError` before any call is paid for, and `RunError` if matches stop. After an interrupt it saves the
+    replies in flight, and the same call goes on from there.
+
+    Args:
+        `game`: A name from `games.names()`.
+        `players`: Each is a name such as `"bot"` or `"openai:gpt-4o"`, a mapping with the keys of an LLM config, or a
+            `Player` class.
+        `matches`: How many single matches; 1 by default.
+        `seed`: The first seed.
+        `settings`: The game's settings. With several games, `game.key` is meant for one of them.
+        `output`: The folder for the matches, by default `output`. Those that it already holds are not played again.
+        `dry_run`: Call nothing, and return an `Estimate` of the cost.
+        `**options`: `budget_usd`, a hard cap on the cost; `on_invalid`, `"random"` or `"forfeit"`; `workers`;
+            `concurrency`; `ray_address`; `wandb`; `weave`; and `on_event`, which is called with each `Progress` and
+            `Notice` in place of the usual display.
+    """
+    return carry_out(
+        line_up(game, players), matches=matches, seed=seed, settings=settings, output=output, dry_run=dry_run, **options
+    )
+
+
+@overload
+async def play_async(
+    game: str, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[AllOptions]
+) -> Results: ...
+@overload
+async def play_async(
+    game: str, players: Players, *, dry_run: Literal[True], **options: Unpack[AllOptions]
+) -> Estimate: ...
+async def play_async(
+    game: str,
+    players: Players,
+    *,
+    matches: int | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    output: Place | None = None,
+    dry_run: bool = False,
+    **options: Unpack[Options],
+) -> Results | Estimate:
+    """`play` on the running event loop, with the same arguments. Cancelling it is like an interrupt."""
+    return await carry_out_async(
+        line_up(game, players), matches=matches, seed=seed, settings=settings, output=output, dry_run=dry_run, **options
+    )
+
+
+@overload
+def tournament(
+    games: Names, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[AllOptions]
+) -> Results: ...
+@overload
+def tournament(
+    games: Names, players: Players, *, dry_run: Literal[True], **options: Unpack[AllOptions]
+) -> Estimate: ...
+def tournament(
+    games: Names,
+    players: Players,
+    *,
+    matches: int | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    output: Place | None = None,
+    dry_run: bool = False,
+    **options: Unpack[Options],
+) -> Results | Estimate:
+    """Play a round robin, and return the `Results`.
+
+    Args:
+        `games`: One name, several, or `"all"`.
+        `players`: Two or more, given as for `play`.
+        `matches`: Single matches for each pairing and game; 2 by default.
+        `seed`: The first seed.
+        `settings`: The game's settings. With several games, `game.key` is meant for one of them.
+        `output`: The folder for the matches, by default `output`. Those that it already holds are not played again.
+        `dry_run`: Call nothing, and return an `Estimate` of the cost.
+        `**options`: As for `play`.
+    """
+    return carry_out(
+        round_robin(games, players),
+        matches=matches,
+        seed=seed,
+        settings=settings,
+        output=output,
+        dry_run=dry_run,
+        **options,
+    )
+
+
+@overload
+async def tournament_async(
+    games: Names, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[AllOptions]
+) -> Results: ...
+@overload
+async def tournament_async(
+    games: Names, players: Players, *, dry_run: Literal[True], **options: Unpack[AllOptions]
+) -> Estimate: ...
+async def tournament_async(
+    games: Names,
+    players: Players,
+    *,
+    matches: int | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    output: Place | None = None,
+    dry_run: bool = False,
+    **options: Unpack[Options],
+) -> Results | Estimate:
+    """`tournament` on the running event loop, with the same arguments. Cancelling it is like an interrupt."""
+    return await carry_out_async(
+        round_robin(games, players),
+        matches=matches,
+        seed=seed,
+        settings=settings,
+        output=output,
+        dry_run=dry_run,
+        **options,
+    )
+
+
+@overload
+def run(
+    tasks: Place | Iterable[Place] = (),
+    *,
+    suite: Place | None = None,
+    players: Players = (),
+    games: Names = (),
+    dry_run: Literal[False] = False,
+    **options: Unpack[AllOptions],
+) -> Results: ...
+@overload
+def run(
+    tasks: Place | Iterable[Place] = (),
+    *,
+    suite: Place | None = None,
+    players: Players = (),
+    games: Names = (),
+    dry_run: Literal[True],
+    **options: Unpack[AllOptions],
+) -> Estimate: ...
+def run(
+    tasks: Place | Iterable[Place] = (),
+    *,
+    suite: Place | None = None,
+    players: Players = (),
+    games: Names = (),
+    matches: int | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    output: Place | None = None,
+    dry_run: bool = False,
+    **options: Unpack[Options],
+) -> Results | Estimate:
+    """Play task files or a suite, and return the `Results`.
+
+    Args:
+        `tasks`: Task files, or folders of them.
+        `suite`: In place of `tasks`, a suite's name, such as `"lite-v1"`, or its file.
+        `players`: Who plays the suite, given as for `play`.
+        `games`: Only these games of the suite.
+        `matches`: Matches for each task, in place of its own number.
+        `seed`: The first seed.
+        `settings`: The game's settings. With several games, `game.key` is meant for one of them.
+        `output`: The folder for the matches, by default `output`. Those that it already holds are not played again.
+        `dry_run`: Call nothing, and return an `Estimate` of the cost.
+        `**options`: As for `play`.
+    """
+    return carry_out(
+        tasks_or_suite(tasks, suite, players, games),
+        matches=matches,
+        seed=seed,
+        settings=settings,
+        output=output,
+        dry_run=dry_run,
+        **options,
+    )
+
+
+@overload
+async def run_async(
+    tasks: Place | Iterable[Place] = (),
+    *,
+    suite: Place | None = None,
+    players: Players = (),
+    games: Names = (),
+    dry_run: Literal[False] = False,
+    **options: Unpack[AllOptions],
+) -> Results: ...
+@overload
+async def run_async(
+    tasks: Place | Iterable[Place] = (),
+    *,
+    suite: Place | None = None,
+    players: Players = (),
+    games: Names = (),
+    dry_run: Literal[True],
+    **options: Unpack[AllOptions],
+) -> Estimate: ...
+async def run_async(
+    tasks: Place | Iterable[Place] = (),
+    *,
+    suite: Place | None = None,
+    players: Players = (),
+    games: Names = (),
+    matches: int | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    output: Place | None = None,
+    dry_run: bool = False,
+    **options: Unpack[Options],
+) -> Results | Estimate:
+    """`run` on the running event loop, with the same arguments. Cancelling it is like an interrupt."""
+    return await carry_out_async(
+        tasks_or_suite(tasks, suite, players, games),
+        matches=matches,
+        seed=seed,
+        settings=settings,
+        output=output,
+        dry_run=dry_run,
+        **options,
+    )

@@ -1,0 +1,180 @@
+"""One call of `play`, `tournament` or `run`: its checked arguments, and how it is carried out."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from agent_manager.config import folded_keys
+from agent_manager.providers.config import DOTENV
+from games import InputError, Settings
+from octathlon.api.display import default_listener
+from octathlon.api.experiment import Estimate, Experiment, RunOptions, RunReport, read_dotenv
+from octathlon.api.flags import errors_naming_arguments, naming_arguments
+from octathlon.api.results import Results
+from octathlon.blocking import follow
+from octathlon.events import Event, Listener, Notice
+from octathlon.paths import DEFAULT_OUTPUT
+from octathlon.store.folder import Store
+from octathlon.tasks import lineups, selection
+from octathlon.tasks.lineups import GivenPlayer
+from octathlon.tasks.suites import Suite
+from octathlon.tasks.task import MAX_MATCHES, OnInvalid, Overrides, Task
+
+Players = GivenPlayer | Iterable[GivenPlayer]
+Names = str | Iterable[str]
+Place = str | PathLike[str]
+
+
+class RunError(RuntimeError):
+    """Some matches could not be finished. Every reply is saved, and the same call goes on from there."""
+
+    results: Results
+    """The matches that did finish."""
+
+    def __init__(self, message: str, results: Results) -> None:
+        super().__init__(message)
+        self.results = results
+
+    def __reduce__(self) -> tuple[type["RunError"], tuple[str, Results]]:
+        return RunError, (str(self), self.results)
+
+
+class RunRequest(Settings):
+    matches: int | None = Field(default=None, ge=1, le=MAX_MATCHES)
+    seed: int | None = Field(default=None, ge=0, le=10**15)
+    settings: dict[str, Any] = Field(default_factory=dict)
+    output: Path | None = None
+    dry_run: bool = False
+    on_invalid: OnInvalid | None = None
+    budget_usd: float | None = Field(default=None, ge=0, le=10**9)
+    workers: int | None = Field(default=None, ge=1, le=256)
+    concurrency: int | None = Field(default=None, ge=1, le=10_000)
+    ray_address: str | None = None
+    wandb: bool = False
+    weave: bool = False
+    on_event: Listener | None = None
+
+    @property
+    def overrides(self) -> Overrides:
+        return Overrides(folded_keys(self.settings, "settings"), self.matches, self.seed, self.on_invalid)
+
+    @property
+    def run_options(self) -> RunOptions:
+        """The process outlives an interrupt, so it can wait for every reply that has been paid for."""
+        chosen = self.model_dump(include={"workers", "concurrency", "budget_usd", "ray_address", "wandb", "weave"})
+        return RunOptions(**chosen, wind_down_seconds=math.inf)
+
+    @property
+    def folder(self) -> Path | None:
+        return self.output and self.output.expanduser()
+
+    def experiment(self, tasks: list[Task], suite: Suite | None = None) -> Experiment:
+        return Experiment(tasks, Store(self.folder or DEFAULT_OUTPUT), self.run_options, suite)
+
+
+Planner = Callable[[RunRequest, Listener], Experiment]
+
+
+def carry_out(planner: Planner, **arguments: object) -> Results | Estimate:
+    request = RunRequest.read(arguments)
+    return follow(lambda send: _carried_out(planner, request, send), request.on_event or default_listener())
+
+
+async def carry_out_async(planner: Planner, **arguments: object) -> Results | Estimate:
+    request = RunRequest.read(arguments)
+    listener = request.on_event or default_listener()
+    failures: list[Exception] = []
+
+    def guarded(event: Event) -> None:
+        """An error here must not pass for a match's crash. It stops the run, and is raised afterwards."""
+        try:
+            if not failures:
+                listener(event)
+        except Exception as error:
+            failures.append(error)
+            running.cancel()
+
+    running = asyncio.ensure_future(_carried_out(planner, request, guarded))
+    try:
+        return await running
+    finally:
+        if failures:
+            raise failures[0]
+
+
+async def _carried_out(planner: Planner, request: RunRequest, send: Listener) -> Results | Estimate:
+    """It runs as a task of its own, so `DOTENV` is set for this call alone."""
+
+    def listener(event: Event) -> None:
+        send(replace(event, message=naming_arguments(event.message)) if isinstance(event, Notice) else event)
+
+    with errors_naming_arguments():
+        DOTENV.set(read_dotenv())
+        experiment = planner(request, listener)
+        if request.dry_run:
+            return await experiment.estimate()
+        report = await experiment.play(listener)
+    if report.interrupted:
+        raise asyncio.CancelledError
+    return _concluded(experiment, report, listener)
+
+
+def _concluded(experiment: Experiment, report: RunReport, listener: Listener) -> Results:
+    """Reaching the budget is what the caller asked for, so it is no error."""
+    results = experiment.results()
+    if any(cause != "budget" for cause, _ in report.stopped):
+        advice = "Every reply so far is saved: make the same call again to go on."
+        raise RunError(naming_arguments(" ".join([*report.problems(), advice])), results)
+    for problem in report.problems():
+        listener(Notice(f"{problem} To go on, make the same call again with a higher --budget-usd."))
+    return results
+
+
+def line_up(game: str, players: Players) -> Planner:
+    def plan(request: RunRequest, listener: Listener) -> Experiment:
+        return request.experiment([lineups.lineup_task(game, _players(players), request.overrides)])
+
+    return plan
+
+
+def round_robin(games: Names, players: Players) -> Planner:
+    def plan(request: RunRequest, listener: Listener) -> Experiment:
+        tasks = lineups.tournament_tasks(_listed(games), _players(players), request.overrides, listener)
+        return request.experiment(tasks)
+
+    return plan
+
+
+def tasks_or_suite(tasks: Place | Iterable[Place], suite: Place | None, players: Players, games: Names) -> Planner:
+    def plan(request: RunRequest, listener: Listener) -> Experiment:
+        paths = [Path(path).expanduser() for path in _listed(tasks)]
+        if bool(paths) == bool(suite):
+            raise InputError("run needs task files or a suite, as in run(suite='lite-v1', players=['bot']). Give one.")
+        if suite:
+            chosen = Suite.named(str(suite))
+            planned = lineups.suite_tasks(chosen, _players(players), _listed(games), request.overrides, listener)
+            return request.experiment(planned, chosen)
+        if _listed(players) or _listed(games):
+            raise InputError("`players` and `games` go with `suite`. A task file names its own.")
+        files = selection.read_selected(paths, [], None, request.overrides, listener)
+        return Experiment.of_files(files, paths, request.folder, request.run_options)
+
+    return plan
+
+
+def _players(given: Players) -> list[GivenPlayer]:
+    if not (players := _listed(given)):
+        raise InputError("players: is empty. Name at least one, as in ['openai:gpt-4o', 'bot'].")
+    return players
+
+
+def _listed(given: Any) -> list[Any]:
+    """One thing stands for a list of one."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    return list(given) if several else [] if given is None else [given]

@@ -1,0 +1,169 @@
+"""Finished matches, as data frames and as scores, ratings and comparisons."""
+
+import functools
+import logging
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agent_eval.ratings.comparison import compare
+from agent_eval.ratings.leaderboards import rate
+from agent_eval.ratings.matches import Pool
+from agent_eval.ratings.pools import pool_summaries, with_overall
+from agent_eval.ratings.scale import Scale
+from agent_eval.records.files import read_summaries
+from agent_eval.records.trajectory import Summary
+from agent_eval.scores.rubric import Rubric
+from agent_eval.scores.scoreboard import Scoreboard, score
+from games import InputError
+from games._common.settings import composed
+from games._common.text import printable
+from games._common.wording import counted, listed
+from octathlon.api.flags import errors_naming_arguments, naming_arguments
+from octathlon.paths import DEFAULT_OUTPUT
+from octathlon.reports import data_frames
+from octathlon.reports.rating_tables import fallback_flag
+from octathlon.tasks.suites import Suite, load_rubric, load_scale
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+logger = logging.getLogger("octathlon")
+
+
+def load(*folders: str | PathLike[str]) -> "Results":
+    """The finished matches in or below these `folders`, each once. The default is `output`."""
+    results = Results.in_folders([Path(folder).expanduser() for folder in folders] or [DEFAULT_OUTPUT])
+    _warn(results.notes)
+    return results
+
+
+class Results:
+    """A set of finished matches. Each frame is read from their files when it is first used."""
+
+    summaries: list[Summary]
+    paths: dict[str, Path]
+    """Each match's trajectory, by the match's id."""
+    unfinished: int
+    """How many more were asked for or started. They are in no frame and no figure."""
+    notes: list[str]
+    """What was left out, and why."""
+
+    def __init__(
+        self,
+        summaries: Sequence[Summary],
+        paths: Mapping[str, Path],
+        *,
+        unfinished: int = 0,
+        notes: Sequence[str] = (),
+        scale: str | None = None,
+    ) -> None:
+        self.summaries = list(summaries)
+        self.paths = {match_id: path.absolute() for match_id, path in paths.items()}
+        self.unfinished = unfinished
+        self.notes = list(notes)
+        self._scale = scale
+
+    @classmethod
+    def in_folders(cls, folders: Sequence[Path]) -> "Results":
+        found = read_summaries(folders)
+        found.require_any(folders)
+        return cls(found.summaries, found.paths, unfinished=found.unfinished, notes=found.notes)
+
+    def __repr__(self) -> str:
+        games = listed({summary.game for summary in self.summaries})
+        players = listed({seat.entrant.label for summary in self.summaries for seat in summary.seats})
+        played = f" of {games}, played by {players}" if self.summaries else ""
+        unfinished = f"; {self.unfinished:,} unfinished" if self.unfinished else ""
+        return printable(f"<Results: {counted(len(self.summaries), 'match')}{played}{unfinished}>")
+
+    @functools.cached_property
+    def matches(self) -> "pd.DataFrame":
+        """A row for each seat in each match: who played, how it ended, what it cost, and the game's metrics."""
+        return data_frames.matches(self.summaries)
+
+    @functools.cached_property
+    def decisions(self) -> "pd.DataFrame":
+        """A row for each decision that had more than one possible answer."""
+        return data_frames.decisions(self.summaries, self.paths)
+
+    @functools.cached_property
+    def calls(self) -> "pd.DataFrame":
+        """A row for each call to a model, rejected ones too: prompt, reply, reasoning, fault, tokens and cost."""
+        return data_frames.calls(self.summaries, self.paths)
+
+    @errors_naming_arguments()
+    def score(
+        self, *, rubric: Rubric | str | Path = "v1", suite: str | None = None, by_game: bool = False
+    ) -> "pd.DataFrame":
+        """Ability scores with 95% intervals, a row for each evaluated player.
+
+        Args:
+            `rubric`: A shipped rubric's name, a file, or what `load_rubric` gave.
+            `suite`: Count only the matches of this suite.
+            `by_game`: Give a row for each player and game.
+        """
+        board, notes = self.scoreboard(rubric if isinstance(rubric, Rubric) else load_rubric(rubric), suite)
+        flags = [fallback_flag(one.player, one.totals) for one in board.players if one.totals.flagged]
+        return _noted(data_frames.scores(board, by_game=by_game), [*notes, *board.notes, *flags])
+
+    @errors_naming_arguments()
+    def rate(
+        self,
+        *,
+        game: str | None = None,
+        anchor: str | None = None,
+        scale: Scale | str | None = None,
+        prior: float | None = None,
+    ) -> "pd.DataFrame":
+        """Elo ratings with 95% intervals, a row for each player in each game, and in `overall` if there are several.
+
+        Args:
+            `game`: Only this game.
+            `anchor`: Show this player at 0, in place of the mean.
+            `scale`: Hold the scripted players at these fixed ratings. A suite's results use its own by default.
+            `prior`: The number of imaginary drawn matches that keep a perfect record finite.
+        """
+        scale = scale or (self._scale if anchor is None else None)
+        pools, notes = self._pools(game)
+        fixed = load_scale(scale) if isinstance(scale, str) else scale
+        boards, gaps = rate(pools, anchor=anchor, prior=prior, scale=fixed)
+        if not boards:
+            raise InputError(" ".join(["nothing to rate.", *gaps]))
+        for board in boards:
+            flags = [fallback_flag(r.player, r.totals) for r in board.ratings if r.totals and r.totals.flagged]
+            gaps += [f"{board.name}: {note}" for note in flags + board.notes]
+        return _noted(data_frames.ratings(boards), notes + gaps)
+
+    @errors_naming_arguments()
+    def compare(self, a: str, b: str, *, game: str | None = None) -> "pd.DataFrame":
+        """Player `a` minus player `b` on the seeds that they share, a row for each game. `game` picks one."""
+        pools, notes = self._pools(game)
+        return _noted(data_frames.comparisons(compare(pools, composed(a), composed(b))), notes)
+
+    def scoreboard(self, rubric: Rubric, suite: str | None) -> tuple[Scoreboard, list[str]]:
+        """What `score` tabulates, and a note on each player that has not finished the suite."""
+        summaries, notes = Suite.named(suite).select(self.summaries) if suite else (self.summaries, [])
+        if suite and not summaries:
+            raise InputError(f"no match of {suite} is there. Play it with: octathlon run --suite {suite} ...")
+        board = score(summaries, rubric)
+        if not board.players:
+            raise InputError(" ".join(["no match has an evaluated player with a metric to score.", *board.notes]))
+        return board, notes
+
+    def _pools(self, game: str | None) -> tuple[list[Pool], list[str]]:
+        pools, notes = pool_summaries(self.summaries)
+        pools, conflicts = with_overall(pools, game)
+        return pools, notes + conflicts
+
+
+def _noted(frame: "pd.DataFrame", notes: Sequence[str]) -> "pd.DataFrame":
+    frame.attrs["notes"] = list(map(naming_arguments, notes))
+    _warn(frame.attrs["notes"])
+    return frame
+
+
+def _warn(notes: Sequence[str]) -> None:
+    for note in notes:
+        logger.warning("%s", printable(note))

@@ -1,0 +1,88 @@
+"""`octathlon verify`, `replay` and `export`."""
+
+import argparse
+import asyncio
+from collections import Counter
+from pathlib import Path
+
+from agent_eval.records.files import read_trajectory, trajectory_paths
+from games import InputError
+from games._common.wording import counted
+from octathlon.cli.console import fail, say, warn
+from octathlon.cli.interrupts import complete
+from octathlon.match import verify as verification
+from octathlon.reports.exports import dataset
+from octathlon.reports.transcript import transcript
+
+
+def verify(args: argparse.Namespace) -> int:
+    paths = list(trajectory_paths(args.source))
+    if not paths:
+        raise InputError(f"{args.source}: holds no finished match. Name the output folder of a run.")
+    return complete(_verify_all(paths))
+
+
+async def _verify_all(paths: list[Path]) -> int:
+    unverifiable: Counter[str] = Counter()
+    failed = 0
+    for path in paths:
+        await asyncio.sleep(0)  # Ctrl-C takes effect here.
+        problem = None
+        try:
+            await verification.verify(read_trajectory(path))
+        except verification.Unverifiable as reason:
+            unverifiable[str(reason)] += 1
+        except InputError as error:
+            problem = str(error)
+        except verification.Mismatch as error:
+            problem = f"{path}: {error}."
+        except Exception as error:
+            problem = f"{path}: the replay crashed: {error!r}"
+        if problem:
+            failed += 1
+            fail(problem)
+    for why, count in unverifiable.items():
+        say(f"{counted(count, 'match')} unverifiable: {why.removesuffix('.')}.")
+    verified = len(paths) - failed - unverifiable.total()
+    say(f"{verified:,} of {counted(len(paths), 'match')} verified" + (f", {failed:,} failed." if failed else "."))
+    return 1 if failed else 0
+
+
+def replay(args: argparse.Namespace) -> int:
+    source = args.source.with_suffix(".json") if args.source.suffix == ".log" else args.source
+    path = max(trajectory_paths(source), key=lambda candidate: candidate.stat().st_mtime, default=None)
+    if path is None:
+        raise InputError(f"{source}: holds no finished match. Name a match's .json file.")
+    trajectory = read_trajectory(path)
+    seats = len(trajectory.summary.seats)
+    if args.seat is not None and args.seat >= seats:
+        raise InputError(f"--seat: this match has seats 0 to {seats - 1}.")
+    if args.gif:
+        from octathlon.reports.gif import write_gif
+
+        print(f"Wrote {write_gif(trajectory, args.gif, args.seat)} pictures to {args.gif}")
+        return 0
+    waiting = args.step
+    for block in transcript(trajectory, prompts=args.prompts, seat=args.seat):
+        print(block, end="" if waiting else "\n")
+        if waiting:
+            try:
+                input()
+            except EOFError:
+                print()
+                waiting = False
+    return 0
+
+
+def export(args: argparse.Namespace) -> int:
+    wanted = dataset.Selection(args.game, args.player, args.outcome, args.split)
+    tally = dataset.export(args.source, args.to, args.format, wanted)
+    for reason, count in tally.left_out.items():
+        warn(f"left out {counted(count, 'match')}: {reason.removesuffix('.')}.")
+    if not tally.rows:
+        pairs = " A pair needs a model's rejected try, or a move by a game's own bot." * (args.format == "preference")
+        filters = " with these filters" * bool(args.game or args.player or args.outcome or args.split)
+        raise InputError(f"nothing to export from {args.source}{filters}.{pairs}")
+    by_player = ", ".join(f"{player} {count:,}" for player, count in tally.rows.most_common())
+    say(f"Wrote {counted(tally.rows.total(), 'row')} from {counted(tally.matches, 'match')} to {args.to}: {by_player}.")
+    return 0

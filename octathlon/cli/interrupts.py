@@ -1,0 +1,59 @@
+"""What Ctrl-C does to a command."""
+
+import asyncio
+import contextlib
+import signal
+import threading
+from collections.abc import Callable, Coroutine, Iterator
+from types import FrameType
+from typing import Any, TypeVar
+
+from octathlon.blocking import new_loop, result_of
+
+T = TypeVar("T")
+_PRESSES_THAT_CANCEL = 2
+"""The first lets calls in flight arrive, and the second does not. A third breaks into code that never yields."""
+
+
+def complete(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Run it on this thread, or on another if this one has an event loop already. Ctrl-C cancels it."""
+    if _loop_is_running():
+        return result_of(coroutine)
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        loop = runner.get_loop()
+        task = loop.create_task(coroutine)
+        presses = 0
+
+        def cancel(number: int, frame: FrameType | None) -> None:
+            nonlocal presses
+            presses += 1
+            if presses > _PRESSES_THAT_CANCEL:
+                raise KeyboardInterrupt
+            loop.call_soon_threadsafe(task.cancel)
+
+        with on_ctrl_c(cancel):
+            try:
+                return loop.run_until_complete(task)
+            except asyncio.CancelledError:
+                raise KeyboardInterrupt from None
+
+
+@contextlib.contextmanager
+def on_ctrl_c(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
+    """Only the main thread gets signals, and a process that was started deaf to Ctrl-C stays so."""
+    if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
+        yield
+        return
+    earlier = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+
+def _loop_is_running() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

@@ -1,0 +1,197 @@
+"""Tasks for players that are named in a command or a call: one line-up, a round robin, a suite or a learning series."""
+
+import functools
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import games
+from agent_manager.config import folded_keys
+from games import InputError, Player
+from games._common.errors import brief
+from games._common.settings import fold
+from games.game import AnyGame
+from games.players import scripted_name
+from octathlon.events import Listener, Notice
+from octathlon.paths import llm_config_folders
+from octathlon.tasks.files import player_of_entry, under
+from octathlon.tasks.players import HUMAN, PlayerSpec, each_variant, player_named
+from octathlon.tasks.suites import Suite
+from octathlon.tasks.task import MAX_MATCHES, Overrides, Task, game_settings, require_known, settings_for
+from octathlon.tasks.user_classes import UserClass
+
+GivenPlayer = str | Mapping[str, Any] | type[Player]
+"""A name, the keys of a task file's `agent` entry, or a class."""
+
+TOURNAMENT_MATCHES = 2
+SERIES_MATCHES = 20
+_SEEDS_PER_SERIES = MAX_MATCHES
+
+
+def named_games(names: Sequence[str]) -> list[type[AnyGame]]:
+    chosen: list[type[AnyGame]] = []
+    for name in names:
+        if fold(name) == "all":
+            chosen += [game for game in map(games.load, games.names()) if not game.variant_of]
+        else:
+            chosen.append(games.load(name))
+    return list(dict.fromkeys(chosen))
+
+
+def with_variants(players: Sequence[GivenPlayer]) -> list[GivenPlayer]:
+    """Each config with `variants` gives way to all that it stands for."""
+    folders = llm_config_folders()
+    return [one for given in players for one in (each_variant(given, folders) if isinstance(given, str) else [given])]
+
+
+def player_spec(given: GivenPlayer, game: type[AnyGame] | None) -> PlayerSpec:
+    if isinstance(given, str):
+        return player_named(given, game, llm_config_folders())
+    if isinstance(given, type):
+        given = {"player": given}
+    if not isinstance(given, Mapping):
+        each_match = " Give its class, since each match makes its own." * hasattr(given, "decide")
+        raise InputError(f"players: needs names, configs or classes, not {brief(given)}.{each_match}")
+    with under("players"):
+        return _of_keys(folded_keys(given, ""), game)
+
+
+def _of_keys(keys: dict[str, Any], game: type[AnyGame] | None) -> PlayerSpec:
+    read = functools.partial(player_of_entry, variants={}, game=game, folder=Path(), folders=llm_config_folders())
+    if isinstance(keys.get("player"), type):
+        user_class = UserClass(keys["player"], keys.pop("agent_args", None))
+        user_class.require_callable_with()
+        if other := next((key for key in keys if key not in ("player", "label", "evaluated", "seat", "latency")), None):
+            raise InputError(f"{other}: does not go with a class. Remove it.")
+        who = read(keys | {"player": HUMAN})
+        label = who.label if keys.get("label") else who.label.replace(HUMAN, user_class.cls.__name__)
+    elif isinstance(keys.get("agent"), type):
+        user_class = UserClass(keys.pop("agent"), keys.pop("agent_args", None))
+        user_class.require_callable_with("model", "options")
+        if not (who := read(keys)).config:
+            raise InputError(f"agent: is for models, and {who.label} is not one. Remove it.")
+        label = who.label if keys.get("label") else f"{who.label}+{user_class.cls.__name__}"
+    else:
+        return read(keys)
+    made = PlayerSpec.of(label, config=who.config, user_class=user_class, latency=who.latency)
+    return replace(made, evaluated=who.evaluated, seats=who.seats)
+
+
+def lineup_task(game_name: str, players: Sequence[GivenPlayer], overrides: Overrides) -> Task:
+    game = games.load(game_name)
+    require_known(overrides.settings, [game])
+    return _task(game, [player_spec(given, game) for given in players], overrides, matches=1, seats=len(players))
+
+
+def tournament_tasks(
+    game_names: Sequence[str], players: Sequence[GivenPlayer], overrides: Overrides, listener: Listener
+) -> list[Task]:
+    """One game's own scripted player sits the other games out."""
+    chosen, players = named_games(game_names), with_variants(players)
+    require_known(overrides.settings, chosen)
+    tasks = []
+    for game in chosen:
+        field = []
+        for given in players:
+            if (
+                isinstance(given, str)
+                and not scripted_name(game, given)
+                and any(scripted_name(g, given) for g in chosen)
+            ):
+                listener(Notice(f"{given} does not play {game.name}."))
+            else:
+                field.append(player_spec(given, game))
+        tasks += _round_robin(game, field, overrides)
+    if not tasks:
+        raise InputError("a tournament needs two different players. Name more after --players.")
+    return tasks
+
+
+def suite_tasks(
+    suite: Suite, players: Sequence[GivenPlayer], game_names: Sequence[str], overrides: Overrides, listener: Listener
+) -> list[Task]:
+    scenes = suite.scenes_of(game_names)
+    require_known(overrides.settings, [scene.game_type for scene in scenes])
+    players = with_variants(players)
+    tasks = [
+        task
+        for number, given in enumerate(players)
+        if given not in players[:number]
+        for scene in scenes
+        for task in suite.tasks(scene, player_spec(given, scene.game_type), overrides)
+    ]
+    if overrides != Overrides():
+        listener(Notice(f"with --set, --matches, --seed or --on-invalid, the results are not those of {suite.name}."))
+    return tasks
+
+
+def series_tasks(game_name: str, players: Sequence[GivenPlayer], series: int, overrides: Overrides) -> list[Task]:
+    """Series of matches by the first player with memory, and as many by the same model without."""
+    game = games.load(game_name)
+    require_known(overrides.settings, [game])
+    model, *opponents = (player_spec(given, game) for given in players)
+    if not model.config:
+        raise InputError(f"{model.label} is no model, so it cannot keep notes. Name a model first after --players.")
+    for other in opponents:
+        if other.entrant.learns:
+            raise InputError(f"{other.label} has memory, but a curve needs opponents that do not change. Name another.")
+        if other.key == _with_memory(model, False).key:
+            raise InputError(
+                f"without memory, {other.label} could not be told from its opponent. Copy its LLM config under "
+                "another name, and play against that."
+            )
+    if not opponents and not _has_one_seat(game, model, overrides):
+        opponents = [player_named("bot", game, [])]
+    tasks: list[Task] = []
+    for who in (_with_memory(model, True), _with_memory(model, False)):
+        lineup = [who, *(other.as_opponent() for other in opponents)]
+        task = _task(game, lineup, overrides, matches=SERIES_MATCHES, seats=len(players))
+        for number in range(series):
+            name = f"{task.name}, series {number + 1}" if series > 1 else task.name
+            tasks.append(replace(task, name=name, seed=task.seed + number * _SEEDS_PER_SERIES))
+    return tasks
+
+
+def _task(
+    game: type[AnyGame], players: Sequence[PlayerSpec], overrides: Overrides, *, matches: int, seats: int = 0
+) -> Task:
+    """`seats` asks for that many, where the game can vary them."""
+    return Task(
+        name=f"{game.name}: {' vs '.join(dict.fromkeys(player.label for player in players))}",
+        game=game.name,
+        settings=game_settings(game, settings_for(game, overrides.settings), seats, "--set"),
+        players=tuple(players),
+        matches=overrides.matches or matches,
+        seed=overrides.seed or 0,
+        on_invalid=overrides.on_invalid or "random",
+    )
+
+
+def _has_one_seat(game: type[AnyGame], player: PlayerSpec, overrides: Overrides) -> bool:
+    return len(_task(game, [replace(player, evaluated=True, seats=())], overrides, matches=1).table.positions) == 1
+
+
+def _round_robin(game: type[AnyGame], players: Sequence[PlayerSpec], overrides: Overrides) -> list[Task]:
+    """Players are sorted, so that their order changes no match. In a one-seat game each plays alone."""
+    players = sorted({player.key: player for player in players}.values(), key=lambda player: player.label)
+    for first, second in itertools.pairwise(players):
+        if first.label == second.label:
+            raise InputError(f"two different players are called {first.label!r}. Rename one of the config files.")
+    if len(players) < 2:
+        return []
+    lineups = itertools.combinations(players, 1 if _has_one_seat(game, players[0], overrides) else 2)
+    return [_task(game, lineup, overrides, matches=TOURNAMENT_MATCHES) for lineup in lineups]
+
+
+def _with_memory(model: PlayerSpec, memory: bool) -> PlayerSpec:
+    """The entrant as named keeps its label, and so its matches."""
+    assert model.config is not None
+    if model.config.memory == memory:
+        return model
+    label, config = (
+        model.label + ("+memory" if memory else "-no-memory"),
+        model.config.model_copy(update={"memory": memory}),
+    )
+    return PlayerSpec.of(label, config=config, user_class=model.user_class, latency=model.latency)
