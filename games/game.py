@@ -61,7 +61,11 @@ class Game(ABC, Generic[SettingsT]):
     """Raised whenever rules or views change."""
     settings_type: ClassVar[type[Settings]]
     bots: ClassVar[Mapping[str, Callable[[], "Player"]]]
-    """Scripted players by name. `bot` is the strongest."""
+    """Scripted players by name. `bot` is quick and competent, and `expert` is the strongest."""
+    has_expert: ClassVar[bool] = True
+    """Without an `expert` in `bots`, the game gets a plain one. Turn that off where roll-outs would be too slow."""
+    tricks: ClassVar[Mapping[str, Callable[[], "Player"]]] = {}
+    """Policies that understand nothing, by name. They can be played like bots, and must lose to `bot`."""
     metric_definitions: ClassVar[Mapping[str, Metric]] = {}
     has_secrets: ClassVar[bool] = True
     has_secret_turns: ClassVar[bool] = False

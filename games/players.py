@@ -1,17 +1,21 @@
 """What a player is, what it is handed, and the scripted players that every game has."""
 
+import contextlib
 import re
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from random import Random
-from typing import Protocol
+from typing import Protocol, cast
 
-from games._common.errors import unknown
+from games._common.errors import IllegalMove, unknown
 from games._common.settings import fold
-from games.forms import Decision, Move
+from games.forms import Answer, Decision, Move, Text
 from games.game import AnyGame, Snapshot
+from games.search import best_option
 
 TRIES = 3
 """How many replies a player may give to one decision."""
+
+EXPERT = "expert"
 
 _NOISY = re.compile(r"bot_noise(100|[1-9]?\d)")
 
@@ -90,15 +94,67 @@ class NoisyPlayer:
         return decision.sample(seat.rng) if seat.rng.random() < self._share else self._player.decide(seat, decision)
 
 
+class PlainExpert:
+    """For a game with no expert of its own: `bot`'s move, unless roll-outs by `bot` show that another does better."""
+
+    STEPS = 4_000
+    """About how many decisions the roll-outs for one move hold in all."""
+    HORIZON = 200
+    """After so many, a roll-out is judged by the standing."""
+    MOST_OPTIONS = 12
+
+    def __init__(self, new_bot: Callable[[], Player]) -> None:
+        self._new_bot = new_bot
+        self._bot = new_bot()
+
+    def decide(self, seat: Seat, decision: Decision) -> Move:
+        options = self._options(seat, decision)
+        _, steps = self._roll_out(seat.sample_world(seat.rng), seat.index, options[0], 0)
+
+        def value(world: AnyGame, option: Answer, luck: int) -> float:
+            return self._roll_out(world.clone(), seat.index, option, luck)[0]
+
+        return best_option(options, seat.sample_world, value, seat.rng, rollouts=self.STEPS // steps)
+
+    def _options(self, seat: Seat, decision: Decision) -> list[Answer]:
+        """Speech stays as `bot` has it."""
+        options = [decision.checked(cast(Move, self._bot.decide(seat, decision)))]
+        spoken = {field.name: options[0][field.name] for field in decision.fields if isinstance(field, Text)}
+        for _ in range(8 * self.MOST_OPTIONS):
+            with contextlib.suppress(IllegalMove):
+                other = decision.checked(decision.sample(seat.rng) | spoken)
+                if other not in options and len(options) < self.MOST_OPTIONS:
+                    options.append(other)
+        return options
+
+    def _roll_out(self, world: AnyGame, index: int, option: Answer, luck: int) -> tuple[float, int]:
+        """The share of rivals that the seat ends ahead of, and how many decisions that took."""
+        players = [(self._new_bot(), Seat(world, other)) for other in range(world.seats)]
+        for _, seat in players:
+            seat.rng.seed(f"{luck}/{seat.index}")
+        world.apply(index, option)
+        steps = 1
+        while (decisions := world.pending()) and steps < self.HORIZON:
+            bot, seat = players[decisions[0].seat]
+            world.apply(seat.index, decisions[0].only_answer() or cast(Move, bot.decide(seat, decisions[0])))
+            steps += 1
+        standing = world._result()
+        rivals = [rank for other, rank in enumerate(standing.ranks) if world.side_of(other) != world.side_of(index)]
+        if not rivals:
+            return standing.scores[index], steps
+        own = standing.ranks[index]
+        return sum((own < rank) + (own == rank) / 2 for rank in rivals) / len(rivals), steps
+
+
 def scripted_name(game: type[AnyGame], name: str) -> str | None:
     """The proper spelling of a scripted player's name, or `None` if this game has no such player."""
     if noisy := _NOISY.fullmatch(fold(name)):
         return f"bot-noise{noisy[1]}"
-    return next((known for known in ("random", *game.bots) if fold(known) == fold(name)), None)
+    return next((known for known in _named(game) if fold(known) == fold(name)), None)
 
 
 def scripted_names(game: type[AnyGame]) -> list[str]:
-    return list(dict.fromkeys(["random", *game.bots, "bot-noise30", "bot-noise60"]))
+    return list(dict.fromkeys([*_named(game), "bot-noise30", "bot-noise60"]))
 
 
 def scripted_player(game: type[AnyGame], name: str) -> Player:
@@ -107,6 +163,14 @@ def scripted_player(game: type[AnyGame], name: str) -> Player:
         raise unknown(f"{game.title} player", name, scripted_names(game))
     if known in game.bots:
         return game.bots[known]()
+    if known in game.tricks:
+        return game.tricks[known]()
+    if known == EXPERT:
+        return PlainExpert(game.bots["bot"])
     if known == "random":
         return RandomPlayer()
     return NoisyPlayer(game.bots["bot"](), int(known.removeprefix("bot-noise")) / 100)
+
+
+def _named(game: type[AnyGame]) -> list[str]:
+    return ["random", *game.bots, *[EXPERT] * game.has_expert, *game.tricks]

@@ -30,6 +30,7 @@ class Civilization(Game[CivSettings]):
     version = 1
     settings_type = CivSettings
     bots: ClassVar[Mapping[str, Callable[[], Player]]] = {"bot": Builder}
+    has_expert = False
     log_lines = 20
     metric_definitions: ClassVar[Mapping[str, Metric]] = metrics.DEFINITIONS
     harder_settings = ({"ai_level": "hard"}, {"ai_level": "cheating"})

@@ -21,11 +21,12 @@ from games.envs.gymnasium_env import GameEnv
 from games.envs.pettingzoo_env import GameAECEnv
 from games.forms import Move
 from games.game import AnyGame
-from games.players import Seat, scripted_player
+from games.players import EXPERT, Seat, scripted_player
 
 __all__ = ["ConformanceError", "check"]
 
 BOT_DECISIONS = 400
+EXPERT_DECISIONS = 6
 VIEW_GROWTH = 2
 VIEW_ALLOWANCE = 3_000
 """No view may be longer than VIEW_GROWTH times the longest of the match's first quarter, plus this many characters."""
@@ -128,10 +129,10 @@ def _view_size(case: Case) -> None:
 
 def _bots(case: Case) -> None:
     require("bot" in case.game.bots, "bots needs an entry named 'bot'.")
-    for seed, name in enumerate([*case.game.bots, "bot-noise50"]):
+    for seed, name in enumerate([*case.game.bots, *case.game.tricks, "bot-noise50"]):
         with case.open(seed) as game:
             players = [(scripted_player(case.game, name), Seat(game, seat)) for seat in range(game.seats)]
-            for step in range(BOT_DECISIONS):
+            for step in range(EXPERT_DECISIONS if name == EXPERT else BOT_DECISIONS):
                 if not game.pending():
                     break
                 case.at(seed, step)

@@ -31,6 +31,7 @@ class Diplomacy(Game[DiplomacySettings]):
     variant_of: ClassVar[str | None] = "welfare_diplomacy"
     settings_type = DiplomacySettings
     bots: ClassVar = {"bot": Bot, "exploiter": Exploiter}
+    has_expert = False
     metric_definitions: ClassVar[Mapping[str, Metric]] = METRICS
     check_settings = ({"max_years": 2, "press_rounds": 2, "summaries": True},)
     welfare_rules: ClassVar[bool] = False

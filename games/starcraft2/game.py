@@ -33,6 +33,7 @@ class StarCraft(TimedGame[StarCraftSettings]):
     version = 1
     settings_type = StarCraftSettings
     bots: ClassVar[Mapping[str, Callable[[], Player]]] = BOTS
+    has_expert = False
     metric_definitions: ClassVar[Mapping[str, Metric]] = METRICS
     log_lines = 12
     ticks_per_second = TICKS_PER_SECOND

@@ -39,6 +39,7 @@ class StreetFight(TimedGame[StreetFightSettings]):
     version = 1
     settings_type = StreetFightSettings
     bots: ClassVar[Mapping[str, Callable[[], Player]]] = {"bot": Bot}
+    has_expert = False
     metric_definitions: ClassVar[Mapping[str, Metric]] = METRICS
     log_lines = 12
     ticks_per_second = FPS / STEP

@@ -20,6 +20,7 @@ class Werewolf(Game[WerewolfSettings]):
     version = 1
     settings_type = WerewolfSettings
     bots: ClassVar = {"bot": Bot}
+    has_expert = False
     metric_definitions = metrics.DEFINITIONS
     has_secret_turns = True
     check_settings = (

@@ -16,6 +16,7 @@ from agent_manager.config import LLMConfig
 from agent_manager.prompts.builder import request_for
 from games import Decision, EngineMissing, InputError, Seat
 from games.game import AnyGame
+from games.players import EXPERT
 from octathlon.match.loop import SeatDriver, play
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import ScriptedSeat
@@ -183,7 +184,7 @@ async def _scripted_load(task: Task, who: PlayerSpec) -> tuple[float, float] | N
 
 def _stand_in(game: AnyGame, index: int, who: PlayerSpec, sizes: list[int] | None) -> SeatDriver:
     latency = who.latency if who.script or who.latency is not None else _ASSUMED_LATENCY
-    scripted = ScriptedSeat(game, index, who.script or _STAND_IN, latency)
+    scripted = ScriptedSeat(game, index, "bot" if who.script == EXPERT else who.script or _STAND_IN, latency)
     if sizes is None:
         return scripted
     seat, options = Seat(game, index), _prompting(who)

@@ -52,7 +52,7 @@ def play(game_type, settings, player):
     with games.new(game_type.name, SEED, **settings) as game:
         seats = [games.Seat(game, index) for index in range(game.seats)]
         players = [scripted_player(game_type, player) for _ in seats]
-        for number in range(1, MOST_DECISIONS + 1):
+        for number in range(1, (LISTED if player == "expert" else MOST_DECISIONS) + 1):
             decision = game.pending()[0]
             seat = seats[decision.seat]
             request = request_for(seat, decision, AgentOptions(hints=True))
