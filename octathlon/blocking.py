@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ctypes
 import queue
 import threading
 from collections.abc import Callable, Coroutine
@@ -15,6 +16,8 @@ _THREADS = 256
 """For agents that wait in threads. The default would let only a few of their matches go on at once."""
 _POLL_SECONDS = 0.1
 """Windows delivers Ctrl-C only between waits."""
+PRESSES_THAT_CANCEL = 2
+"""The first lets calls in flight arrive, and the second does not. A third breaks into code that never yields."""
 
 
 def new_loop() -> asyncio.AbstractEventLoop:
@@ -31,6 +34,7 @@ def follow(start: Callable[[Callable[[E], None]], Coroutine[Any, Any, T]], liste
     """Run `start(send)` on a loop and thread of its own. What it sends reaches `listener` on the calling thread.
 
     Each Ctrl-C cancels the coroutine once, and so does an error in the listener. Either is raised when it has ended.
+    A third Ctrl-C is raised inside the thread. A fourth leaves it behind, as it must be stuck outside Python.
     """
     inbox: queue.SimpleQueue[tuple[E] | None] = queue.SimpleQueue()
     loop = new_loop()
@@ -39,15 +43,16 @@ def follow(start: Callable[[Callable[[E], None]], Coroutine[Any, Any, T]], liste
 
     def work() -> None:
         try:
-            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            with contextlib.suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=lambda: loop) as runner:
                 runner.run(asyncio.wait([task]))
         finally:
             ended.set()
             inbox.put(None)
 
-    threading.Thread(target=work, name="octathlon", daemon=True).start()
+    thread = threading.Thread(target=work, name="octathlon", daemon=True)
+    thread.start()
     failure: BaseException | None = None
-    listening = True
+    listening, presses = True, 0
     while not (ended.is_set() and inbox.empty()):
         try:
             with contextlib.suppress(queue.Empty):
@@ -56,8 +61,18 @@ def follow(start: Callable[[Callable[[E], None]], Coroutine[Any, Any, T]], liste
         except BaseException as error:
             failure = failure or error
             listening = listening and isinstance(error, KeyboardInterrupt)
-            with contextlib.suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(task.cancel)
+            presses += isinstance(error, KeyboardInterrupt)
+            if presses <= PRESSES_THAT_CANCEL:
+                with contextlib.suppress(RuntimeError):  # The loop has closed.
+                    loop.call_soon_threadsafe(task.cancel)
+            elif presses == PRESSES_THAT_CANCEL + 1 and not ended.is_set():
+                _interrupt(thread)
+            else:
+                break
     if failure:
         raise failure
     return task.result()
+
+
+def _interrupt(thread: threading.Thread) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(KeyboardInterrupt))

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict, Unpack, overload
 
+from octathlon.api.arguments import Place
 from octathlon.api.experiment import Estimate
 from octathlon.api.requests import (
     Names,
-    Place,
     Players,
     carry_out,
     carry_out_async,

@@ -1,18 +1,20 @@
 """One call of `play`, `tournament` or `run`: its checked arguments, and how it is carried out."""
 
 import asyncio
+import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from agent_manager.config import folded_keys
 from agent_manager.providers.config import DOTENV
 from games import InputError, Settings
+from games._common.errors import brief
+from octathlon.api.arguments import Place, as_list, paths_in
 from octathlon.api.display import default_listener
 from octathlon.api.experiment import Estimate, Experiment, RunOptions, RunReport, read_dotenv
 from octathlon.api.flags import errors_naming_arguments, naming_arguments
@@ -28,7 +30,6 @@ from octathlon.tasks.task import MAX_MATCHES, OnInvalid, Overrides, Task
 
 Players = GivenPlayer | Iterable[GivenPlayer]
 Names = str | Iterable[str]
-Place = str | PathLike[str]
 
 
 class RunError(RuntimeError):
@@ -59,6 +60,13 @@ class RunRequest(Settings):
     wandb: bool = False
     weave: bool = False
     on_event: Listener | None = None
+
+    @field_validator("on_event")
+    @classmethod
+    def _not_async(cls, listener: Listener | None) -> Listener | None:
+        if inspect.iscoroutinefunction(listener):
+            raise ValueError("is never awaited. Give a plain function.")
+        return listener
 
     @property
     def overrides(self) -> Overrides:
@@ -117,9 +125,17 @@ async def _carried_out(planner: Planner, request: RunRequest, send: Listener) ->
     with errors_naming_arguments():
         DOTENV.set(read_dotenv())
         experiment = planner(request, listener)
-        if request.dry_run:
-            return await experiment.estimate()
-        report = await experiment.play(listener)
+        classes = {who.key: who.user_class for task in experiment.tasks for who in task.players if who.user_class}
+        if request.ray_address or (request.workers or 1) > 1:
+            for user_class in classes.values():
+                user_class.require_portable()
+        try:
+            if request.dry_run:
+                return await experiment.estimate()
+            report = await experiment.play(listener)
+        finally:
+            for user_class in classes.values():
+                user_class.note_played()
     if report.interrupted:
         raise asyncio.CancelledError
     return _concluded(experiment, report, listener)
@@ -138,6 +154,8 @@ def _concluded(experiment: Experiment, report: RunReport, listener: Listener) ->
 
 def line_up(game: str, players: Players) -> Planner:
     def plan(request: RunRequest, listener: Listener) -> Experiment:
+        if not isinstance(game, str):
+            raise InputError(f"game: needs one name, not {brief(game)}. For several games, use `tournament`.")
         return request.experiment([lineups.lineup_task(game, _players(players), request.overrides)])
 
     return plan
@@ -145,7 +163,9 @@ def line_up(game: str, players: Players) -> Planner:
 
 def round_robin(games: Names, players: Players) -> Planner:
     def plan(request: RunRequest, listener: Listener) -> Experiment:
-        tasks = lineups.tournament_tasks(_listed(games), _players(players), request.overrides, listener)
+        if not (names := as_list(games)):
+            raise InputError("games: is empty. Name at least one, or 'all'.")
+        tasks = lineups.tournament_tasks(names, _players(players), request.overrides, listener)
         return request.experiment(tasks)
 
     return plan
@@ -153,14 +173,14 @@ def round_robin(games: Names, players: Players) -> Planner:
 
 def tasks_or_suite(tasks: Place | Iterable[Place], suite: Place | None, players: Players, games: Names) -> Planner:
     def plan(request: RunRequest, listener: Listener) -> Experiment:
-        paths = [Path(path).expanduser() for path in _listed(tasks)]
+        paths = paths_in(tasks, "tasks")
         if bool(paths) == bool(suite):
             raise InputError("run needs task files or a suite, as in run(suite='lite-v1', players=['bot']). Give one.")
         if suite:
             chosen = Suite.named(str(suite))
-            planned = lineups.suite_tasks(chosen, _players(players), _listed(games), request.overrides, listener)
+            planned = lineups.suite_tasks(chosen, _players(players), as_list(games), request.overrides, listener)
             return request.experiment(planned, chosen)
-        if _listed(players) or _listed(games):
+        if as_list(players) or as_list(games):
             raise InputError("`players` and `games` go with `suite`. A task file names its own.")
         files = selection.read_selected(paths, [], None, request.overrides, listener)
         return Experiment.of_files(files, paths, request.folder, request.run_options)
@@ -169,12 +189,6 @@ def tasks_or_suite(tasks: Place | Iterable[Place], suite: Place | None, players:
 
 
 def _players(given: Players) -> list[GivenPlayer]:
-    if not (players := _listed(given)):
+    if not (players := as_list(given)):
         raise InputError("players: is empty. Name at least one, as in ['openai:gpt-4o', 'bot'].")
     return players
-
-
-def _listed(given: Any) -> list[Any]:
-    """One thing stands for a list of one."""
-    several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
-    return list(given) if several else [] if given is None else [given]

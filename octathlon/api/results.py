@@ -2,8 +2,7 @@
 
 import functools
 import logging
-from collections.abc import Mapping, Sequence
-from os import PathLike
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +19,7 @@ from games import InputError
 from games._common.settings import composed
 from games._common.text import printable
 from games._common.wording import counted, listed
+from octathlon.api.arguments import Place, paths_in
 from octathlon.api.flags import errors_naming_arguments, naming_arguments
 from octathlon.paths import DEFAULT_OUTPUT
 from octathlon.reports import data_frames
@@ -32,9 +32,12 @@ if TYPE_CHECKING:
 logger = logging.getLogger("octathlon")
 
 
-def load(*folders: str | PathLike[str]) -> "Results":
+def load(*folders: Place | Iterable[Place]) -> "Results":
     """The finished matches in or below these `folders`, each once. The default is `output`."""
-    results = Results.in_folders([Path(folder).expanduser() for folder in folders] or [DEFAULT_OUTPUT])
+    paths = [path for given in folders or [DEFAULT_OUTPUT] for path in paths_in(given, "folders")]
+    if not paths:
+        raise InputError("folders: is empty. Name the output folder of a run.")
+    results = Results.in_folders(paths)
     _warn(results.notes)
     return results
 
@@ -95,7 +98,7 @@ class Results:
 
     @errors_naming_arguments()
     def score(
-        self, *, rubric: Rubric | str | Path = "v1", suite: str | None = None, by_game: bool = False
+        self, *, rubric: Rubric | str | Path = "v1", suite: str | Path | None = None, by_game: bool = False
     ) -> "pd.DataFrame":
         """Ability scores with 95% intervals, a row for each evaluated player.
 
@@ -104,7 +107,7 @@ class Results:
             `suite`: Count only the matches of this suite.
             `by_game`: Give a row for each player and game.
         """
-        board, notes = self.scoreboard(rubric if isinstance(rubric, Rubric) else load_rubric(rubric), suite)
+        board, notes = self.scoreboard(rubric if isinstance(rubric, Rubric) else load_rubric(rubric), str(suite or ""))
         flags = [fallback_flag(one.player, one.totals) for one in board.players if one.totals.flagged]
         return _noted(data_frames.scores(board, by_game=by_game), [*notes, *board.notes, *flags])
 
@@ -114,7 +117,7 @@ class Results:
         *,
         game: str | None = None,
         anchor: str | None = None,
-        scale: Scale | str | None = None,
+        scale: Scale | str | Path | None = None,
         prior: float | None = None,
     ) -> "pd.DataFrame":
         """Elo ratings with 95% intervals, a row for each player in each game, and in `overall` if there are several.
@@ -127,7 +130,7 @@ class Results:
         """
         scale = scale or (self._scale if anchor is None else None)
         pools, notes = self._pools(game)
-        fixed = load_scale(scale) if isinstance(scale, str) else scale
+        fixed = load_scale(scale) if isinstance(scale, str | Path) else scale
         boards, gaps = rate(pools, anchor=anchor, prior=prior, scale=fixed)
         if not boards:
             raise InputError(" ".join(["nothing to rate.", *gaps]))
@@ -137,8 +140,9 @@ class Results:
         return _noted(data_frames.ratings(boards), notes + gaps)
 
     @errors_naming_arguments()
-    def compare(self, a: str, b: str, *, game: str | None = None) -> "pd.DataFrame":
+    def compare(self, a: str | type, b: str | type, *, game: str | None = None) -> "pd.DataFrame":
         """Player `a` minus player `b` on the seeds that they share, a row for each game. `game` picks one."""
+        a, b = (player.__name__ if isinstance(player, type) else str(player) for player in (a, b))
         pools, notes = self._pools(game)
         return _noted(data_frames.comparisons(compare(pools, composed(a), composed(b))), notes)
 

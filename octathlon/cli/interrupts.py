@@ -8,11 +8,9 @@ from collections.abc import Callable, Coroutine, Iterator
 from types import FrameType
 from typing import Any, TypeVar
 
-from octathlon.blocking import new_loop, result_of
+from octathlon.blocking import PRESSES_THAT_CANCEL, new_loop, result_of
 
 T = TypeVar("T")
-_PRESSES_THAT_CANCEL = 2
-"""The first lets calls in flight arrive, and the second does not. A third breaks into code that never yields."""
 
 
 def complete(coroutine: Coroutine[Any, Any, T]) -> T:
@@ -27,7 +25,7 @@ def complete(coroutine: Coroutine[Any, Any, T]) -> T:
         def cancel(number: int, frame: FrameType | None) -> None:
             nonlocal presses
             presses += 1
-            if presses > _PRESSES_THAT_CANCEL:
+            if presses > PRESSES_THAT_CANCEL:
                 raise KeyboardInterrupt
             loop.call_soon_threadsafe(task.cancel)
 

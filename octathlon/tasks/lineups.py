@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,8 +23,8 @@ from octathlon.tasks.suites import Suite
 from octathlon.tasks.task import MAX_MATCHES, Overrides, Task, game_settings, require_known, settings_for
 from octathlon.tasks.user_classes import UserClass
 
-GivenPlayer = str | Mapping[str, Any] | type[Player]
-"""A name, the keys of a task file's `agent` entry, or a class."""
+GivenPlayer = str | os.PathLike[str] | Mapping[str, Any] | type[Player]
+"""A name, an LLM config's file, the keys of a task file's `agent` entry, or a class."""
 
 TOURNAMENT_MATCHES = 2
 SERIES_MATCHES = 20
@@ -43,11 +44,16 @@ def named_games(names: Sequence[str]) -> list[type[AnyGame]]:
 def with_variants(players: Sequence[GivenPlayer]) -> list[GivenPlayer]:
     """Each config with `variants` gives way to all that it stands for."""
     folders = llm_config_folders()
-    return [one for given in players for one in (each_variant(given, folders) if isinstance(given, str) else [given])]
+    named = map(_path_as_name, players)
+    return [one for given in named for one in (each_variant(given, folders) if isinstance(given, str) else [given])]
+
+
+def _path_as_name(given: Any) -> Any:
+    return str(Path(given).expanduser()) if isinstance(given, os.PathLike) else given
 
 
 def player_spec(given: GivenPlayer, game: type[AnyGame] | None) -> PlayerSpec:
-    if isinstance(given, str):
+    if isinstance(given := _path_as_name(given), str):
         return player_named(given, game, llm_config_folders())
     if isinstance(given, type):
         given = {"player": given}
@@ -55,7 +61,8 @@ def player_spec(given: GivenPlayer, game: type[AnyGame] | None) -> PlayerSpec:
         each_match = " Give its class, since each match makes its own." * hasattr(given, "decide")
         raise InputError(f"players: needs names, configs or classes, not {brief(given)}.{each_match}")
     with under("players"):
-        return _of_keys(folded_keys(given, ""), game)
+        keys = {key: _path_as_name(value) for key, value in folded_keys(given, "").items()}
+        return _of_keys(keys, game)
 
 
 def _of_keys(keys: dict[str, Any], game: type[AnyGame] | None) -> PlayerSpec:
@@ -115,13 +122,9 @@ def suite_tasks(
     scenes = suite.scenes_of(game_names)
     require_known(overrides.settings, [scene.game_type for scene in scenes])
     players = with_variants(players)
-    tasks = [
-        task
-        for number, given in enumerate(players)
-        if given not in players[:number]
-        for scene in scenes
-        for task in suite.tasks(scene, player_spec(given, scene.game_type), overrides)
-    ]
+    entries = [(scene, player_spec(given, scene.game_type)) for given in players for scene in scenes]
+    distinct = {(id(scene), who.key): (scene, who) for scene, who in entries}
+    tasks = [task for scene, who in distinct.values() for task in suite.tasks(scene, who, overrides)]
     if overrides != Overrides():
         listener(Notice(f"with --set, --matches, --seed or --on-invalid, the results are not those of {suite.name}."))
     return tasks
@@ -178,7 +181,10 @@ def _round_robin(game: type[AnyGame], players: Sequence[PlayerSpec], overrides: 
     players = sorted({player.key: player for player in players}.values(), key=lambda player: player.label)
     for first, second in itertools.pairwise(players):
         if first.label == second.label:
-            raise InputError(f"two different players are called {first.label!r}. Rename one of the config files.")
+            raise InputError(
+                f"two different players are called {first.label!r}. Rename one of the config files, or in Python give "
+                "each a `label`."
+            )
     if len(players) < 2:
         return []
     lineups = itertools.combinations(players, 1 if _has_one_seat(game, players[0], overrides) else 2)

@@ -1,17 +1,29 @@
 """A player or agent that a Python caller hands over as a class, perhaps one that lives only in a notebook."""
 
+import datetime
+import dis
 import functools
 import inspect
+import operator
 import pickle
+import re
 import sys
 import sysconfig
-from collections.abc import Callable, Mapping
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
-from weakref import WeakKeyDictionary
+from abc import ABC
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sized
+from dataclasses import is_dataclass
+from enum import Enum
+from numbers import Number
+from pathlib import PurePath
+from types import BuiltinMethodType, CellType, CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any, Generic
+
+from pydantic import BaseModel
 
 from agent_eval.records.trajectory import digest
 from games import InputError, Player
+from games._common.errors import brief
 
 CODE_HASH = "code_sha256"
 SAVED_PREFIX = "python class "
@@ -19,8 +31,12 @@ SAVED_PREFIX = "python class "
 
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _OUR_PACKAGES = ("games", "agent_manager", "agent_eval", "octathlon")
-_working_memory: WeakKeyDictionary[type, dict[int, object]] = WeakKeyDictionary()
-"""By class, the lists and dicts that were once seen empty. What it collects in them makes it no other player."""
+_KNOWN_BY_REPR = (
+    *(str, bytes, Number, range, slice, Enum, PurePath),
+    *(datetime.date, datetime.timedelta, operator.itemgetter, operator.attrgetter),
+)
+_working_memory: dict[int, tuple[Sized, int]] = {}
+"""By id, each list or dict that was empty and has grown only in play, with its size. It is left out of hashes."""
 
 
 class UserClass:
@@ -29,6 +45,8 @@ class UserClass:
     def __init__(self, cls: type[Any], arguments: Mapping[str, Any] | None = None) -> None:
         if not callable(getattr(cls, "decide", None)):
             raise InputError(f"{cls.__name__} needs a method decide(self, seat, decision). Add it.")
+        if not isinstance(arguments, Mapping | None):
+            raise InputError(f"agent_args: needs a dict of keyword arguments, not {brief(arguments)}.")
         self.cls, self.arguments = cls, dict(arguments or {})
 
     def __call__(self, *given: object) -> Player:
@@ -48,10 +66,25 @@ class UserClass:
             agent = "" if names else " An agent that asks a model is given as {'player': MODEL, 'agent': CLASS}."
             raise InputError(f"cannot call {call}: {error}.{agent}") from None
 
+    def require_portable(self) -> None:
+        try:
+            pickle.dumps(self)
+        except (TypeError, ValueError, RuntimeError, pickle.PicklingError) as error:
+            raise InputError(
+                f"{self.cls.__name__} cannot be sent to a worker ({error}). Make that object in its __init__, or "
+                "leave out `workers` and `ray_address`."
+            ) from None
+
     def identity(self) -> dict[str, str]:
         """Its name, and a hash of its code with the user's functions and constants that the code names."""
-        described = _Description(_working_memory.setdefault(self.cls, {})).of([self.cls, self.arguments])
-        return {"class": self.cls.__name__, CODE_HASH: digest(described, 64)}
+        return {"class": self.cls.__name__, CODE_HASH: self._code_hash(after_play=False)}
+
+    def note_played(self) -> None:
+        """Measure its working memory, to tell later whether anything but play has filled it."""
+        self._code_hash(after_play=True)
+
+    def _code_hash(self, *, after_play: bool) -> str:
+        return str(_Description(self.cls, after_play=after_play).of((self.cls, *sorted(self.arguments.items()))))
 
 
 def _unpickled(data: bytes) -> UserClass:
@@ -59,66 +92,118 @@ def _unpickled(data: bytes) -> UserClass:
 
 
 class _Description:
-    """Code and data as JSON. Comments, layout and the order of cells do not show in it."""
+    """Code and data as JSON. Comments, layout, the order of cells and the order within a set do not show in it."""
 
-    def __init__(self, working_memory: dict[int, object]) -> None:
-        self._working_memory = working_memory
-        self._met: dict[int, object] = {}
+    def __init__(self, cls: type, *, after_play: bool) -> None:
+        self._package = cls.__module__.split(".")[0]
+        self._after_play = after_play
+        self._met: dict[int, tuple[object, str]] = {}
 
-    def of(self, value: object) -> object:
-        if value is None or isinstance(value, str | bytes | int | float | complex):
+    def of(self, value: Any) -> object:
+        if hasattr(type(value), "tolist") and getattr(value, "ndim", None) == 0:  # One of NumPy's numbers.
+            value = value.tolist()
+        if value is None or isinstance(value, _KNOWN_BY_REPR):
             return repr(value)
-        if isinstance(value, list | dict | set) and (not value or id(value) in self._working_memory):
-            self._working_memory[id(value)] = value
+        if isinstance(value, list | dict | set | deque) and self._is_working_memory(value):
             return "working memory"
-        if id(value) in self._met:
-            return getattr(value, "__name__", "repeated")
-        if not isinstance(value, tuple | frozenset):
-            self._met[id(value)] = value
-        return self._parts(value)
+        if id(value) not in self._met:
+            self._met[id(value)] = value, "within itself"
+            self._met[id(value)] = value, digest(self._parts(value), 64)
+        return self._met[id(value)][1]
+
+    def _is_working_memory(self, collection: Sized) -> bool:
+        _, size = _working_memory.get(id(collection), (None, None))
+        if len(collection) in (0, size) or (self._after_play and size is not None):
+            _working_memory[id(collection)] = collection, len(collection)
+            return True
+        _working_memory.pop(id(collection), None)
+        return False
 
     def _parts(self, value: Any) -> object:
-        if isinstance(value, list | tuple):
-            return [self.of(item) for item in value]
-        if isinstance(value, set | frozenset):
-            return sorted((self.of(item) for item in value), key=repr)
-        if isinstance(value, dict):
-            return [(self.of(key), self.of(item)) for key, item in value.items()]
-        if isinstance(value, CodeType):
-            return [value.co_code.hex(), value.co_names, self.of(value.co_consts)]
-        if isinstance(value, property):
-            return self.of(value.fget)
-        if isinstance(value, functools.partial):
-            return self.of((value.func, value.args, tuple(value.keywords.items())))
-        if isinstance(value, type | FunctionType) and _is_users(sys.modules.get(value.__module__)):
-            return self._class(value) if isinstance(value, type) else self._function(value)
-        if isinstance(value, type | FunctionType | ModuleType):
-            return value.__name__
-        if hasattr(type(value), "tolist"):  # An array of weights.
-            return digest(repr(value.tolist()))
-        return self.of(wrapped) if (wrapped := inspect.unwrap(value)) is not value else type(value).__name__
+        match value:
+            case list() | tuple() | deque():
+                return [self.of(item) for item in value]
+            case set() | frozenset():
+                return sorted((self.of(item) for item in value), key=repr)
+            case dict() | MappingProxyType():
+                return [(self.of(key), self.of(item)) for key, item in value.items()]
+            case re.Pattern():
+                return self.of((value.pattern, value.flags))
+            case CodeType():
+                return [value.co_code.hex(), value.co_exceptiontable.hex(), value.co_names, self.of(value.co_consts)]
+            case property():
+                return self.of((value.fget, value.fset))
+            case staticmethod() | classmethod():
+                return self.of(value.__func__)
+            case MethodType():
+                return self.of((value.__func__, value.__self__))
+            case BuiltinMethodType():
+                return self.of((value.__name__, value.__self__))
+            case functools.cached_property():
+                return self.of(value.func)
+            case functools.partial() | functools.partialmethod():
+                return self.of((value.func, value.args, tuple(value.keywords.items())))
+            case type() if self._is_users(value.__module__):
+                return self._class(value)
+            case FunctionType() if self._is_users(value.__module__):
+                return self._function(value)
+            case type() | FunctionType() | ModuleType():
+                return value.__name__
+        return self._instance(value)
+
+    def _instance(self, value: Any) -> object:
+        """A library's object is known by its type alone, since it may be huge or hold a connection's changing state."""
+        kind, attributes = type(value), getattr(value, "__dict__", {})
+        if hasattr(kind, "to_csv"):  # A frame or series.
+            return value.to_csv()
+        if hasattr(kind, "tolist"):  # An array of weights.
+            return repr(value.tolist())
+        own = all(base in (object, ABC, Generic) or self._is_users(base.__module__) for base in kind.__mro__)
+        if own or is_dataclass(value) or isinstance(value, BaseModel) or kind.__name__.endswith("Namespace"):
+            slots = [name for name, _ in inspect.getmembers(kind, inspect.ismemberdescriptor) if name[:2] != "__"]
+            held = attributes | {name: getattr(value, name, None) for name in slots}
+            return self.of((kind, *sorted(held.items())))
+        return self.of(
+            (kind, attributes.get("__wrapped__"), getattr(value, "__name__", None) if callable(value) else None)
+        )
 
     def _class(self, cls: type) -> object:
-        own = {name: value for name, value in vars(cls).items() if callable(value) or not name.startswith("__")}
-        return [self.of(cls.__bases__), [(name, self.of(value)) for name, value in own.items()]]
+        own = [
+            (name, self.of(value))
+            for name, value in sorted(vars(cls).items())
+            if callable(value) or not (name.startswith("_") and name.endswith("_"))
+            # A subclass of a protocol, such as `Player`, gains an inherited `__init__` when it is first called.
+            if name != "__init__" or not any(value is vars(base).get(name) for base in cls.__mro__[1:])
+        ]
+        return [self.of(cls.__bases__), own]
 
     def _function(self, function: FunctionType) -> object:
-        names = sorted(_names_in(function.__code__))
-        named = {name: function.__globals__[name] for name in names if name in function.__globals__}
-        for module in [value for value in named.values() if isinstance(value, ModuleType) and _is_users(value)]:
-            named |= {f"{module.__name__}.{name}": vars(module)[name] for name in names if name in vars(module)}
-        cells = tuple(cell.cell_contents for cell in function.__closure__ or ())
+        steps = list(_instructions(function.__code__))
+        variables = sorted({step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")})
+        attributes = sorted({step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")})
+        named = [function.__globals__.get(name) for name in variables]
+        named += [cell.cell_contents for cell in function.__closure__ or () if cell != CellType()]
+        modules: list[ModuleType] = []
+        for value in named:  # It grows, so that `package.module.function` is followed to its end.
+            if isinstance(value, ModuleType) and value not in modules and self._is_users(value.__name__):
+                modules.append(value)
+                named += [vars(value).get(name) for name in attributes]
         defaults = function.__defaults__, tuple((function.__kwdefaults__ or {}).items())
-        return self.of((function.__code__, tuple(named.items()), cells, defaults))
+        return self.of((function.__code__, *named, defaults))
+
+    def _is_users(self, module_name: str | None) -> bool:
+        """Code run by `exec` has no module, and a notebook's has no file. The class's package counts even installed."""
+        module, package = sys.modules.get(module_name or ""), (module_name or "").split(".")[0]
+        if module is None or package == "__main__":
+            return True
+        if package in _OUR_PACKAGES or package == "builtins":
+            return False
+        place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), None)
+        return package == self._package or bool(place and not place.startswith(_LIBRARIES))
 
 
-def _names_in(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
-
-
-def _is_users(module: ModuleType | None) -> bool:
-    """Code run by `exec` has no module, and a notebook's has no file."""
-    if module is None or module.__name__ == "__main__":
-        return True
-    file = getattr(module, "__file__", None)
-    return bool(file) and not str(file).startswith(_LIBRARIES) and module.__name__.split(".")[0] not in _OUR_PACKAGES
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _instructions(inner)

@@ -1,6 +1,12 @@
+import queue
+import threading
+import time
+from types import SimpleNamespace
+
 import pytest
 
 import octathlon
+from octathlon import blocking
 
 LOWEST = """
 from games import NoAnswer
@@ -131,9 +137,39 @@ def test_what_cannot_play_is_refused_with_the_fix():
     for player, message in [
         (mine(), "Give its class"),
         (dict, "needs a method decide"),
+        ({"player": mine, "agent_args": [1]}, "agent_args: needs a dict"),
         (planner, "'agent': CLASS"),
         ({"player": "bot", "agent": planner}, "is for models"),
         ({"player": mine, "temperature": 1}, "does not go with a class"),
     ]:
         with pytest.raises(octathlon.InputError, match=message):
             octathlon.play("tricks", [player, "bot"])
+
+
+def test_a_class_that_no_worker_can_take_is_refused_before_anything_is_played(cli):
+    locked = cell("import threading" + LOWEST.replace("class Mine:", "class Mine:\n    lock = threading.Lock()"))
+    with pytest.raises(octathlon.InputError, match="Mine cannot be sent to a worker"):
+        octathlon.play("tricks", [locked["Mine"], "bot"], matches=2, workers=2)
+    assert not (cli.folder / "output").exists()
+
+
+def test_a_third_interrupt_breaks_into_a_class_that_never_returns_and_frees_the_folder(monkeypatch):
+    stuck, presses = threading.Event(), []
+
+    class Endless:
+        def decide(self, seat, decision):
+            stuck.set()
+            while True:
+                time.sleep(0.001)
+
+    class PressingCtrlC(queue.SimpleQueue):
+        def get(self, timeout):
+            if stuck.is_set() and len(presses) < 3:
+                presses.append(1)
+                raise KeyboardInterrupt
+            return super().get(timeout=timeout)
+
+    monkeypatch.setattr(blocking, "queue", SimpleNamespace(SimpleQueue=PressingCtrlC, Empty=queue.Empty))
+    with pytest.raises(KeyboardInterrupt):
+        octathlon.play("tricks", [Endless, "bot"])
+    assert len(octathlon.play("tricks", ["random", "bot"]).summaries) == 1

@@ -79,6 +79,8 @@ def test_everything_works_inside_a_running_event_loop(cli):
         ({"settings": {"cards": -1}}, "`settings`: cards:"),
         ({"settings": "cards=2"}, "settings: should hold"),
         ({"on_event": "print"}, "on_event: should be callable"),
+        ({"on_event": asyncio.sleep}, "on_event: is never awaited"),
+        ({"game": ["tricks"]}, "game: needs one name"),
     ],
 )
 def test_bad_input_raises_one_error_and_leaves_nothing(cli, arguments, message):
@@ -189,3 +191,20 @@ def test_a_script_needs_no_main_guard_and_pandas_loads_only_for_a_frame(cli):
     )
     ran = subprocess.run([sys.executable, script], env=os.environ | {"PYTHONPATH": str(ROOT)}, capture_output=True)
     assert (ran.stdout, ran.stderr) == (b"4\n", b"")
+
+
+def test_paths_stand_for_names_and_lists_for_folders(cli, server, model):
+    config = cli.folder / "mine.yaml"
+    cli.write(config.name, model)
+    octathlon.tournament("tricks", [config, {"player": config, "label": "twin", "temperature": 0}])
+    assert set(octathlon.load(cli.folder.glob("out*")).matches.player) == {"mine", "twin"}
+    scale = ROOT / "configs/scales/v1.yaml"
+    results = octathlon.play("dominion", ["bot", "random"], matches=2, settings={"max_turns": 2})
+    assert results.rate(scale=scale).equals(results.rate(scale="v1"))
+    for wrong in (
+        lambda: octathlon.load([]),
+        lambda: octathlon.run({"game": "tug"}),
+        lambda: octathlon.tournament([], "bot"),
+    ):
+        with pytest.raises(octathlon.InputError, match=r"^(folders|tasks|games): "):
+            wrong()
