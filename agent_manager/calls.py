@@ -44,6 +44,8 @@ class Reply:
     provider: str = ""
     dropped: tuple[str, ...] = ()
     """Parameters that the provider refused and that this call went without."""
+    rates: tuple[float, ...] = ()
+    """What gave `cost_usd`, if a price did: dollars per million input, output, cached and cache-written tokens."""
 
 
 REPLY_FIELDS = tuple(field.name for field in fields(Reply))

@@ -19,6 +19,7 @@ from unittest import mock
 
 import games
 from agent_eval.records.files import encode, read_trajectory, trajectory_paths
+from agent_eval.records.trajectory import match_id_of
 from octathlon.cli import main as octathlon
 
 sys.path.insert(0, str(Path(__file__).parent.parent))  # Ahead of site-packages, where `cint` also installs a `tests`.
@@ -62,8 +63,10 @@ def many_matches(folder: Path, count: int) -> None:
     models = {path: read_trajectory(path) for path in trajectory_paths(folder)}
     for number in range(len(models), count):
         path, match = list(models.items())[number % len(models)]
-        match.summary.seed = number // len(models)
-        match.summary.match_id = f"stratego-{match.summary.seed}-{number:012x}"
+        summary, lineup = match.summary, [seat.entrant.key for seat in match.summary.seats]
+        summary.seed = number // len(models)
+        chosen = {"variant": "barrage", "max_plies": 2}
+        summary.match_id = match_id_of("stratego", summary.game_version, chosen, summary.seed, lineup, "random", None)
         path.with_stem(match.summary.match_id).write_bytes(encode(match))
 
 

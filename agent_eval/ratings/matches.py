@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
 
-from agent_eval.records.conditions import PAUSED
+from agent_eval.records.conditions import PAUSED, USUAL_ON_INVALID
 from agent_eval.records.conduct import Conduct
 from agent_eval.records.totals import Totals
 
@@ -54,6 +54,7 @@ class Pool:
     release: str = ""
     """The version of its outside engine, if it has one."""
     clock: str = PAUSED
+    on_invalid: str = USUAL_ON_INVALID
     scripts: dict[str, str] = field(default_factory=dict)
     """The script behind each scripted player that has no latency of its own."""
     match_ids: set[str] = field(default_factory=set)

@@ -10,6 +10,7 @@ from agent_eval.ratings.results_csv import read_results
 from agent_eval.records.conditions import (
     INSTANT,
     PAUSED,
+    USUAL_ON_INVALID,
     Conditions,
     full_settings,
     identity,
@@ -21,7 +22,7 @@ from agent_eval.records.files import finished_matches
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import POINTS, Summary
 from games._common.errors import InputError, unknown
-from games._common.settings import composed
+from games._common.settings import composed, fold
 from games._common.wording import short
 
 
@@ -51,6 +52,7 @@ def with_overall(pools: list[Pool], game: str | None = None) -> tuple[list[Pool]
     if game is not None:
         game = composed(game)
         played = [str(pool.game) for pool in pools]
+        game = next((name for name in played if fold(name) == fold(game)), game)
         if game not in played:
             raise unknown("game", game, played)
         pools = [pool for pool in pools if pool.game == game]
@@ -59,7 +61,7 @@ def with_overall(pools: list[Pool], game: str | None = None) -> tuple[list[Pool]
 
 
 def pool_summaries(summaries: Sequence[Summary]) -> tuple[list[Pool], list[str]]:
-    """A pool for each game, version, engine, clock and settings; and a note for each label with several set-ups."""
+    """A pool for each game, version, engine, clock, settings and `on_invalid`; and notes on labels that clash."""
     names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)
     sorted_out = {
         conditions._replace(settings=settings): part
@@ -70,7 +72,7 @@ def pool_summaries(summaries: Sequence[Summary]) -> tuple[list[Pool], list[str]]
     for conditions, members in sorted(sorted_out.items()):
         pool = Pool(_pool_name(conditions, sorted_out), conditions.game, conditions.simulated)
         pool.builds = {(conditions.game, conditions.version, conditions.engine)}
-        pool.release, pool.clock = conditions.release, conditions.clock
+        pool.release, pool.clock, pool.on_invalid = conditions.release, conditions.clock, conditions.on_invalid
         for summary in members:
             _add(pool, summary, [names[identity(seat.entrant)] for seat in summary.seats])
         pools.append(pool)
@@ -100,6 +102,8 @@ def overall(pools: Sequence[Pool]) -> tuple[Pool | None, list[str]]:
     games = {pool.game for pool in usable}
     if len(games) < 2:
         return None, notes
+    if 0 < len(harsher := [pool.name for pool in usable if pool.on_invalid != USUAL_ON_INVALID]) < len(usable):
+        notes.append(f"The overall figures mix two rules: invalid replies forfeit only in {'; '.join(harsher)}.")
     simulators = ", ".join(dict.fromkeys(str(pool.game) for pool in usable if pool.simulated))
     detail = f"{len(games)} games" + (f", with a simulator for {simulators}" if simulators else "")
     whole = Pool(f"Overall ({detail})", None, bool(simulators))
@@ -179,6 +183,8 @@ def _pool_name(conditions: Conditions, every: Iterable[Conditions]) -> str:
         details.append("simulator")
     if any(other.clock != PAUSED for other in rivals):
         details.append(conditions.clock)
+    if any(other.on_invalid != conditions.on_invalid for other in rivals):
+        details.append(f"on_invalid={conditions.on_invalid}")
     if conditions.settings:
         details.append(conditions.settings)
     return f"{conditions.game} ({', '.join(details)})" if details else conditions.game

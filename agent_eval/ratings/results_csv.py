@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -14,6 +14,7 @@ from pathlib import Path
 
 from agent_eval.ratings.matches import Match, Place, Pool
 from games._common.errors import InputError, brief
+from games._common.settings import fold
 
 MAX_BYTES = 200_000_000
 MAX_TITLE_LINES = 50
@@ -49,9 +50,10 @@ def read_results(paths: Iterable[Path]) -> tuple[list[Pool], list[str]]:
     def places(first: Name, second: Name, points: float) -> tuple[Place, Place]:
         return Place(names[first], "a", 1 - points, points), Place(names[second], "b", points, 1 - points)
 
+    games = _games(Counter(result[0] for result in results), notes)
     matches = defaultdict(list)
     for game, seed, first, second, points in results:
-        matches[game].append(Match(game, seed, places(first, second, points)))
+        matches[games[game]].append(Match(games[game], seed, places(first, second, points)))
     return [Pool(game, game, matches=matches[game]) for game in sorted(matches)], notes
 
 
@@ -150,6 +152,15 @@ def _set_up(robot: str, temperature: str) -> str:
     with suppress(ValueError):
         temperature = f"{float(temperature.replace(',', '.')):g}"
     return ", ".join(filter(None, [robot.casefold(), temperature and f"temperature {temperature}"]))
+
+
+def _games(rows: Counter[str], notes: list[str]) -> dict[str, str]:
+    """For each spelling of a game, the one that most rows have."""
+    spellings = defaultdict(list)
+    for name in sorted(rows, key=lambda name: (-rows[name], name)):
+        spellings[fold(name)].append(name)
+    notes += [f"{' and '.join(alike)} count as one game." for alike in spellings.values() if len(alike) > 1]
+    return {name: spellings[fold(name)][0] for name in rows}
 
 
 def _names(spelt: set[Name], notes: list[str]) -> dict[Name, str]:

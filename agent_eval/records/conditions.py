@@ -16,6 +16,7 @@ from agent_eval.records.trajectory import Entrant, Summary
 PAUSED = "paused"
 INSTANT = "real time"
 """The clock of a real-time match in which no seat has a latency. It holds under any treatment of latency."""
+USUAL_ON_INVALID = "random"
 OWN_FINGERPRINT = "own_fingerprint"
 """In the config of an entrant whose latency was set by the task: the fingerprint that it has everywhere else."""
 
@@ -37,12 +38,14 @@ class Conditions(NamedTuple):
     clock: str = PAUSED
     settings: str = ""
     opponents: tuple[str, ...] = ()
+    on_invalid: str = USUAL_ON_INVALID
 
     @classmethod
     def of(cls, summary: Summary) -> "Conditions":
-        """The game, its engine and its clock."""
+        """The game, its engine, its clock and what follows invalid replies."""
         release = summary.versions.get(summary.engine, "")
-        return cls(summary.game, summary.game_version, summary.engine, release, summary.simulated, clock=clock(summary))
+        build = summary.game, summary.game_version, summary.engine, release, summary.simulated
+        return cls(*build, clock=clock(summary), on_invalid=summary.on_invalid)
 
     @property
     def program(self) -> str:

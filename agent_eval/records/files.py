@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from agent_eval.records.trajectory import FORMAT, Record, Summary, Trajectory
+from agent_eval.records.consistency import Mismatch, plug_in_doubts, require_ratable
+from agent_eval.records.trajectory import FORMAT, Record, Summary, Trajectory, digest
 from games import InputError
 from games._common.text import json_bytes
 
@@ -18,6 +19,7 @@ JOURNAL_SUFFIX = ".journal"
 _MATCH_ID = re.compile(r"\w+-\d+-[0-9a-f]{12}")
 _OPENING = re.compile(rb'\W*format"\s*:\s*\d+\s*,\s*"summary"')
 _ENDING = b"]}\n"
+_CHECKSUM = "checksum"
 
 RecordT = TypeVar("RecordT", bound=Record)
 
@@ -28,12 +30,13 @@ class SavedMatches:
     paths: dict[str, Path] = field(default_factory=dict)
     damaged: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
     unfinished: int = 0
 
     @property
     def notes(self) -> list[str]:
         unfinished = f"Left out {self.unfinished} unfinished match(es). Run the same command again to finish."
-        return [*self.damaged, *self.conflicts, *[unfinished] * bool(self.unfinished)]
+        return [*self.damaged, *self.conflicts, *self.doubts, *[unfinished] * bool(self.unfinished)]
 
     def require_any(self, folders: Sequence[Path]) -> None:
         if not self.summaries:
@@ -41,7 +44,8 @@ class SavedMatches:
 
 
 def encode(trajectory: Trajectory) -> bytes:
-    head = json_bytes({"format": trajectory.format, "summary": trajectory.summary.model_dump()})
+    summary = json.loads(json_bytes(trajectory.summary.model_dump()))  # The checksum is of what a reader will get.
+    head = json_bytes({"format": trajectory.format, "summary": summary | {_CHECKSUM: digest(summary)}})
     rest = trajectory.model_dump(include={"system_prompts", "steps", "note_calls"}, exclude_defaults=True)
     # Frames are plain data already, and most of the file.
     frames = [
@@ -66,6 +70,19 @@ def read_summary(path: Path) -> Summary:
     return _validated(Summary, _load(path, whole=False).get("summary"), path)
 
 
+def read_ratable_summary(path: Path) -> Summary:
+    """As `read_summary`, but one that was edited, or that no release can have saved, raises `InputError` too."""
+    saved: Any = _load(path, whole=False).get("summary")
+    summary = _validated(Summary, saved, path)
+    try:
+        require_ratable(summary)
+        if _CHECKSUM in saved and saved.pop(_CHECKSUM) != digest(saved):
+            raise Mismatch("its summary was changed after it was saved. Restore it, or delete it to play again")
+    except Mismatch as error:
+        raise InputError(f"{path}: is damaged or edited, and does not count: {error}.") from None
+    return summary
+
+
 def trajectory_paths(source: Path) -> Iterator[Path]:
     """The trajectory itself, or all those below a folder. Other JSON files are passed over."""
     if not source.exists():
@@ -86,7 +103,7 @@ def read_summaries(folders: Iterable[Path]) -> SavedMatches:
     for folder in folders:
         for path in trajectory_paths(folder):
             try:
-                summary = read_summary(path)
+                summary = read_ratable_summary(path)
             except InputError as error:
                 found.damaged.append(str(error))
                 continue
@@ -98,6 +115,7 @@ def read_summaries(folders: Iterable[Path]) -> SavedMatches:
                 found.conflicts.append(f"{path} is another playing of the match in {other}, and is left out.")
         started.update(path.stem for path in folder.rglob(f"*{JOURNAL_SUFFIX}"))
     found.summaries = [first[match_id] for match_id in sorted(first)]
+    found.doubts = plug_in_doubts(found.summaries)
     found.unfinished = len(started - first.keys())
     return found
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
@@ -126,6 +126,20 @@ class Series(Record):
     """The id of the match whose notes this one reads."""
     read: dict[str, str] = {}
     written: dict[str, str] = {}
+
+
+def match_id_of(
+    game: str,
+    version: int,
+    chosen: Mapping[str, Any],
+    seed: int,
+    lineup: Sequence[str],
+    on_invalid: str,
+    series: Series | None,
+) -> str:
+    """`chosen` holds the settings that are not at their defaults, and `lineup` each position's entrant by key."""
+    place = [series.id, series.number] if series else []
+    return f"{game}-{seed}-{digest([game, version, chosen, seed, lineup, on_invalid, *place])}"
 
 
 class Summary(Record):

@@ -26,6 +26,7 @@ _ASPECTS: dict[str, Callable[[PlayedScene], object]] = {
     "version": lambda scene: scene.conditions.version,
     "scenes": lambda scene: scene.conditions.title,
     "settings": lambda scene: (scene.conditions.title, scene.conditions.settings),
+    "on_invalid": lambda scene: (scene.conditions.title, scene.conditions.on_invalid),
     "opponents": lambda scene: (scene.conditions.title, scene.conditions.opponents),
     "seats": lambda scene: (scene.conditions.title, scene.positions),
 }

@@ -74,8 +74,8 @@ def samples_by_player(summaries: Iterable[Summary], names: Mapping[Identity, str
 def one_version_of_each(samples: Sequence[Sample]) -> tuple[list[Sample], list[tuple[Sample, str]]]:
     """The samples to score, and the others with what sets each apart. Only the player's own matches decide.
 
-    Of a game, the newest version is kept, and the real engine before a simulator. Of a scene, the settings and clock
-    under which the player made the most decisions, so that a short trial run gives way.
+    Of a game, the newest version is kept, and the real engine before a simulator. Of a scene, the settings, clock
+    and `on_invalid` under which the player made the most decisions, so that a short trial run gives way.
     """
     played: Counter[_Build] = Counter()
     for sample in samples:
@@ -83,22 +83,23 @@ def one_version_of_each(samples: Sequence[Sample]) -> tuple[list[Sample], list[t
     worst_first = sorted(played, key=lambda build: (build.version, build.real, played[build], build.program))
     best = {build.game: build for build in worst_first}
     current = [sample for sample in samples if _build(sample.conditions) in best.values()]
-    set_ups: dict[tuple[str, str, bool], Counter[tuple[str, str]]] = defaultdict(Counter)
+    set_ups: dict[tuple[str, str, bool], Counter[_Rules]] = defaultdict(Counter)
     for sample in current:
-        set_ups[_slot(sample.conditions)][sample.conditions.settings, sample.conditions.clock] += (
-            sample.totals.decisions
-        )
+        set_ups[_slot(sample.conditions)][_rules(sample.conditions)] += sample.totals.decisions
     kept, others = [], []
     for sample in samples:
         conditions = sample.conditions
         if _build(conditions) != best[conditions.game]:
             others.append((sample, f"version {conditions.version} on {conditions.program}"))
             continue
-        settings, timing = max(sorted(set_ups[_slot(conditions)]), key=set_ups[_slot(conditions)].__getitem__)
-        if (conditions.settings, conditions.clock) == (settings, timing):
+        usual = max(sorted(set_ups[_slot(conditions)]), key=set_ups[_slot(conditions)].__getitem__)
+        if _rules(conditions) == usual:
             kept.append(sample)
-        else:
-            others.append((sample, ", ".join(differences(conditions.settings, settings)) or conditions.clock))
+            continue
+        apart = list(differences(conditions.settings, usual.settings))
+        if conditions.on_invalid != usual.on_invalid:
+            apart.append(f"on_invalid={conditions.on_invalid}")
+        others.append((sample, ", ".join(apart) or conditions.clock))
     return kept, others
 
 
@@ -121,6 +122,16 @@ class _Build(NamedTuple):
 
 def _build(conditions: Conditions) -> _Build:
     return _Build(conditions.game, conditions.version, not conditions.simulated, conditions.program)
+
+
+class _Rules(NamedTuple):
+    settings: str
+    clock: str
+    on_invalid: str
+
+
+def _rules(conditions: Conditions) -> _Rules:
+    return _Rules(conditions.settings, conditions.clock, conditions.on_invalid)
 
 
 def _slot(conditions: Conditions) -> tuple[str, str, bool]:

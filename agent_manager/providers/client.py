@@ -132,6 +132,7 @@ class Client:
         usage = completion.usage or _NO_USAGE
         model, host = data.get("model"), data.get("provider")
         provider = self._config.provider_name
+        cost, rates = self._cost(completion.usage)
         return Reply(
             text=self._scrub(completion.text),
             stop=completion.stop,
@@ -140,21 +141,25 @@ class Client:
             output_tokens=usage.output,
             cached_tokens=usage.cached,
             reasoning_tokens=usage.reasoning,
-            cost_usd=self._cost(completion.usage),
+            cost_usd=cost,
+            rates=rates,
             latency=latency,
             model=self._quote(model) if isinstance(model, str) else "",
             provider=f"{provider}/{self._quote(host)}" if host and isinstance(host, str) else provider,
             dropped=tuple(sorted(dropped)),
         )
 
-    def _cost(self, usage: TokenCounts | None) -> float | None:
+    def _cost(self, usage: TokenCounts | None) -> tuple[float | None, tuple[float, ...]]:
+        """With the rates that gave it, so that it can be checked."""
         if usage and usage.cost is not None and self._config.provider == "openrouter" and not self._config.price:
-            return usage.cost
+            return usage.cost, ()
         if self._tariff is None:
-            return None
+            return None, ()
         if usage is None:
-            return 0.0 if self._tariff == FREE else None
-        return self._tariff.now(usage.input).charge(usage.input, usage.output, usage.cached, usage.written)
+            return 0.0 if self._tariff == FREE else None, ()
+        rates = self._tariff.now(usage.input)
+        cost = rates.charge(usage.input, usage.output, usage.cached, usage.written)
+        return cost, (rates.input, rates.output, rates.cached_input, rates.cache_write)
 
     def _broken(self, reason: str) -> ProviderFault:
         return ProviderFault(f"{self._config.provider}: unusable response; {self._quote(reason)}", maybe_billed=True)

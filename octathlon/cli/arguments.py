@@ -146,6 +146,7 @@ def _reading_commands(command: _NewCommand) -> None:
 
     verify = command("verify", "replay saved matches and check every decision and result")
     verify.add_argument("source", nargs="?", type=Path, default=DEFAULT_OUTPUT, metavar="DIR")
+    verify.add_argument("--strict", action="store_true", help="also fail on a match that cannot be replayed here")
 
     replay = command("replay", "read a saved match in the terminal")
     replay.add_argument("source", type=Path, metavar="PATH", help="a trajectory, or a folder for its latest match")

@@ -25,6 +25,7 @@ from agent_manager.calls import REPLY_FIELDS, Exchange
 from games import TimedGame
 from games.game import AnyGame
 from octathlon import __version__
+from octathlon.commit import commit
 
 
 class Recorder:
@@ -34,6 +35,7 @@ class Recorder:
         self.watchers: list[Callable[[], None]] = []
         """Each is called after every frame."""
         self._game = game
+        self._versions = _versions()  # Now, since the first asks git, which would hold up calls being timed.
         self._with_frames = with_frames
         self._frames: list[bytes] = []
         """Pickled: as objects, the frames of hundreds of matches would fill memory and busy the garbage collector."""
@@ -97,7 +99,7 @@ class Recorder:
                 score=result.scores[seat],
                 rank=result.ranks[seat],
                 metrics=dict(game.metrics(seat)),
-                usage=_usage([step for step in self.steps if step.seat == seat], self.note_calls.get(seat)),
+                usage=usage_of([step for step in self.steps if step.seat == seat], self.note_calls.get(seat)),
             )
             for seat, (entrant, evaluated) in enumerate(seated)
         ]
@@ -117,7 +119,7 @@ class Recorder:
             reason=result.reason,
             truncated=result.truncated,
             forfeited=result.forfeited,
-            versions=_versions() | dict(game.engine_versions()),
+            versions=self._versions | dict(game.engine_versions()),
         )
         return Trajectory(
             summary=summary,
@@ -133,7 +135,7 @@ class Recorder:
         return lines
 
 
-def _usage(steps: Sequence[Step], note_call: Call | None) -> Usage:
+def usage_of(steps: Sequence[Step], note_call: Call | None) -> Usage:
     calls = [call for step in steps for call in step.calls] + ([note_call] if note_call else [])
     usage = Usage.of_replies(calls)
     usage.decisions = sum(step.source != "forced" for step in steps)
@@ -145,4 +147,4 @@ def _usage(steps: Sequence[Step], note_call: Call | None) -> Usage:
 
 @functools.cache
 def _versions() -> dict[str, str]:
-    return {"octathlon": __version__, "python": platform.python_version()}
+    return {"octathlon": __version__, "python": platform.python_version()} | ({"commit": commit()} if commit() else {})

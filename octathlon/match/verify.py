@@ -3,18 +3,21 @@
 import functools
 import json
 from collections.abc import Iterator
+from dataclasses import fields
 from typing import Any
 
 import games
+from agent_eval.records.consistency import Mismatch, require_consistent, require_fits_game, require_id
 from agent_eval.records.frames import patched
-from agent_eval.records.trajectory import Step, Trajectory, digest
+from agent_eval.records.trajectory import Step, Summary, Trajectory
 from agent_manager.agent.options import PROMPT_VERSION, AgentOptions
 from agent_manager.calls import Reply, Request
-from games import Decision, IllegalMove, InputError
+from agent_manager.providers.prices import Rates
+from games import Decision, EngineMissing, IllegalMove, InputError
 from games._common.errors import brief
 from games.game import AnyGame
 from octathlon.match.loop import SeatDriver, play, started
-from octathlon.match.recorder import Recorder
+from octathlon.match.recorder import Recorder, usage_of
 from octathlon.match.seats import AFTER_THE_MATCH, AgentSeat, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
 from octathlon.tasks.user_classes import CODE_HASH
@@ -25,48 +28,93 @@ _NOT_COMPARED: Any = {
     "summary": {"versions", "lost_usd", "settings", "finished_at"},
     "steps": {"__all__": {"calls": {"__all__": {"messages": {"__all__": {"png"}}}}}},
 }
+_ROUNDING_USD = 1e-9
 
 
 class Unverifiable(Exception):
     """Nothing is known to be wrong, but this installation cannot replay the match."""
 
 
-class Mismatch(Exception):
-    """Something recorded does not follow from what came before."""
-
-
 async def verify(recorded: Trajectory) -> None:
+    """All that needs no replay is checked first, so that no claim in the record can excuse it from a check."""
     summary = recorded.summary
-    if not summary.deterministic:
-        raise Unverifiable(f"the engine {summary.engine!r} is not deterministic")
-    for seat in summary.seats:
-        if digest(seat.entrant.config) != seat.entrant.fingerprint:
-            raise Mismatch(f"the fingerprint of {brief(seat.entrant.label)} is not that of its recorded config")
+    require_consistent(summary)
+    _check_totals(recorded)
+    _check_costs(recorded)
     try:
-        if (version := games.load(summary.game).version) != summary.game_version:
-            raise Unverifiable(f"it was played on {summary.game} version {summary.game_version}; this is {version}")
-        async with started(summary.game, summary.seed, summary.settings) as game:
-            _check_engine(game, recorded)
-            recorder = Recorder(game)
-            drivers = [_driver(game, seat, recorded, recorder) for seat in range(game.seats)]
-            await play(game, drivers, recorder)
-            series = await concluded(summary.series, [seat.entrant for seat in summary.seats], drivers)
-            seated = [(seat.entrant, seat.evaluated) for seat in summary.seats]
-            replayed = recorder.trajectory(summary.match_id, seated, summary.on_invalid)
-            replayed.summary.series = series
-    except InputError as error:
+        game_type = games.load(summary.game)
+    except InputError:
+        raise Unverifiable(f"the game {brief(summary.game)} is not installed, or does not load") from None
+    require_fits_game(summary, game_type)
+    if summary.game_version != game_type.version:
+        raise Unverifiable(
+            f"it was played on {summary.game} version {summary.game_version}, and this is {game_type.version}. "
+            f"Verify it with {_release(summary)}"
+        )
+    try:
+        game_type.settings_type.read(summary.settings, "settings")
+        if not summary.deterministic:
+            raise Unverifiable(f"the engine {summary.engine!r} is not deterministic")
+        replayed = await _replay(recorded)
+    except EngineMissing as error:
         raise Unverifiable(str(error)) from None
+    except InputError as error:
+        raise Mismatch(str(error).removesuffix(".")) from None
     except IllegalMove as error:
         raise Mismatch(f"a recorded decision is illegal: {error}") from None
     _compare(_comparable(recorded), _comparable(replayed))
 
 
-def _check_engine(game: AnyGame, recorded: Trajectory) -> None:
-    if game.seats != len(recorded.summary.seats):
-        raise Mismatch(f"the settings give {game.seats} seats, but {len(recorded.summary.seats)} are recorded")
-    for name, version in game.engine_versions().items():
-        if (then := recorded.summary.versions.get(name)) != version:
-            raise Unverifiable(f"it was played on {name} {then}; this is {version}")
+async def _replay(recorded: Trajectory) -> Trajectory:
+    summary = recorded.summary
+    async with started(summary.game, summary.seed, summary.settings) as game:
+        _check_engine(game, summary)
+        lineup = [summary.seats[seat].entrant.key for seat in sorted(range(game.seats), key=game.position_of)]
+        require_id(summary, lineup, [game.settings.model_dump(mode="json", exclude_defaults=True)])
+        recorder = Recorder(game)
+        drivers = [_driver(game, seat, recorded, recorder) for seat in range(game.seats)]
+        await play(game, drivers, recorder)
+        series = await concluded(summary.series, [seat.entrant for seat in summary.seats], drivers)
+        seated = [(seat.entrant, seat.evaluated) for seat in summary.seats]
+        replayed = recorder.trajectory(summary.match_id, seated, summary.on_invalid)
+        replayed.summary.series = series
+        return replayed
+
+
+def _release(summary: Summary) -> str:
+    commit = summary.versions.get("commit")
+    return f"Octathlon {summary.versions.get('octathlon')}" + (f" at commit {commit}" if commit else "")
+
+
+def _check_totals(recorded: Trajectory) -> None:
+    for number, seat in enumerate(recorded.summary.seats):
+        steps = [step for step in recorded.steps if step.seat == number]
+        summed = usage_of(steps, recorded.note_calls.get(number)).model_dump()
+        for name, then in seat.usage.model_dump().items():
+            if _rounded(then) != _rounded(now := summed[name]):
+                raise Mismatch(f"seat {number}, {name}: recorded {brief(then)}, but its steps give {brief(now)}")
+
+
+def _check_costs(recorded: Trajectory) -> None:
+    """A cost lies between those of writing none and all of the fresh input to the provider's cache."""
+    for call in (*(call for step in recorded.steps for call in step.calls), *recorded.note_calls.values()):
+        if not call.rates:
+            continue
+        if len(call.rates) != len(fields(Rates)):
+            raise Mismatch(f"a call cannot have the rates {brief(call.rates)}")
+        charge = functools.partial(Rates(*call.rates).charge, call.input_tokens, call.output_tokens, call.cached_tokens)
+        least, most = sorted([charge(0), charge(max(call.input_tokens - call.cached_tokens, 0))])
+        if call.cost_usd is None or not least - _ROUNDING_USD <= call.cost_usd <= most + _ROUNDING_USD:
+            raise Mismatch(f"a call's cost is recorded as {call.cost_usd}, but its tokens and rates give {least:.6g}")
+
+
+def _check_engine(game: AnyGame, summary: Summary) -> None:
+    engines = game.engine_versions()
+    for name in sorted({summary.engine, *engines}):
+        if (name in engines) != (name in summary.versions):
+            raise Mismatch(f"a version of {name} is {'missing' if name in engines else 'recorded, but it has none'}")
+        if (then := summary.versions.get(name)) != engines.get(name):
+            raise Unverifiable(f"it was played on {name} {then}; this is {engines[name]}")
 
 
 def _driver(game: AnyGame, seat: int, recorded: Trajectory, recorder: Recorder) -> SeatDriver:
@@ -113,16 +161,23 @@ class _AsRecorded:
 
 
 def _comparable(trajectory: Trajectory) -> dict[str, Any]:
-    """Plain data, with each call's system prompt in place, and floats rounded as sums differ between Pythons."""
-    dumped = json.dumps(trajectory.model_dump(exclude=_NOT_COMPARED))
-    data: dict[str, Any] = json.loads(dumped, parse_float=lambda text: round(float(text), 7))
+    """Plain data, with each call's system prompt in place, and each frame's state in full."""
+    data: dict[str, Any] = _rounded(trajectory.model_dump(exclude=_NOT_COMPARED))
     prompts = dict(enumerate(data.pop("system_prompts")))
     for call in (*(call for step in data["steps"] for call in step["calls"]), *data["note_calls"].values()):
         call["system"] = prompts.get(call["system"])
     state: dict[str, Any] = {}
-    for frame in data["frames"]:  # The same states can be stored as different changes.
-        frame["state"] = state = functools.reduce(patched, frame.pop("changes"), state)
+    for number, frame in enumerate(data["frames"], 1):  # The same states can be stored as different changes.
+        try:
+            frame["state"] = state = functools.reduce(patched, frame.pop("changes"), state)
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise Mismatch(f"the changes of frame {number} do not fit the frame before") from None
     return data
+
+
+def _rounded(data: object) -> Any:
+    """Sums of floats differ between Pythons."""
+    return json.loads(json.dumps(data), parse_float=lambda text: round(float(text), 7))
 
 
 def _compare(recorded: dict[str, Any], replayed: dict[str, Any]) -> None:

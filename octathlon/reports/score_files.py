@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from agent_eval.records.conditions import USUAL_ON_INVALID
 from agent_eval.records.trajectory import digest
 from agent_eval.scores.measurements import Sample
 from agent_eval.scores.rubric import OVERALL, Rubric
@@ -111,7 +112,11 @@ def _game_steps(game: GameScore, player: PlayerScore) -> dict[str, Any]:
         }
 
     scenes = [
-        {"name" if key == "scene" else key: value for key, value in sample.conditions._asdict().items()}
+        {
+            "name" if key == "scene" else key: value
+            for key, value in sample.conditions._asdict().items()
+            if (key, value) != ("on_invalid", USUAL_ON_INVALID)
+        }
         | {"settings": json.loads(sample.conditions.settings), "positions": sorted(sample.positions)}
         | {"matches": [seen.match_id for seen in sample.observations]}
         | {"metrics": {name: metric_steps(sample, term) for name, term in terms.items()}}

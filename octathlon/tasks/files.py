@@ -15,7 +15,7 @@ from pydantic import Field
 import games
 from agent_manager.config import YAML_SUFFIXES, LLMConfig, anchored_keys, folded_keys, user_path
 from games import InputError, Settings
-from games._common.errors import unknown
+from games._common.errors import brief, unknown
 from games._common.settings import fold
 from games._common.yaml_files import read_yaml
 from games.game import AnyGame
@@ -28,9 +28,12 @@ from octathlon.tasks.task import OnInvalid, Overrides, Task, game_settings, sett
 from octathlon.tasks.variants import MAX_VARIANTS
 
 DEFAULT_TASK_FOLDER = Path("configs/eval_configs")
+FORMAT = 1
+"""Of task files. One that names no format has the first."""
 TREE_DEPTH = 4
 """<model>/<game>/<scene>/<pairing>"""
 MAX_AGENTS = 100
+_SECTIONS = ("format", "game", "agent", "eval")
 _PLAYER_KEYS = ("player", "agent_model_config")
 
 
@@ -131,7 +134,7 @@ def resolved_task(task: Task) -> dict[str, Any]:
         evaluation["latency"] = paced[0].task_latency
     place = {"output_path": f"output/{task.place.as_posix()}"} if task.place else {}
     game = {"game_name": task.game} | task.settings.model_dump(mode="json")
-    return {"game": game, "agent": agents, "eval": evaluation | place | {"weave_prj_name": task.name}}
+    return {"format": FORMAT, "game": game, "agent": agents, "eval": evaluation | place | {"weave_prj_name": task.name}}
 
 
 def task_text(data: Mapping[str, Any]) -> str:
@@ -144,9 +147,10 @@ def sections_of(data: object) -> Sections:
     sections = folded_keys(data, "task")
     if "model_name" in sections:
         raise InputError("this is an LLM config, not a task. Name it in a task's `agent` list, or after --players.")
+    _require_readable(sections.get("format"))
     for key in sections:
-        if key not in ("game", "agent", "eval"):
-            raise unknown("key", key, ("game", "agent", "eval"))
+        if key not in _SECTIONS:
+            raise unknown("key", key, _SECTIONS)
     game, agents = sections.get("game") or {}, sections.get("agent")
     game = {"game_name": game} if isinstance(game, str) else game
     agents = [agents] if isinstance(agents, Mapping | str) else agents
@@ -158,6 +162,15 @@ def sections_of(data: object) -> Sections:
         raise InputError("eval: should hold `key: value` lines.")
     agents = [_agent_keys(agent, number) for number, agent in enumerate(agents, 1)]
     return {"game": folded_keys(game, "game"), "agent": agents, "eval": folded_keys(evaluation, "eval")}
+
+
+def _require_readable(version: object) -> None:
+    if version is None:
+        return
+    if type(version) is not int or version < 1:
+        raise InputError(f"format: needs a whole number from 1, not {brief(version)}. Write {FORMAT}, or remove it.")
+    if version > FORMAT:
+        raise InputError(f"format: {version} is from a newer Octathlon. Upgrade to read it.")
 
 
 def with_files_from(folder: Path, settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import games
-from agent_eval.records.trajectory import Series, digest
+from agent_eval.records.trajectory import Series, digest, match_id_of
 from games import InputError, Settings, Table
 from games._common.errors import unknown
 from games._common.settings import fold
@@ -130,8 +130,7 @@ class Task:
             if self.has_human or learning:  # They would remember the deal.
                 seed = int(digest([seed, players, chosen], 8), 16)
             series = place if any(who.entrant.learns for who in lineup) else None
-            identity = [self.game, self.game_type.version, chosen, seed, players, self.on_invalid]
-            match_id = f"{self.game}-{seed}-{digest([*identity, series.id, series.number] if series else identity)}"
+            match_id = match_id_of(self.game, self.game_type.version, chosen, seed, players, self.on_invalid, series)
             yield round_number, MatchSpec(match_id, self.game, settings, seed, lineup, self.on_invalid, series)
             if series:
                 place = Series(id=series.id, number=series.number + 1, previous=match_id)

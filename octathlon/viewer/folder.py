@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import games
-from agent_eval.records.files import JOURNAL_SUFFIX, read_summary, trajectory_paths
+from agent_eval.records.files import JOURNAL_SUFFIX, read_ratable_summary, trajectory_paths
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games.game import AnyGame
@@ -80,7 +80,7 @@ class WatchedFolder:
         try:
             if path.is_symlink() and not path.resolve().is_relative_to(self.root):
                 raise InputError(f"{path}: is a link to a file outside the folder, so it is not shown. Copy it in.")
-            summary = read_summary(path)
+            summary = read_ratable_summary(path)
             if not _SAFE_ID.fullmatch(summary.match_id) or not summary.seats:
                 raise InputError(f"{path}: is damaged in its summary. Restore it, or delete it.")
         except InputError as error:

@@ -7,6 +7,7 @@ import pytest
 
 import games
 from agent_eval.records.files import read_summary, trajectory_paths
+from octathlon.commit import STAMP
 from tests.install.conftest import UV, run
 from tests.viewer.browsing import require_engine
 from tests.viewer.conftest import browse, tab  # noqa: F401
@@ -31,9 +32,16 @@ def test_the_wheel_holds_the_four_packages_with_their_data_and_nothing_else(sour
     def below(name):
         return {path.relative_to(source).as_posix() for path in (source / name).rglob("*") if path.is_file()}
 
-    expected = {f"octathlon/{name}" for name in below("configs")}.union(*map(below, PACKAGES))
+    expected = {f"octathlon/{name}" for name in below("configs")}.union([STAMP], *map(below, PACKAGES))
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
+
+
+@pytest.mark.parametrize("install", ["from_wheel", "from_git"])
+def test_a_match_names_the_commit_that_was_installed(install, request, source, users_folder):
+    request.getfixturevalue(install)("octathlon play dominion --players bot random --set max_turns=2")
+    (summary,) = map(read_summary, trajectory_paths(users_folder / "output"))
+    assert summary.versions["commit"] == run("git", "rev-parse", "HEAD", cwd=source).strip()
 
 
 def test_the_base_install_is_lean(from_wheel):

@@ -3,9 +3,13 @@ import itertools
 import pytest
 
 from agent_eval.records.files import write_trajectory
-from agent_eval.records.trajectory import Entrant, SeatRecord, Summary, Trajectory, Usage
+from agent_eval.records.trajectory import Entrant, SeatRecord, Summary, Trajectory, Usage, digest
 from games import Result
 from octathlon.cli import main
+
+
+def scripted(name):
+    return Entrant(label=name, fingerprint=digest({"player": name}), kind="scripted", config={"player": name})
 
 
 @pytest.fixture
@@ -20,7 +24,7 @@ def match():
             result = Result.won_by([seat for seat, score in enumerate(scores) if score], scores, "over")
         seats = [
             SeatRecord(
-                entrant=Entrant(label=who, fingerprint=who, kind="scripted") if isinstance(who, str) else who,
+                entrant=scripted(who) if isinstance(who, str) else who,
                 evaluated=True,
                 position=str(seat),
                 side=sides[seat] if sides else str(seat),
@@ -35,7 +39,8 @@ def match():
         usual = {"game": "cards", "game_version": 1, "scene": "default", "engine": "native", "simulated": False}
         usual |= {"deterministic": True, "real_time": False, "settings": {}, "on_invalid": "random", "reason": "over"}
         usual |= {"truncated": False, "versions": {}, "seed": number if seed is None else seed}
-        return Summary(match_id=f"cards-{number}-{number:012x}", seats=seats, **usual | fields)
+        usual |= fields
+        return Summary(match_id=f"{usual['game']}-{usual['seed']}-{number:012x}", seats=seats, **usual)
 
     return make
 

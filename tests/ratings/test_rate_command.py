@@ -2,12 +2,13 @@ import csv
 
 import pytest
 
-from agent_eval.records.trajectory import Entrant
+from agent_eval.records.trajectory import Entrant, digest
 from octathlon.cli.commands.ratings import show_ratings
 
 
-def model(label="model", fingerprint="aaaaaaaa", **config):
-    return Entrant(label=label, fingerprint=fingerprint, kind="model", config=config)
+def model(label="model", **config):
+    config |= {"model_name": label}
+    return Entrant(label=label, fingerprint=digest(config), kind="model", config=config)
 
 
 def titles(output):
@@ -39,9 +40,10 @@ def test_a_copied_match_counts_once(octathlon, save, series):
 
 
 def test_a_label_with_two_fingerprints_is_two_players(octathlon, save, series):
-    played = series(model(temperature=0), "bot", 3, 1) + series(model("model", "bbbbbbbb", temperature=1), "bot", 1, 3)
+    cold, warm = model(temperature=0), model(temperature=1)
+    played = series(cold, "bot", 3, 1) + series(warm, "bot", 1, 3)
     _, output, errors = octathlon("rate", save(played))
-    assert [line.split()[0] for line in output.splitlines()[3:6]] == ["model#aaaaaa", "bot", "model#bbbbbb"]
+    assert [line.split()[0] for line in output.splitlines()[3:6]] == [cold.key[:12], "bot", warm.key[:12]]
     assert "differ in temperature" in errors
 
 
@@ -49,6 +51,7 @@ def test_a_label_with_two_fingerprints_is_two_players(octathlon, save, series):
     ("other", "expected"),
     [
         ({"game_version": 2}, ["cards (version 1)", "cards (version 2)"]),
+        ({"on_invalid": "forfeit"}, ["cards (on_invalid=forfeit)", "cards (on_invalid=random)"]),
         ({"versions": {"native": "3.2"}}, ["cards (engine native)", "cards (engine native 3.2)"]),
         ({"engine": "sim", "simulated": True}, ["cards (engine native)", "cards (engine sim, simulator)"]),
     ],
@@ -59,6 +62,11 @@ def test_different_conditions_never_pool(octathlon, save, series, tmp_path, othe
     assert titles(output) == [*expected, "war"]
     assert "cannot be pooled" in errors
     assert [row["scale"] for row in read(tmp_path / "elo.csv")[::2]] == [*expected, "war"]
+
+
+def test_games_under_different_rules_for_invalid_replies_are_pooled_with_a_note(octathlon, save, series):
+    folder = save(series("a", "b", 3, 1) + series("a", "b", 1, 1, game="war", on_invalid="forfeit"))
+    assert "invalid replies forfeit only in war" in " ".join(octathlon("rate", folder)[2].split())
 
 
 def test_a_match_from_before_a_setting_existed_does_not_pool_its_values(octathlon, save, series):
@@ -87,6 +95,7 @@ def test_cost_latency_and_bad_replies_stand_beside_the_rating(octathlon, save, m
     players = [model(), "bot"]
     played = [match(players, (1, 0), usage={0: usage}), match(players, (0, 1), usage={0: usage})]
     played[1].forfeited = 0
+    played[0].on_invalid = played[1].on_invalid = "forfeit"
     _, output, _ = octathlon("rate", save(played))
     rating, replies = rows(output, "model")
     assert (rating[0], rating[-5:]) == ("*", ["2", "50%", "2.50", "s", "0.50"])

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from agent_eval.ratings.leaderboards import rate
+from agent_eval.ratings.pools import with_overall
 from agent_eval.ratings.results_csv import read_results
 from games import InputError
 
@@ -18,6 +19,14 @@ def read(tmp_path):
         return read_results([tmp_path / "results.csv"])
 
     return from_text
+
+
+def test_a_game_is_one_however_it_is_typed(read):
+    typed = ["Chess", "chess", "chess", "Connect Four", "connect_four"]
+    pools, notes = read("player_a,player_b,winner,game\n" + "".join(f"ann,bo,ann,{game}\n" for game in typed))
+    assert {pool.name: len(pool.matches) for pool in pools} == {"chess": 3, "Connect Four": 2}
+    assert "chess and Chess count as one game." in notes
+    assert [pool.name for pool in with_overall(pools, "CHESS")[0]] == ["chess"]
 
 
 def test_a_clean_file(read):

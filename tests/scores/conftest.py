@@ -3,7 +3,7 @@ import itertools
 
 import pytest
 
-from agent_eval.records.trajectory import Entrant, SeatRecord, Summary, Usage
+from agent_eval.records.trajectory import Entrant, SeatRecord, Summary, Usage, digest
 from agent_eval.scores.rubric import Rubric
 
 
@@ -38,7 +38,9 @@ def match():
         outcomes = (outcome, {"win": "loss", "loss": "win", "draw": "draw"}[outcome])
         seats = [
             SeatRecord(
-                entrant=Entrant(label=who, fingerprint=who, kind="scripted", config={"player": who}),
+                entrant=Entrant(
+                    label=who, fingerprint=digest({"player": who}), kind="scripted", config={"player": who}
+                ),
                 evaluated=seat == 0 or both,
                 position="seat",
                 side=str(seat),
@@ -53,7 +55,8 @@ def match():
         usual = {"game": "cards", "game_version": 1, "scene": "default", "engine": "native", "simulated": False}
         usual |= {"deterministic": True, "real_time": False, "settings": {}, "on_invalid": "random", "reason": "over"}
         usual |= {"truncated": False, "versions": {}, "seed": number}
-        return Summary(match_id=f"cards-{number}-{number:012x}", seats=seats, **usual | fields)
+        usual |= fields
+        return Summary(match_id=f"{usual['game']}-{usual['seed']}-{number:012x}", seats=seats, **usual)
 
     return make
 

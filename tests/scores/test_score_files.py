@@ -9,6 +9,8 @@ import pytest
 import games
 from agent_eval.records.files import write_trajectory
 from agent_eval.records.trajectory import Trajectory
+from agent_eval.scores.scoreboard import score
+from octathlon.reports.score_files import write_scores
 from octathlon.tasks.suites import load_rubric
 from tests.command_line import ROOT
 from tests.promises.playthrough import built_in_games
@@ -53,8 +55,7 @@ def test_the_files_hold_what_was_played_and_every_step(octathlon, table):
 def test_detail_files_start_with_dsgbenchs_columns(octathlon, match, table):
     summary = match("=m", game="welfare_diplomacy", metrics={"WFS": 9}, settings={"max_years": 3})
     summary.seats[1].metrics = {"WFS": 4}
-    save(octathlon.folder / "output", [summary])
-    octathlon("score")
+    write_scores(score([summary], load_rubric()), octathlon.folder / "output" / "ability_score")
     (row,) = table("ability_detail_score/welfare_diplomacy.csv")
     assert ",".join(list(row)[4:16]) == "UNITS,OUNITS,WFS,OWFS,CNT,OCNT,BTR,OALT,ASR,STEP,RUNTIME,ALT"
     assert (row["Model"], row["WFS"], row["OWFS"], row["UNITS"]) == ("'=m", "9.0", "4.0", "")
@@ -68,6 +69,16 @@ def test_copies_count_once_and_unfinished_matches_are_only_reported(octathlon, m
     assert [(row["matches"], row["simulators"]) for row in table(folder="a")] == [("3", "war")]
     assert "Left out 1 unfinished" in ran.err
     assert "| war (simulator) | m |" in ran.out
+
+
+def test_matches_under_two_rules_for_invalid_replies_are_never_scored_as_alike(octathlon, match, table):
+    harsher = [match(player, "loss", on_invalid="forfeit") for player in "mn"]
+    save(octathlon.folder / "output", [match("m"), match("m"), *harsher])
+    ran = octathlon("score")
+    said = " ".join((ran.out + ran.err).split())
+    assert "m: left out 1 match(es) of cards, default, with on_invalid=forfeit" in said
+    assert "differ in the on_invalid of cards" in said
+    assert {row["model"]: row["matches"] for row in table()} == {"m": "2", "n": "1"}
 
 
 def test_cut_off_replies_lower_grounding_and_are_flagged(octathlon, table):

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+import games
+from octathlon.viewer.folder import WatchedFolder
 from utils.loopback import CUT_OFF, Loopback, play
 
 
@@ -20,11 +22,27 @@ def test_an_honest_match_verifies(octathlon, saved):
     assert "1 of 1 match verified." in octathlon("verify").out
 
 
+def edit_file(path, edit):
+    """Without its checksum, as release 0.1 saved matches, so that what catches the edit is a recomputation."""
+    data = json.loads(path.read_text())
+    data["summary"].pop("checksum", None)
+    edit(data)
+    path.write_text(json.dumps(data))
+
+
 def another_card(step, data):
     step["answer"] = next(s["answer"] for s in reversed(data["steps"]) if s["seat"] == step["seat"])
 
 
+def zero_costs(data):
+    data["summary"]["seats"][0]["usage"]["cost_usd"] = 0
+    for step in data["steps"]:
+        for call in step.get("calls", ()):
+            call["cost_usd"] = 0
+
+
 EDITS = {
+    "every cost, with the tokens left": zero_costs,
     "outcome": lambda data: data["summary"]["seats"][0].update(outcome="draw", rank=3),
     "score": lambda data: data["summary"]["seats"][1].update(score=77),
     "metric": lambda data: data["summary"]["seats"][0]["metrics"].update(tricks=9),
@@ -46,22 +64,99 @@ EDITS = {
 
 @pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
 def test_an_edit_is_caught(octathlon, saved, edit):
-    data = json.loads(saved.read_text())
-    edit(data)
-    saved.write_text(json.dumps(data))
+    edit_file(saved, edit)
     ran = octathlon("verify", status=1)
     assert saved.name in ran.err
     assert "crashed" not in ran.err
 
 
-@pytest.mark.parametrize("change", [{"game_version": 99}, {"deterministic": False}, {"game": "uninstalled"}])
-def test_what_cannot_be_replayed_here_is_called_unverifiable(octathlon, saved, change):
+def swap_labels(summary):
+    first, second = (seat["entrant"] for seat in summary["seats"])
+    first["label"], second["label"] = second["label"], first["label"]
+
+
+def forge_outcome(summary, **excuse):
+    for seat, (outcome, rank) in zip(summary["seats"], [("loss", 2), ("win", 1)], strict=True):
+        seat.update(outcome=outcome, rank=rank)
+    summary.update(excuse)
+
+
+FORGERIES = {
+    "labels swapped": swap_labels,
+    "bot renamed": lambda summary: summary["seats"][0]["entrant"].update(label="bigmoney"),
+    "a script called human": lambda summary: summary["seats"][0]["entrant"].update(kind="human"),
+    "id": lambda summary: summary.update(match_id="dominion-0-0123456789ab"),
+    "on_invalid": lambda summary: summary.update(on_invalid="forfeit"),
+    "not deterministic": lambda summary: forge_outcome(summary, deterministic=False),
+    "another engine": lambda summary: forge_outcome(summary, engine="sc2"),
+    "a later version": lambda summary: forge_outcome(summary, game_version=99),
+    "an earlier version": lambda summary: forge_outcome(summary, game_version=0),
+    "another game": lambda summary: forge_outcome(summary, game="uninstalled"),
+    "an unknown setting": lambda summary: forge_outcome(summary, settings=summary["settings"] | {"jokers": 2}),
+    "an impossible setting": lambda summary: forge_outcome(summary, settings=summary["settings"] | {"players": "x"}),
+}
+
+
+@pytest.mark.parametrize("forge", FORGERIES.values(), ids=FORGERIES)
+def test_a_forgery_fails_and_is_neither_rated_nor_scored_nor_shown(octathlon, forge):
+    octathlon("play dominion --players bot random --set max_turns=3")
+    edit_file(next(octathlon.folder.rglob("*.json")), lambda data: forge(data["summary"]))
+    assert "crashed" not in octathlon("verify", status=1).err
+    assert "does not count" in octathlon("rate output", status=2).err
+    assert "does not count" in octathlon("score output", status=2).err
+    assert not WatchedFolder(octathlon.folder).contents.matches
+
+
+def test_a_result_that_only_a_replay_could_refute_is_kept_out_by_the_checksum(octathlon, saved):
     data = json.loads(saved.read_text())
-    data["summary"].update(change)
+    data["summary"]["seats"][0]["score"] += 1
     saved.write_text(json.dumps(data))
-    out = octathlon("verify").out
-    assert "1 match unverifiable" in out
-    assert "0 of 1 match verified" in out
+    assert "changed after it was saved" in octathlon("rate output", status=2).err
+
+
+def test_an_unverifiable_match_is_still_held_to_its_checksum(octathlon, saved, monkeypatch):
+    monkeypatch.setattr(games.load("tricks"), "version", 2)
+    assert "1 match unverifiable" in octathlon("verify").out
+    data = json.loads(saved.read_text())
+    data["summary"]["seats"][0]["score"] += 1
+    saved.write_text(json.dumps(data))
+    assert "changed after it was saved" in octathlon("verify", status=1).err
+
+
+def test_a_match_that_does_not_fit_a_plug_in_fails_and_is_rated_with_a_warning(octathlon, saved):
+    edit_file(saved, lambda data: data["summary"]["settings"].update(jokers=2))
+    assert "no setting 'jokers'" in octathlon("verify", status=1).err
+    assert "plug-in cannot have played" in " ".join(octathlon("rate output").err.split())
+
+
+def test_rating_never_opens_a_file_that_a_match_names(octathlon, monkeypatch):
+    octathlon("play monopoly_deal --players bot random --set max_turns=1")
+    edit_file(next(octathlon.folder.rglob("*.json")), lambda data: data["summary"]["settings"].update(deck="a.yaml"))
+    monkeypatch.setattr("games.monopoly_deal.settings.read_deck", lambda path: pytest.fail(f"{path} was opened"))
+    assert "deck cannot be" in octathlon("rate output", status=2).err
+
+
+def test_an_older_version_with_other_defaults_is_rated_and_unverifiable_which_strict_refuses(octathlon, monkeypatch):
+    octathlon("play dominion --players bot random --set max_turns=3")
+    game = games.load("dominion")
+
+    class Later(game.settings_type):
+        max_turns: int = 3
+        kingdom: str = "first_game"
+
+    monkeypatch.setattr(game, "version", game.version + 1)
+    monkeypatch.setattr(game, "settings_type", Later)
+    assert not octathlon("rate output").err
+    assert "1 match unverifiable" in octathlon("verify").out
+    assert "Verify it with Octathlon" in octathlon("verify --strict", status=1).err
+    edit_file(next(octathlon.folder.rglob("*.json")), lambda data: swap_labels(data["summary"]))
+    octathlon("verify", status=1)
+
+
+def test_a_label_from_a_task_file_verifies_whatever_it_says(octathlon):
+    agents = [{"player": "bot", "label": "random"}, {"player": "random", "label": "Zoë"}]
+    octathlon("run", octathlon.write("task.yaml", {"game": {"game_name": "dominion", "max_turns": 3}, "agent": agents}))
+    octathlon("verify --strict")
 
 
 def test_a_user_s_agent_plays_and_verifying_never_runs_it(octathlon):

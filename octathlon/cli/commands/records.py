@@ -5,7 +5,8 @@ import asyncio
 from collections import Counter
 from pathlib import Path
 
-from agent_eval.records.files import read_trajectory, trajectory_paths
+from agent_eval.records.consistency import Mismatch
+from agent_eval.records.files import read_ratable_summary, read_trajectory, trajectory_paths
 from games import InputError
 from games._common.wording import counted
 from octathlon.cli.console import fail, say, warn
@@ -19,22 +20,25 @@ def verify(args: argparse.Namespace) -> int:
     paths = list(trajectory_paths(args.source))
     if not paths:
         raise InputError(f"{args.source}: holds no finished match. Name the output folder of a run.")
-    return complete(_verify_all(paths))
+    return complete(_verify_all(paths, args.strict))
 
 
-async def _verify_all(paths: list[Path]) -> int:
+async def _verify_all(paths: list[Path], strict: bool) -> int:
     unverifiable: Counter[str] = Counter()
     failed = 0
     for path in paths:
         await asyncio.sleep(0)  # Ctrl-C takes effect here.
         problem = None
         try:
-            await verification.verify(read_trajectory(path))
+            await _verify_file(path)
         except verification.Unverifiable as reason:
-            unverifiable[str(reason)] += 1
+            if strict:
+                problem = f"{path}: is unverifiable: {str(reason).removesuffix('.')}."
+            else:
+                unverifiable[str(reason)] += 1
         except InputError as error:
             problem = str(error)
-        except verification.Mismatch as error:
+        except Mismatch as error:
             problem = f"{path}: {error}."
         except Exception as error:
             problem = f"{path}: the replay crashed: {error!r}"
@@ -46,6 +50,16 @@ async def _verify_all(paths: list[Path]) -> int:
     verified = len(paths) - failed - unverifiable.total()
     say(f"{verified:,} of {counted(len(paths), 'match')} verified" + (f", {failed:,} failed." if failed else "."))
     return 1 if failed else 0
+
+
+async def _verify_file(path: Path) -> None:
+    """The checksum comes last, since it cannot say what was changed."""
+    try:
+        await verification.verify(read_trajectory(path))
+    except verification.Unverifiable:
+        read_ratable_summary(path)
+        raise
+    read_ratable_summary(path)
 
 
 def replay(args: argparse.Namespace) -> int:
