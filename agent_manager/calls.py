@@ -46,6 +46,8 @@ class Reply:
     """Parameters that the provider refused and that this call went without."""
     rates: tuple[float, ...] = ()
     """What gave `cost_usd`, if a price did: dollars per million input, output, cached and cache-written tokens."""
+    cache_write_tokens: int = 0
+    """The input tokens that were written to the provider's cache, which some charge extra for."""
 
 
 REPLY_FIELDS = tuple(field.name for field in fields(Reply))
@@ -91,3 +93,7 @@ class ProviderFault(Exception):
 
 class SetupFault(Exception):
     """Retrying cannot help. The message names the cause and the fix, and holds no key."""
+
+
+class DoubtfulSetupFault(SetupFault):
+    """It looks like a fault in the set-up, but from a model that has been answering it may be the provider's slip."""

@@ -60,6 +60,7 @@ class Usage(Record):
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
     reasoning_tokens: int = 0
     cost_usd: float | None = 0.0
     """`None` if the price of any call is unknown."""
@@ -81,6 +82,7 @@ class Usage(Record):
             input_tokens=sum(reply.input_tokens for reply in replies),
             output_tokens=sum(reply.output_tokens for reply in replies),
             cached_tokens=sum(reply.cached_tokens for reply in replies),
+            cache_write_tokens=sum(reply.cache_write_tokens for reply in replies),
             reasoning_tokens=sum(reply.reasoning_tokens for reply in replies),
             cost_usd=cost and round(cost, 10),
             answered_by=sorted({f"{reply.provider}/{reply.model}" for reply in replies}),
@@ -97,6 +99,7 @@ class Usage(Record):
             self.input_tokens += other.input_tokens
             self.output_tokens += other.output_tokens
             self.cached_tokens += other.cached_tokens
+            self.cache_write_tokens += other.cache_write_tokens
             self.reasoning_tokens += other.reasoning_tokens
             self.faults = dict(Counter(self.faults) + Counter(other.faults)) if other.faults else self.faults
             self.answered_by = sorted({*self.answered_by, *other.answered_by})

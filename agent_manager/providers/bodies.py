@@ -1,7 +1,10 @@
 """A request as each of the three APIs wants it."""
 
 import base64
+import functools
+import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from agent_manager.calls import Message, Request
@@ -12,32 +15,62 @@ from agent_manager.providers.config import ModelConfig
 Json = dict[str, Any]
 
 SCHEMA = "structured_output"
+STREAM = "stream"
+BREAKPOINT = "prompt_cache_breakpoint"
+THINKING_DISABLED = "thinking.disabled"
+"""One of Claude's two words for no thinking. Without it the other is sent, so the call loses nothing."""
+
 ANTHROPIC_MAX_TOKENS = 16_000
-_CACHE = {"cache_control": {"type": "ephemeral"}}
+MOST_TOKENS_UNSTREAMED = 4096
+_SAMPLING = ("temperature", "top_p")
+_ANTHROPIC_MARK = {"cache_control": {"type": "ephemeral"}}
+_OPENAI_MARK = {BREAKPOINT: {"mode": "explicit"}}
+_ANY_JSON = {"type": "json_object"}
 
 
 def optional_parameters(config: ModelConfig, request: Request) -> frozenset[str]:
     """What this call would send and can do without, should the provider refuse it."""
-    names = {name for name in ("temperature", "top_p") if getattr(config, name) is not None}
+    marks = config.cache_marks
+    names = {name for name in _SAMPLING if getattr(config, name) is not None}
     # A changed schema misses Claude's prompt cache, and each miss costs more than no cache at all.
-    if request.schema and config.structured_output == "auto" and not _marks_cache(config):
+    if request.schema and config.structured_output == "auto" and marks != "anthropic":
         names.add(SCHEMA)
+    if marks == "openai" and request.system and config.system_message:
+        names.add(BREAKPOINT)
+    if config.reasoning_effort == "none" and PROVIDERS[config.provider_name].api == "messages":
+        names.add(THINKING_DISABLED)
+    long = config.max_tokens is None or config.max_tokens > MOST_TOKENS_UNSTREAMED
+    if long if config.stream == "auto" else config.stream:
+        names.add(STREAM)
     return frozenset(names)
-
-
-def _marks_cache(config: ModelConfig) -> bool:
-    """Claude caches only what is marked, and OpenRouter passes the mark on."""
-    routed = config.provider == "openrouter" and config.model_name.startswith("anthropic/")
-    return routed or config.provider == "anthropic"
 
 
 def build(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
     """The body for a resolved config, with just those optional parameters that are named."""
-    schema = request.schema if SCHEMA in optional or config.structured_output is True else None
+    if SCHEMA not in optional and config.structured_output is not True:
+        request = Request(request.system, request.messages)
+    if not config.system_message and request.system and request.messages:
+        first, *later = request.messages
+        request = Request("", (replace(first, text=f"{request.system}\n\n{first.text}"), *later), request.schema)
     api = PROVIDERS[config.provider_name].api
-    body = {"chat": _chat, "responses": _responses, "messages": _messages}[api](config, request, schema)
-    body |= {name: getattr(config, name) for name in sorted(optional) if name != SCHEMA}
+    body = {"chat": _chat, "responses": _responses, "messages": _messages}[api](config, request, optional)
+    body |= {name: getattr(config, name) for name in _SAMPLING if name in optional}
+    if BREAKPOINT in optional:
+        # Left to itself, the model writes each whole prompt to the cache, at a premium, and never reads one back.
+        body |= {"prompt_cache_options": {"mode": "explicit"}, "prompt_cache_key": _cache_key(request.system)}
+    if STREAM in optional:
+        body["stream"] = True
     return _merged({"model": config.model_name, **body}, config.extra_body)
+
+
+@functools.lru_cache(maxsize=256)
+def _cache_key(system: str) -> str:
+    return hashlib.sha256(system.encode(errors="replace")).hexdigest()[:32]
+
+
+def _json_mode(config: ModelConfig) -> bool:
+    """DeepSeek takes no schema. OpenAI puts one in front of the rules, where each new form would spoil the cache."""
+    return config.structured_output == "auto" and (config.provider == "deepseek" or config.cache_marks == "openai")
 
 
 def _merged(ours: Json, theirs: Mapping[str, Any]) -> Json:
@@ -56,19 +89,23 @@ def _data_url(png: bytes) -> str:
     return f"data:image/png;base64,{_base64(png)}"
 
 
-def _chat(config: ModelConfig, request: Request, schema: schemas.Schema | None) -> Json:
-    provider = config.provider_name
+def _chat(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
+    provider, schema = config.provider_name, request.schema
     messages = [_chat_message(message) for message in request.messages]
     if request.system:
-        system = [{"type": "text", "text": request.system, **_CACHE}] if _marks_cache(config) else request.system
+        # OpenRouter passes Anthropic's mark on.
+        mark = _ANTHROPIC_MARK if config.cache_marks == "anthropic" else _OPENAI_MARK if BREAKPOINT in optional else {}
+        system = [{"type": "text", "text": request.system, **mark}] if mark else request.system
         messages.insert(0, {"role": "system", "content": system})
     body: Json = {"messages": messages}
     if config.max_tokens:
-        body["max_completion_tokens" if provider == "openai" else "max_tokens"] = config.max_tokens
+        body["max_completion_tokens" if provider in ("openai", "azure") else "max_tokens"] = config.max_tokens
+    if STREAM in optional and provider != "mistral":  # Mistral sends the counts unasked, and refuses unknown keys.
+        body["stream_options"] = {"include_usage": True}
     if config.reasoning_effort:
         body |= _chat_effort(provider, config.reasoning_effort)
-    if schema and provider == "deepseek" and config.structured_output == "auto":
-        body["response_format"] = {"type": "json_object"}
+    if schema and _json_mode(config):
+        body["response_format"] = _ANY_JSON
     elif schema:
         fitted = schema if PROVIDERS[provider].local else schemas.for_hosted(schema)
         format_ = {"name": "reply", "strict": True, "schema": fitted}
@@ -100,16 +137,21 @@ def _chat_effort(provider: str, effort: str) -> Json:
     return {"reasoning_effort": effort}
 
 
-def _responses(config: ModelConfig, request: Request, schema: schemas.Schema | None) -> Json:
+def _responses(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
     body: Json = {"input": [_responses_message(message) for message in request.messages], "store": False}
-    if request.system:
+    if BREAKPOINT in optional:  # `instructions` cannot carry one.
+        rules = {"type": "input_text", "text": request.system, **_OPENAI_MARK}
+        body["input"].insert(0, {"type": "message", "role": "developer", "content": [rules]})
+    elif request.system:
         body["instructions"] = request.system
     if config.max_tokens:
         body["max_output_tokens"] = config.max_tokens
     if config.reasoning_effort:
         body["reasoning"] = {"effort": config.reasoning_effort}
-    if schema:
-        fitted = schemas.for_hosted(schema)
+    if request.schema and _json_mode(config):
+        body["text"] = {"format": _ANY_JSON}
+    elif request.schema:
+        fitted = schemas.for_hosted(request.schema)
         body["text"] = {"format": {"type": "json_schema", "name": "reply", "strict": True, "schema": fitted}}
     return body
 
@@ -122,22 +164,22 @@ def _responses_message(message: Message) -> Json:
     return {"type": "message", "role": message.role, "content": content}
 
 
-def _messages(config: ModelConfig, request: Request, schema: schemas.Schema | None) -> Json:
+def _messages(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
     body: Json = {
         "max_tokens": config.max_tokens or ANTHROPIC_MAX_TOKENS,
         "messages": [_anthropic_message(message) for message in request.messages],
     }
     if request.system:
-        body["system"] = [{"type": "text", "text": request.system, **_CACHE}]
+        body["system"] = [{"type": "text", "text": request.system, **_ANTHROPIC_MARK}]
     output: Json = {}
     if config.reasoning_effort == "none":
-        body["thinking"] = {"type": "disabled"}
+        body["thinking"] = {"type": "disabled" if THINKING_DISABLED in optional else "between_tools"}
     elif config.reasoning_effort:
         if "thinking" not in config.extra_body:
             body["thinking"] = {"type": "adaptive", "display": "summarized"}
         output["effort"] = config.reasoning_effort
-    if schema:
-        output["format"] = {"type": "json_schema", "schema": schemas.for_anthropic(schema)}
+    if request.schema:
+        output["format"] = {"type": "json_schema", "schema": schemas.for_anthropic(request.schema)}
     return body | {"output_config": output} if output else body
 
 

@@ -47,6 +47,12 @@ PROVIDERS: Mapping[str, Provider] = {
     ),
     "mistral": Provider("https://api.mistral.ai/v1", "MISTRAL_API_KEY", price_list="mistral"),
     "together": Provider("https://api.together.ai/v1", "TOGETHER_API_KEY", price_list="together"),
+    "xai": Provider("https://api.x.ai/v1", "XAI_API_KEY", price_list="x-ai"),
+    "azure": Provider(None, "AZURE_OPENAI_API_KEY", url_env="AZURE_OPENAI_ENDPOINT", price_list="azure"),
+    "bedrock": Provider(
+        None, "AWS_BEARER_TOKEN_BEDROCK", api="messages", url_env="ANTHROPIC_BEDROCK_MANTLE_BASE_URL", price_list="aws"
+    ),
+    "vertex": Provider(None, "VERTEX_ACCESS_TOKEN", api="messages", url_env="VERTEX_ENDPOINT", price_list="google"),
     "ollama": Provider("http://localhost:11434/v1", local=True),
     "lmstudio": Provider("http://localhost:1234/v1", local=True),
     "vllm": Provider("http://localhost:8000/v1", local=True),
@@ -59,14 +65,17 @@ _CLEAR_NAMES = {
     "anthropic": "claude",
     "gemini": "gemini",
     "openai": r"gpt(?!-oss)|chatgpt|o\d(-|$)",
-    "deepseek": "deepseek-(chat|reasoner)$",
+    "deepseek": r"deepseek-(chat|reasoner|(v[\d.]+-)?(flash|pro))$",
+    "xai": "grok",
     "mistral": r"(mi[a-z]*|magi|code|dev)stral-.*latest$",
 }
 
 
 def infer_provider(model_name: str, url: str | None) -> str:
     if url:
-        return next((name for name, provider in PROVIDERS.items() if provider.hosts(url)), "compatible")
+        hosts = (name for name, provider in PROVIDERS.items() if provider.hosts(url))
+        # Saved entrants at xAI's address are `compatible`, and the provider is part of a fingerprint.
+        return next((name for name in hosts if name != "xai"), "compatible")
     if "/" in model_name:
         return "openrouter"
     for name, pattern in _CLEAR_NAMES.items():
@@ -90,6 +99,33 @@ def base_url(text: str) -> str:
         raise InputError("may hold no user, password or query, since it is saved with results. Use `api_key_env`.")
     path = re.sub(r"/(chat/completions|responses|messages)$", "", parts.path.rstrip("/"))
     return f"{parts.scheme}://{parts.netloc.lower()}{path}"
+
+
+def vertex_address(url: str) -> tuple[str, str, str]:
+    """The server's own URL, the project and the region."""
+    if not (found := re.fullmatch(r"(.+)/projects/([^/]+)/locations/([^/]+)", url)):
+        example = "https://aiplatform.googleapis.com/v1/projects/MY-PROJECT/locations/global"
+        raise InputError(f"the provider vertex needs an `api_url` that names a project and a region, as in {example}.")
+    return found[1], found[2], found[3]
+
+
+def proxy_for(url: str) -> str | None:
+    """The proxy that the environment names for `url`. Errors never quote it, since it may hold a password."""
+    if is_loopback(url):
+        return None
+    from urllib.request import getproxies, proxy_bypass
+
+    proxies, parts = getproxies(), urlsplit(url)
+    kind = next((kind for kind in (parts.scheme, "all") if proxies.get(kind)), None)
+    if kind is None or proxy_bypass(parts.netloc):
+        return None
+    proxy = proxies[kind] if "://" in proxies[kind] else f"http://{proxies[kind]}"
+    if not proxy.lower().startswith(("http://", "https://")):
+        raise InputError(
+            f"{kind.upper()}_PROXY names a SOCKS or other proxy, and only HTTP proxies can be used. "
+            f"Set {parts.scheme.upper()}_PROXY to an http:// address, or add {parts.hostname} to NO_PROXY."
+        )
+    return proxy
 
 
 def is_loopback(url: str) -> bool:

@@ -19,7 +19,7 @@ from agent_manager.providers.prices import FREE
 from games._common.text import printable
 
 if TYPE_CHECKING:
-    from httpx2 import Response
+    from agent_manager.providers.transport import HttpResponse
 
 # Anything shorter is a placeholder such as "EMPTY" or "1", and hiding it would rewrite honest replies.
 MIN_SECRET_LENGTH = 8
@@ -71,9 +71,10 @@ class Client:
             dropped |= {bodies.SCHEMA}
         wanted = sending = bodies.optional_parameters(self._config, request) - dropped
         # For a provider that does not say what it objects to: every smaller set, the largest first.
-        guesses = (kept for n in reversed(range(len(wanted))) for kept in itertools.combinations(sorted(wanted), n))
+        doubted = wanted - {bodies.STREAM}
+        guesses = (kept for n in reversed(range(len(doubted))) for kept in itertools.combinations(sorted(doubted), n))
         while True:
-            outcome = await self._attempt(request, sending, dropped | (wanted - sending))
+            outcome = await self._attempt(request, sending, (dropped | (wanted - sending)) - {bodies.THINKING_DISABLED})
             if isinstance(outcome, Reply):
                 # Only a call that then succeeds shows that the parameter was the cause.
                 self._dropped |= wanted - sending - {bodies.SCHEMA}
@@ -83,7 +84,7 @@ class Client:
             if name := outcome.refused(sending):
                 sending -= {name}
             elif outcome.refuses_unnamed and (guess := next(guesses, None)) is not None:
-                sending = frozenset(guess)
+                sending = frozenset(guess) | (sending - doubted)
             else:
                 raise outcome.fault(self._config, self._quote(outcome.message))
 
@@ -94,18 +95,21 @@ class Client:
         started = time.perf_counter()
         response = await self._post(body)
         latency = time.perf_counter() - started
+        succeeded = 200 <= response.status < 300
         data: Any
         try:
             data = from_json(_HALF_PAIR.sub(_whole_characters, response.content))
         except ValueError as error:
-            if response.is_success:
+            if succeeded:
                 raise self._broken(f"it is not usable JSON ({error}): {response.text}") from None
             data = None
-        if not response.is_success or _holds_error(data):
-            failure = ErrorResponse.read(response.status_code, response.headers, data, response.text)
-            if not failure.filtered:
+        if (held := _error_in(data)) or not succeeded:
+            failure = ErrorResponse.read(response.status, response.headers, held or data, response.text)
+            if failure.stop is None:
                 return failure
-            return self._reply(Completion("", "", "refused", _NO_USAGE), {}, latency, dropped)
+            # An error has no counts, so the cost is unknown unless the model never ran.
+            ended = Completion("", failure.generated, failure.stop, _NO_USAGE if failure.filtered else None)
+            return self._reply(ended, {}, latency, dropped)
         try:
             completion = self._read(data, body)
         except completions.MALFORMED as error:
@@ -113,16 +117,18 @@ class Client:
             raise self._broken(f"{reason}: {response.text}") from None
         return self._reply(completion, data, latency, dropped)
 
-    async def _post(self, body: bodies.Json) -> "Response":
+    async def _post(self, body: bodies.Json) -> "HttpResponse":
         try:
             return await self._transport.post(body)
         except (AttributeError, TypeError):  # Ours or the SDK's own mistake, which no retry will mend.
             raise
         # The SDKs let some of aiohttp's and the JSON decoder's own errors through.
         except Exception as error:
-            from agent_manager.providers.transport import causes, never_sent
+            from agent_manager.providers.transport import causes, fell_silent, never_sent
 
             reason = self._quote(next((str(cause) for cause in reversed(causes(error)) if str(cause)), repr(error)))
+            if fell_silent(error):
+                reason = f"nothing came within the `idle_timeout` of {self._config.idle_timeout:g} s"
             if never_sent(error):
                 message = f"cannot reach {self._config.api_url}. Is the server up and `api_url` right? ({reason})"
                 raise ProviderFault(f"{self._config.provider}: {message}") from None
@@ -147,6 +153,7 @@ class Client:
             model=self._quote(model) if isinstance(model, str) else "",
             provider=f"{provider}/{self._quote(host)}" if host and isinstance(host, str) else provider,
             dropped=tuple(sorted(dropped)),
+            cache_write_tokens=usage.written,
         )
 
     def _cost(self, usage: TokenCounts | None) -> tuple[float | None, tuple[float, ...]]:
@@ -179,6 +186,11 @@ def _whole_characters(escape: re.Match[bytes]) -> bytes:
     return rb"\ufffd" if escape[1] else escape[0]
 
 
-def _holds_error(data: object) -> bool:
+def _error_in(data: Any) -> bodies.Json | None:
+    """The object that holds an error: the body, the first of a list of bodies, or its first choice."""
     first = data[0] if isinstance(data, list) and data else data
-    return isinstance(first, dict) and bool(first.get("error"))
+    if not isinstance(first, dict):
+        return None
+    if first.get("error"):
+        return first
+    return _error_in(choices) if isinstance(choices := first.get("choices"), list) else None

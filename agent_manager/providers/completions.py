@@ -1,5 +1,6 @@
 """Reads the successful body of each API. One of another shape raises one of `MALFORMED`."""
 
+import json
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -9,13 +10,16 @@ from agent_manager.providers.bodies import Json
 
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError)
 _MAX_TOKEN_COUNT = 10**9
+_LONGEST_BARE_ANSWER = 80
 _STOPS: dict[str, Stop] = {
+    **dict.fromkeys(("stop", "end_turn", "stop_sequence", "eos", "eos_token", "tool_calls", "tool_use"), "complete"),
     "length": "cut_off",
     "model_length": "cut_off",
     "max_tokens": "cut_off",
     "model_context_window_exceeded": "cut_off",
     "content_filter": "refused",
     "refusal": "refused",
+    "safety": "refused",
 }
 _BREAKDOWNS = ("error", "abort", "insufficient_system_resource", "schema_enforcement_failed")
 
@@ -52,11 +56,20 @@ def read_chat(data: Json, sent: Json) -> Completion:
         content, reasoning = _joined(content, "text"), reasoning or _joined(thoughts, "text")
     if message.get("refusal"):
         content, stop = message["refusal"], "refused"
-    if content is None and stop == "complete" and not reasoning and not message.get("tool_calls"):
-        raise ValueError("it has no content")
     if not isinstance(content, str | None):
         raise ValueError("its content is not text")
-    return Completion(content or "", reasoning if isinstance(reasoning, str) else "", stop, _chat_usage(data))
+    text, reasoning = content or "", reasoning if isinstance(reasoning, str) else ""
+    # LM Studio holds a reasoning model to the schema from its first token, and files the result as reasoning.
+    if "response_format" in sent and not text.strip() and _is_json_object(reasoning):
+        text, reasoning = reasoning, ""
+    return _ended(text, reasoning, stop, _chat_usage(data))
+
+
+def _is_json_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _chat_usage(data: Json) -> TokenCounts | None:
@@ -90,9 +103,6 @@ def read_responses(data: Json, sent: Json) -> Completion:
     if status not in ("completed", "incomplete"):
         raise ValueError(f"its status is {status}")
     output = data.get("output") or []
-    # A model that ends its turn at once leaves no output, but has still made a token.
-    if status == "completed" and not output and not _count(data, "usage", "output_tokens"):
-        raise ValueError("it has no output")
     parts = [part for item in output if item.get("type") == "message" for part in item["content"]]
     thoughts = [
         part["text"]
@@ -116,7 +126,7 @@ def read_responses(data: Json, sent: Json) -> Completion:
     # llama-server says "completed" even when it ran into the limit.
     elif status == "incomplete" or (usage and usage.output >= sent.get("max_output_tokens", math.inf)):
         stop = "cut_off"
-    return Completion(refusal or _joined(parts, "output_text"), "\n\n".join(thoughts), stop, usage)
+    return _ended(refusal or _joined(parts, "output_text"), "\n\n".join(thoughts), stop, usage)
 
 
 def read_messages(data: Json, sent: Json) -> Completion:
@@ -129,17 +139,31 @@ def read_messages(data: Json, sent: Json) -> Completion:
     if prompt := _count(data, "usage", "input_tokens") + cached + written:
         thinking = _count(data, "usage", "output_tokens_details", "thinking_tokens")
         usage = TokenCounts(prompt, _count(data, "usage", "output_tokens"), cached, written, thinking)
-    return Completion(
-        _joined(blocks, "text"), _joined(blocks, "thinking", "thinking"), _stop(data["stop_reason"]), usage
-    )
+    return _ended(_joined(blocks, "text"), _joined(blocks, "thinking", "thinking"), _stop(data["stop_reason"]), usage)
 
 
-def _stop(reason: str | None) -> Stop:
+def _ended(text: str, reasoning: str, stop: Stop | None, usage: TokenCounts | None) -> Completion:
+    """Refuses a reply that the provider broke off, or that the model never made, since it would be scored."""
+    if stop is None and (usage is None or _breaks_off(text.strip())):
+        raise ValueError("it does not say how it ended, and is not whole")
+    # A model that ends its turn at once leaves no text, but has still made a token.
+    if stop == "complete" and not (text.strip() or reasoning or (usage and usage.output)):
+        raise ValueError("it is empty, and no token was made")
+    return Completion(text, reasoning, stop or "complete", usage)
+
+
+def _breaks_off(text: str) -> bool:
+    mid_sentence = len(text) > _LONGEST_BARE_ANSWER and (text[-1].isalpha() or text[-1] in ",:")
+    return not text or mid_sentence or text.count("{") > text.count("}")
+
+
+def _stop(reason: str | None) -> Stop | None:
+    """`None` for a reason that is missing or unknown."""
     # Gemini adds its grounds, as in "content_filter: SAFETY".
     name = (reason or "").partition(":")[0].lower()
     if name in _BREAKDOWNS:
         raise ValueError(f"it ended with {name}")
-    return _STOPS.get(name, "complete")
+    return _STOPS.get(name)
 
 
 def _joined(parts: list[Json], kind: str, key: str = "text") -> str:

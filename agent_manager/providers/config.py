@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, JsonValue, SecretStr, StringConstraints, field_validator, model_validator
 
-from agent_manager.providers import prices
-from agent_manager.providers.catalog import PROVIDERS, base_url, infer_provider, is_loopback
+from agent_manager.providers import model_names, prices
+from agent_manager.providers.catalog import PROVIDERS, base_url, infer_provider, is_loopback, proxy_for, vertex_address
 from games import InputError, Settings
 from games._common.errors import unknown
 from games._common.settings import fold
@@ -17,7 +17,15 @@ from games._common.settings import fold
 STAND_IN_KEY_ENV = "OCTATHLON_API_KEY"
 DOTENV: ContextVar[Mapping[str, str | None]] = ContextVar("dotenv")
 """Keys and addresses for which the environment has no variable. A library call may not put them there."""
-_SHAPES_PLAY = ("max_tokens", "temperature", "top_p", "reasoning_effort", "extra_body", "structured_output")
+_SHAPES_PLAY = (
+    "max_tokens",
+    "temperature",
+    "top_p",
+    "reasoning_effort",
+    "extra_body",
+    "structured_output",
+    "system_message",
+)
 _OUTPUT_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _OURS_TO_SEND = ("model", "messages", "input", "system", "instructions", "stream", "n", "background", "api_key")
 
@@ -31,13 +39,16 @@ class ModelConfig(Settings):
     api_key: SecretStr | None = None
     api_key_env: str | None = None
     max_tokens: Annotated[int, Field(gt=0)] | None = None
-    timeout: Annotated[float, Field(gt=0, le=86_400)] = 600
+    timeout: Annotated[float, Field(gt=0, le=86_400)] = 3600
     temperature: Annotated[float, Field(ge=0)] | None = None
     top_p: Annotated[float, Field(ge=0, le=1)] | None = None
     reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
     extra_body: dict[str, JsonValue] = Field(default_factory=dict)
     structured_output: Literal["auto"] | bool = "auto"
     price: prices.Price | None = None
+    stream: Literal["auto"] | bool = "auto"
+    idle_timeout: Annotated[float, Field(gt=0, le=86_400)] = 600
+    system_message: bool = True
 
     @property
     def provider_name(self) -> str:
@@ -55,16 +66,32 @@ class ModelConfig(Settings):
                 return base_url(url)
             except InputError as error:
                 raise InputError(f"{provider.url_env} {error}") from None
-        assert provider.url is not None
+        if provider.url is None:
+            raise InputError(f"{self.model_name} needs an address. Set `api_url` in a config, or {provider.url_env}.")
         return provider.url
 
     @property
     def local(self) -> bool:
         return PROVIDERS[self.provider_name].local or is_loopback(self.url)
 
+    @property
+    def cache_marks(self) -> Literal["anthropic", "openai"] | None:
+        """Whose way of marking a prompt for the cache this model takes. Such models charge extra for a write."""
+        name, routed = self.provider_name, self.provider_name == "openrouter"
+        if PROVIDERS[name].api == "messages" or (routed and self.model_name.startswith("anthropic/")):
+            return "anthropic"
+        if (routed or name in ("openai", "openai-responses", "azure")) and model_names.takes_breakpoints(
+            self.model_name
+        ):
+            return "openai"
+        return None
+
     def resolved(self) -> Self:
         """With all that the environment supplies filled in, so that it means the same on any machine."""
         update: dict[str, object] = {"provider": self.provider_name, "api_url": self.url}
+        proxy_for(self.url)  # One that cannot be used is reported before any match starts.
+        if self.provider_name == "vertex":
+            vertex_address(self.url)
         variable = self.api_key_env or PROVIDERS[self.provider_name].key_env
         if self.api_key is None and variable:
             try:
@@ -85,7 +112,12 @@ class ModelConfig(Settings):
         """The config as it may be saved and read again. It never holds a key."""
         data = self.model_dump(mode="json", exclude={"api_key"}, exclude_defaults=True)
         provider = PROVIDERS[self.provider_name]
-        if self.api_key and not self.api_key_env and provider.key_env and not provider.hosts(self.url):
+        if (
+            self.api_key
+            and not self.api_key_env
+            and provider.key_env
+            and not (provider.url and provider.hosts(self.url))
+        ):
             # Read again without its own key, this config would send the vendor's to a host that never had it.
             data["api_key_env"] = STAND_IN_KEY_ENV
         return data
@@ -100,12 +132,13 @@ class ModelConfig(Settings):
 
     def tariff(self) -> prices.Tariff | None:
         provider = PROVIDERS[self.provider_name]
+        premium = prices.CACHE_WRITE_PREMIUM if self.cache_marks else 1
         if self.price:
-            return prices.FlatTariff.of(self.price, anthropic=provider.api == "messages")
+            return prices.FlatTariff.of(self.price, premium)
         if provider.local:
             return prices.FREE
         if provider.price_list:
-            return prices.listed(self.model_name, provider.price_list, None)
+            return prices.listed(self.model_name, provider.price_list, None, premium)
         if self.local:
             # A gateway on this machine may stand in front of a paid model.
             return prices.listed(self.model_name, None, None) or prices.FREE
@@ -158,7 +191,7 @@ class ModelConfig(Settings):
                 raise InputError(f"may not set {key}. Remove it.")
         return body
 
-    @field_validator("structured_output", mode="before")
+    @field_validator("structured_output", "stream", mode="before")
     @classmethod
     def _one_of_three(cls, value: object) -> object:
         if fold(value) not in ("auto", "true", "false", "yes", "no", "on", "off"):
@@ -167,7 +200,8 @@ class ModelConfig(Settings):
 
     @model_validator(mode="after")
     def _has_a_home(self) -> Self:
-        if PROVIDERS[self.provider_name].url is None and not self.api_url:
+        provider = PROVIDERS[self.provider_name]
+        if not (self.api_url or provider.url or provider.url_env):
             raise InputError(f"the provider {self.provider} needs `api_url`. Add it in an LLM config.")
         return self
 

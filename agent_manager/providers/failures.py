@@ -8,8 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from agent_manager.calls import ProviderFault, SetupFault
-from agent_manager.providers.bodies import SCHEMA
+from agent_manager.calls import DoubtfulSetupFault, ProviderFault, SetupFault, Stop
+from agent_manager.providers import model_names
+from agent_manager.providers.bodies import BREAKPOINT, SCHEMA, STREAM, THINKING_DISABLED
+from agent_manager.providers.catalog import PROVIDERS
 from agent_manager.providers.config import ModelConfig
 
 MAX_QUOTE = 400
@@ -21,13 +23,29 @@ _NO_CREDIT = re.compile("credit balance|insufficient (balance|credit|fund)|usage
 _BAD_KEY = re.compile("api[ _-]?key|authentication_error")
 _TOO_LONG = re.compile("context[ _](length|size|window)|(prompt|input) is too long|input token count|max_model_len")
 _NO_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|not a valid model|model.{0,80}not (found|exist)")
-_FILTERED = re.compile("content_filter|content_policy_violation|invalid_prompt")
+_RETIRED = re.compile(r"model.{0,80}(deprecated|retired|decommissioned|shut down|no longer (available|supported))")
+_NO_SYSTEM = re.compile(
+    r"(system|developer)[ _](role|message|prompt|instruction)s?.{0,30}(not (supported|enabled|allowed)|unsupported)"
+    r"|not support.{0,12}(system|developer)|roles must alternate|only (user and assistant|supports user)"
+)
+_FILTER_CODE = re.compile("content_filter|content_policy_violation|invalid_prompt|data_inspection_failed|moderation")
+_PROMPT_FILTERED = re.compile("content exists risk|prohibited_content|content violates usage guidelines")
+_REPLY_FILTERED = "blocked by content filtering"
+_OUT_OF_ROOM = re.compile("output limit was reached|max completion tokens reached")
+_NOT_JSON = re.compile("json_validate_failed|output_parse_failed")
+_HOST_FAILED = "provider returned error"
+_BARE_REFUSAL = re.compile("invalid[ _]argument")
 _EFFORT = re.compile("effort|reasoning|thinking")
 _NO_IMAGES = "image input is not supported"
 _PARAMETERS = {
+    STREAM: re.compile(r"\bstream(ing|_options)?\b"),
+    BREAKPOINT: re.compile("prompt_cache"),
     "temperature": re.compile("temperature"),
     "top_p": re.compile("top[_ -]?p\\b"),
-    SCHEMA: re.compile(r"response[_ ]format|schema|text\.format|output_config\.format|grammar|structured|json mode"),
+    SCHEMA: re.compile(
+        r"response[_ ]format|schema|(text|output_config)\.format|grammar|structured|json[ _](mode|object)"
+    ),
+    THINKING_DISABLED: re.compile("thinking"),
 }
 _STATUS_OF_TYPE = {
     "rate_limit": 429,
@@ -47,6 +65,8 @@ class ErrorResponse:
     parameter: str
     retry_after: float | None
     inside_success: bool
+    generated: str
+    """What the model wrote, if the provider rejected that and quotes it."""
 
     @classmethod
     def read(cls, status: int, headers: Mapping[str, str], data: Any, text: str) -> "ErrorResponse":
@@ -58,18 +78,32 @@ class ErrorResponse:
             error = {"message": error if isinstance(error, str) else text}
         details = error.get("details")
         codes = [error.get("type"), error.get("code"), details.get("error_code") if isinstance(details, dict) else None]
+        if isinstance(metadata := error.get("metadata"), dict) and metadata.get("reasons"):
+            codes.append("moderation")
         named = " ".join(str(code) for code in codes if code).lower()[:_MAX_SEARCHED]
         if inside := 200 <= status < 300:
             code = error.get("code")
             by_type = next((meant for kind, meant in _STATUS_OF_TYPE.items() if kind in named), 500)
             status = code if isinstance(code, int) and 400 <= code < 600 else by_type
         parameter = str(error.get("param") or "")[:_MAX_SEARCHED].lower()
-        return cls(status, _message(error) or text, named, parameter, _retry_after(headers), inside)
+        generated = str(error.get("failed_generation") or "")
+        return cls(status, _message(error) or text, named, parameter, _retry_after(headers), inside, generated)
 
     @property
     def filtered(self) -> bool:
-        """The provider's content filter turned the prompt down, which is a refusal by another route."""
-        return self.status in (400, 403) and bool(_FILTERED.search(self.codes))
+        """The provider's content filter turned the prompt down, so the model never ran."""
+        return self.status in (400, 403) and bool(
+            _FILTER_CODE.search(self.codes) or _PROMPT_FILTERED.search(self._said)
+        )
+
+    @property
+    def stop(self) -> Stop | None:
+        """How the model's reply ended, if this error is the provider's way of saying that."""
+        if self.filtered or (self.status == 400 and _REPLY_FILTERED in self._said):
+            return "refused"
+        if self.status == 400 and _OUT_OF_ROOM.search(f"{self._said} {self.generated[:MAX_QUOTE]}"):
+            return "cut_off"
+        return "complete" if self.status == 400 and _NOT_JSON.search(self._said) else None
 
     @property
     def refuses_unnamed(self) -> bool:
@@ -86,13 +120,16 @@ class ErrorResponse:
                     return name
             if _EFFORT.search(evidence):
                 break
-        return None
+        # Gemini does not say which argument is invalid, and it is most often the schema.
+        bare = _BARE_REFUSAL.search(self._said) and not _EFFORT.search(self._said)
+        return SCHEMA if bare and SCHEMA in sent else None
 
     def fault(self, config: ModelConfig, quote: str) -> ProviderFault | SetupFault:
         """`quote` is the message, made safe to show."""
         said = f"HTTP {self.status}{' inside a 200' if self.inside_success else ''}: {quote}"
         if advice := self._advice(config):
-            return SetupFault(f"{config.model_name}: {advice} ({config.provider} said {said})")
+            kind = SetupFault if self._unpaid or _BAD_KEY.search(self._said) else DoubtfulSetupFault
+            return kind(f"{config.model_name}: {advice} ({config.provider} said {said})")
         return ProviderFault(
             f"{config.provider}: {said}",
             retry_after=self.retry_after,
@@ -105,17 +142,24 @@ class ErrorResponse:
     def _said(self) -> str:
         return f"{self.codes} {self.parameter} {self.message[:_MAX_SEARCHED].lower()}"
 
+    @property
+    def _unpaid(self) -> bool:
+        in_words = self.status in (400, 403) and _NO_CREDIT.search(self._said)
+        return bool((self.status == 402 and self.retry_after is None) or in_words or _NO_CREDIT_CODE.search(self.codes))
+
     def _advice(self, config: ModelConfig) -> str | None:
         """The cause and the fix, unless waiting may help."""
         status, said = self.status, self._said
-        unpaid = (status == 402 and self.retry_after is None) or (status in (400, 403) and _NO_CREDIT.search(said))
-        if unpaid or _NO_CREDIT_CODE.search(self.codes):
+        if self._unpaid:
             return "the account is out of credit or at its spending limit. Add credit, then run the same command again."
         if _NO_IMAGES in said:
             return "this model takes no images. Choose one that does, or play from text."
         if status == 429 and "request too large" in said:
             return "one call is over the account's tokens-per-minute limit. Lower `max_tokens` or raise the limit."
-        if status in (402, 408, 409, 425, 429, 499) or status >= 500:
+        # Local servers report a chat template's complaint as a 500.
+        if config.system_message and _NO_SYSTEM.search(said):
+            return "this model takes no system message. Set `system_message: false` to send the rules as the user's."
+        if status in (402, 408, 409, 425, 429, 499) or status >= 500 or (status == 404 and _HOST_FAILED in said):
             return None
         if status == 401 or (status in (400, 403) and _BAD_KEY.search(said)):
             if config.api_key is None:
@@ -125,19 +169,30 @@ class ErrorResponse:
             return "the prompt is too long. Lower `history` or `max_tokens`, or give the model a larger context."
         if self.refuses_unnamed:
             return "no host takes these settings. Change `reasoning_effort`, `structured_output` or `extra_body`."
-        if status == 404 or _NO_MODEL.search(said):
+        missing = status in (404, 410) or _NO_MODEL.search(said)
+        if missing and model_names.is_retired(config.model_name):
+            return f"this model was retired on {model_names.retirement(config.model_name)}. Choose a current one."
+        if status == 410 or _RETIRED.search(said):
+            return "this model is retired. Choose a current one."
+        if missing:
             return f"no such model at {config.api_url}. Check `model_name` and `api_url`, which often ends in /v1."
         if status == 403:
             return "access was denied. Check that the key's account may use this model."
         if status < 400:
             return f"{config.api_url} redirects, and keys do not follow redirects. Set `api_url` to the final address."
+        if (
+            config.reasoning_effort == "none"
+            and PROVIDERS[config.provider_name].api == "messages"
+            and "thinking" in said
+        ):
+            return "this model always thinks, so it refuses `reasoning_effort: none`. Its lowest level is `low`."
         if config.reasoning_effort and _EFFORT.search(said):
             return f"`reasoning_effort: {config.reasoning_effort}` was refused. Choose another level or remove it."
         if config.structured_output is True and _PARAMETERS[SCHEMA].search(said):
             return "the reply schema was refused. Set `structured_output` to auto or false."
         if config.provider == "compatible" and "max_completion_tokens" in said:
             return "this server wants OpenAI's own parameters. Set `provider: openai` beside `api_url`."
-        return "the request was refused. Check the model's config."
+        return None if self.inside_success else "the request was refused. Check the model's config."
 
 
 def _message(error: dict[str, Any]) -> str:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 Dollars = Annotated[float, Field(ge=0)]
 _MILLION = 1_000_000
-_ANTHROPIC_CACHE_WRITE = 1.25
+CACHE_WRITE_PREMIUM = 1.25
 
 
 class Price(Settings):
@@ -50,10 +50,9 @@ class FlatTariff:
     rates: Rates
 
     @classmethod
-    def of(cls, price: Price, *, anthropic: bool) -> "FlatTariff":
+    def of(cls, price: Price, write_premium: float) -> "FlatTariff":
         cached = price.input if price.cached_input is None else price.cached_input
-        usual_write = price.input * (_ANTHROPIC_CACHE_WRITE if anthropic else 1)
-        write = usual_write if price.cache_write is None else price.cache_write
+        write = price.input * write_premium if price.cache_write is None else price.cache_write
         return cls(Rates(price.input, price.output, cached, write))
 
     def now(self, input_tokens: int) -> Rates:
@@ -69,12 +68,13 @@ FREE = FlatTariff(Rates(0, 0, 0, 0))
 class ListedTariff:
     """Listed rates can depend on the date, the time of day and the length of the prompt."""
 
-    def __init__(self, model: "ModelInfo") -> None:
+    def __init__(self, model: "ModelInfo", write_premium: float) -> None:
+        self._write_premium = write_premium
         self._model = model
         self._coming: tuple[datetime, list[ModelPrice]] | None = None
 
     def now(self, input_tokens: int) -> Rates:
-        return _rates(self._model.get_prices(datetime.now(UTC)), input_tokens)
+        return _rates(self._model.get_prices(datetime.now(UTC)), input_tokens, self._write_premium)
 
     def most(self, input_tokens: int, output_tokens: int) -> float:
         """At the dearest rate of the next 24 hours."""
@@ -82,14 +82,15 @@ class ListedTariff:
         if self._coming is None or now > self._coming[0]:
             day = [self._model.get_prices(now + timedelta(minutes=30 * step)) for step in range(51)]
             self._coming = now + timedelta(hours=1), list({id(prices): prices for prices in day}.values())
-        return max(_rates(prices, input_tokens).most(input_tokens, output_tokens) for prices in self._coming[1])
+        coming = (_rates(prices, input_tokens, self._write_premium) for prices in self._coming[1])
+        return max(rates.most(input_tokens, output_tokens) for rates in coming)
 
 
 Tariff = FlatTariff | ListedTariff
 
 
 @functools.cache
-def listed(model_name: str, price_list: str | None, url: str | None) -> ListedTariff | None:
+def listed(model_name: str, price_list: str | None, url: str | None, write_premium: float = 1) -> ListedTariff | None:
     """Look a model up under a provider's id, else under its URL, else by its name alone."""
     from genai_prices.data_snapshot import get_snapshot
 
@@ -99,10 +100,10 @@ def listed(model_name: str, price_list: str | None, url: str | None) -> ListedTa
         return None
     prices = model.get_prices(datetime.now(UTC))
     # An entry with no token rates may be free or merely unpriced.
-    return None if prices.input_mtok is None or prices.output_mtok is None else ListedTariff(model)
+    return None if prices.input_mtok is None or prices.output_mtok is None else ListedTariff(model, write_premium)
 
 
-def _rates(prices: "ModelPrice", input_tokens: int) -> Rates:
+def _rates(prices: "ModelPrice", input_tokens: int, write_premium: float) -> Rates:
     def rate(key: str, otherwise: float) -> float:
         price: Any = vars(prices).get(key)
         if hasattr(price, "tiers"):
@@ -110,4 +111,5 @@ def _rates(prices: "ModelPrice", input_tokens: int) -> Rates:
         return otherwise if price is None else float(price)
 
     fresh = rate("input_mtok", 0)
-    return Rates(fresh, rate("output_mtok", 0), rate("cache_read_mtok", fresh), rate("cache_write_mtok", fresh))
+    write = rate("cache_write_mtok", fresh * write_premium)
+    return Rates(fresh, rate("output_mtok", 0), rate("cache_read_mtok", fresh), write)

@@ -28,14 +28,14 @@ def _typed(**names: str) -> dict[str, str]:
 
 _TYPES = _typed(
     int64="seed seat game_version rank decisions calls invalid_replies fallbacks matches seeds ahead behind group "
-    "input_tokens output_tokens cached_tokens reasoning_tokens",
+    "input_tokens output_tokens cached_tokens cache_write_tokens reasoning_tokens",
     Int64="step tick",
     float64="score points latency cost_usd lost_usd elo low high win_rate fallback_rate cost_per_match",
     bool="simulated evaluated truncated forfeited",
 )
 """Whatever a column holds, even nothing, it has this type."""
 _SEAT = ["match_id", "game", "seed", "seat", "player"]
-_TOKENS = ["input_tokens", "output_tokens", "cached_tokens", "reasoning_tokens"]
+_TOKENS = ["input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "reasoning_tokens"]
 _USAGE = ["decisions", "calls", "invalid_replies", "fallbacks", *_TOKENS, "latency", "cost_usd"]
 _OF_A_CALL = [
     "reasoning",

@@ -127,7 +127,8 @@ class Estimator:
             calls, sent, received = (n * share for n in (measured.calls, measured.input_tokens, measured.output_tokens))
             expected = Estimate(0, calls, sent, received, measured.cost_per_match)
             if config.price and (tariff := config.tariff()):  # It may have been corrected since the pilot.
-                expected.cost_usd = tariff.now(0).charge(sent, received, measured.cached_tokens * share, 0)
+                cached, written = measured.cached_tokens * share, measured.cache_write_tokens * share
+                expected.cost_usd = tariff.now(0).charge(sent, received, cached, written)
         # An advisor's calls depend on the sizes of the forms, so only its own matches can tell.
         elif not config.advisor and (scripted := self._scripted[self._sample_key(task, who)]):
             real = self._anywhere.get(identity(who.entrant)[1])

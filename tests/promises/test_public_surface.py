@@ -21,7 +21,7 @@ INTERNAL = {"completed", "only_answer", "only_value", "refusal", "bounds"}  # Th
 FOR_SUBCLASSES = {"_pending", "_apply", "_result", "_tell"}
 RETURNED = {  # Programs read these types and never build them. Their other members are internal.
     "agent_eval.Call": "purpose system messages text stop reasoning explanation fault reason input_tokens "
-    "output_tokens cached_tokens reasoning_tokens cost_usd latency model provider dropped",
+    "output_tokens cached_tokens reasoning_tokens cost_usd latency model provider dropped cache_write_tokens",
     "agent_eval.Entrant": "label fingerprint kind config",
     "agent_eval.GameScore": "game scores simulated matches",
     "agent_eval.Leaderboard": "name game simulated anchor ratings head_to_head notes scale",
@@ -35,7 +35,7 @@ RETURNED = {  # Programs read these types and never build them. Their other memb
     "agent_eval.Totals": "matches forfeits decisions calls faults fallbacks cost_usd cost_per_match "
     "seconds_per_decision fault_rate fallback_rate forfeit_rate flagged",
     "agent_eval.Usage": "decisions calls faults invalid_replies fallbacks input_tokens output_tokens cached_tokens "
-    "reasoning_tokens cost_usd latency answered_by dropped",
+    "reasoning_tokens cost_usd latency answered_by dropped cache_write_tokens",
     "octathlon.Estimate": "matches calls input_tokens output_tokens cost_usd basis name tasks problems",
     "octathlon.Notice": "message level",
     "octathlon.Progress": "done total in_play seconds spent_usd budget_usd ended",

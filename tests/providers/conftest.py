@@ -10,8 +10,8 @@ from utils.loopback import Loopback
 
 @pytest.fixture(autouse=True)
 def no_vendor_settings(monkeypatch):
-    prefixes = tuple(p.key_env.removesuffix("API_KEY") for p in PROVIDERS.values() if p.key_env)
-    for name in [name for name in os.environ if name.startswith(prefixes)]:
+    prefixes = tuple(p.key_env.partition("_")[0] + "_" for p in PROVIDERS.values() if p.key_env)
+    for name in [name for name in os.environ if name.startswith(prefixes) or name.upper().endswith("_PROXY")]:
         monkeypatch.delenv(name)
 
 
@@ -29,6 +29,8 @@ def ask(server):
         if answer is not None:
             server.respond = answer if callable(answer) else lambda _: answer
         defaults = {"model_name": "some-model", "api_key": "made-up-key-0123456789", "api_url": server.url}
+        if provider == "vertex":
+            defaults["api_url"] += "/projects/some-project/locations/some-region"
         config = ModelConfig.read({**defaults, "provider": provider, **settings})
         request = request or Request("Rules.", (Message("user", "Your move."),))
 

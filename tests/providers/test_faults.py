@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from agent_manager.calls import Message, ProviderFault, Reply, Request, SetupFault
+from agent_manager.calls import DoubtfulSetupFault, Message, ProviderFault, Reply, Request, SetupFault
 from utils import loopback
 from utils.loopback import Raw, Say, error
 from utils.loopback.wire import BODIES
@@ -181,4 +181,4 @@ def test_no_mangled_body_raises_anything_else(ask, provider):
         return Raw(200, json.dumps(mangled(BODIES[request.path](Say("1", reasoning="r"), 5, 5))))
 
     outcomes = ask(provider, answer=answer, times=200, price={"input": 1, "output": 1})
-    assert {type(outcome) for outcome in outcomes} == {Reply, ProviderFault, SetupFault}
+    assert {type(outcome) for outcome in outcomes} - {DoubtfulSetupFault} == {Reply, ProviderFault, SetupFault}

@@ -1,4 +1,5 @@
 import base64
+from unittest.mock import ANY
 
 import aiohttp
 import pytest
@@ -25,6 +26,9 @@ TRANSLATED = {
 }
 
 
+TRANSLATED |= {"azure": TRANSLATED["openai"], "bedrock": TRANSLATED["anthropic"], "vertex": TRANSLATED["anthropic"]}
+
+
 def parameters(server):
     return {
         k: v for k, v in server.requests[-1].body.items() if k not in ("messages", "input", "system", "instructions")
@@ -39,18 +43,21 @@ def asking(*fields):
 def test_settings_reach_each_provider_in_its_own_words(ask, server, provider):
     ask(provider, **PLAIN, temperature=0, top_p=0.9, extra_body={"top_k": 5})
     common = {"model": "some-model", "temperature": 0, "top_p": 0.9, "top_k": 5}
+    if provider == "vertex":
+        assert server.requests[0].model == common.pop("model")
+        common["anthropic_version"] = ANY
     assert parameters(server) == common | TRANSLATED.get(provider, PLAIN)
     assert server.requests[0].prompt == "Rules.\nYour move."
     assert any("made-up-key-0123456789" in value for value in server.requests[0].headers.values())
 
 
 def test_nothing_is_sent_that_the_user_did_not_set(ask, server):
-    ask("openai")
+    ask("openai", stream=False)
     assert parameters(server) == {"model": "some-model"}
 
 
 @pytest.mark.parametrize("provider", APIS)
-def test_the_sdk_sets_no_time_limit_on_a_reply_and_describes_no_machine(ask, server, monkeypatch, provider):
+def test_the_sdk_adds_no_time_limit_to_ours_and_describes_no_machine(ask, server, monkeypatch, provider):
     honest, limits = aiohttp.ClientSession._request, []
 
     def noting(*args, **options):
@@ -59,7 +66,7 @@ def test_the_sdk_sets_no_time_limit_on_a_reply_and_describes_no_machine(ask, ser
 
     monkeypatch.setattr(aiohttp.ClientSession, "_request", noting)
     ask(provider)
-    assert [(limit.total, limit.sock_read, limit.sock_connect) for limit in limits] == [(None, None, 30)]
+    assert [(limit.total, limit.sock_read, limit.sock_connect) for limit in limits] == [(None, 600, 30)]
     headers = server.requests[0].headers
     assert [name for name in headers if name.startswith("x-stainless")] == ["x-stainless-retry-count"]
     assert (headers["content-type"], headers["accept-encoding"]) == ("application/json", "identity")

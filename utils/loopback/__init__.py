@@ -7,6 +7,7 @@ with Loopback(lambda request: SERVER_ERROR if request.number == 0 else play(requ
 """
 
 import asyncio
+import contextlib
 import inspect
 import json
 import socket
@@ -18,8 +19,10 @@ from typing import Self
 
 from aiohttp import web
 
+from utils.loopback.cache import PromptCache
+from utils.loopback.events import EVENTS
 from utils.loopback.player import legal_answer
-from utils.loopback.wire import BODIES, CHARACTERS_PER_TOKEN, Raw, Received, Say, Silence, error, tokens
+from utils.loopback.wire import BODIES, CHARACTERS_PER_TOKEN, Events, Raw, Received, Say, Silence, error, tokens
 
 __all__ = [
     "BAD_KEY",
@@ -33,6 +36,7 @@ __all__ = [
     "REFUSAL",
     "RESET",
     "SERVER_ERROR",
+    "Events",
     "Loopback",
     "Raw",
     "Received",
@@ -44,7 +48,7 @@ __all__ = [
 
 _QUORUM_SECONDS = 60
 
-Outcome = str | Say | Raw | Silence
+Outcome = str | Say | Raw | Events | Silence
 Respond = Callable[[Received], Outcome | Awaitable[Outcome]]
 
 SERVER_ERROR = error(500, "Something broke.", "server_error")
@@ -93,6 +97,7 @@ class Loopback:
         *,
         quorum: int = 0,
         record: bool = True,
+        caching: bool = False,
     ) -> None:
         self.respond = respond or play
         self.latency = latency
@@ -103,6 +108,7 @@ class Loopback:
         self.in_flight = self.peak_in_flight = 0
         self.url = ""
         self._record = record
+        self._cache = PromptCache() if caching else None
         self._arrivals = 0
         self._crash: Exception | None = None
 
@@ -132,14 +138,14 @@ class Loopback:
         await self._stop.wait()
         await runner.cleanup()
 
-    async def _handle(self, http: web.BaseRequest) -> web.Response:
-        if http.method != "POST" or http.path not in BODIES:
-            return _response(error(404, f"Nothing is served at {http.path}.", "not_found_error"))
+    async def _handle(self, http: web.BaseRequest) -> web.StreamResponse:
         try:
             body = json.loads(await http.content.read())
         except (ConnectionError, ValueError):
             return _response(error(400, "The body is not JSON."))
         request = Received(http.path, {name.lower(): v for name, v in http.headers.items()}, body, self._arrivals)
+        if http.method != "POST" or request.api is None:
+            return _response(error(404, f"Nothing is served at {http.path}.", "not_found_error"))
         self._arrivals += 1
         if self._record:
             self.requests.append(request)
@@ -154,13 +160,21 @@ class Loopback:
             self.in_flight -= 1
         if isinstance(outcome, Raw):
             return _response(outcome)
+        if isinstance(outcome, Events):
+            stream = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+            with contextlib.suppress(ConnectionError):  # The caller has gone.
+                await stream.prepare(http)
+                await stream.write(outcome.encoded())
+            if outcome.end == "close":
+                return stream
+            outcome = Silence(outcome.end)
         if outcome == HANG:
             await self._stop.wait()
         if http.transport:
             http.transport.abort()
         return web.Response()
 
-    async def _outcome(self, request: Received) -> Raw | Silence:
+    async def _outcome(self, request: Received) -> Raw | Events | Silence:
         if self.peak_in_flight < self.quorum:
             await self._wait_for_quorum()
         answer = self.respond(request)
@@ -179,17 +193,23 @@ class Loopback:
                 raise TimeoutError(f"at most {self.peak_in_flight} calls were in flight at once, not {wanted}")
             await asyncio.sleep(0.005)
 
-    def _bill(self, request: Received, say: Say) -> Raw:
+    def _bill(self, request: Received, say: Say) -> Raw | Events:
+        assert request.api is not None
         used = tokens(request.prompt) if say.input_tokens is None else say.input_tokens
-        made = tokens(say.reasoning) + tokens(say.text) if say.output_tokens is None else say.output_tokens
+        # Ending a turn takes a token too.
+        made = max(tokens(say.reasoning) + tokens(say.text), 1) if say.output_tokens is None else say.output_tokens
+        if self._cache:
+            used, read, written = self._cache.serve(request)
+            say = replace(say, cached_tokens=read, cache_write_tokens=written)
         if (limit := request.max_tokens) and made > limit:
             room = max(limit - tokens(say.reasoning), 0) * CHARACTERS_PER_TOKEN
             say, made = replace(say, text=say.text[:room], stop="cut_off"), limit
         self.billed.calls += 1
         self.billed.input_tokens += used
         self.billed.output_tokens += made
-        body = BODIES[request.path](say, used, made)
-        return Raw(200, {"id": f"loopback-{request.number}", "model": say.model or request.model, **body, **say.extra})
+        body = {"id": f"loopback-{request.number}", "model": say.model or request.model}
+        body |= BODIES[request.api](say, used, made) | say.extra
+        return Events(EVENTS[request.api](body, request.body)) if request.body.get("stream") else Raw(200, body)
 
 
 def _response(raw: Raw) -> web.Response:

@@ -1,7 +1,8 @@
 """What the loopback server receives and sends, in the shapes of the three APIs."""
 
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from games._common.text import json_bytes
 
 Json = dict[str, Any]
 CHARACTERS_PER_TOKEN = 4
+_VERTEX_PATH = re.compile(r"/publishers/anthropic/models/([^/]+):(?:rawPredict|streamRawPredict)$")
 
 
 def tokens(text: str) -> int:
@@ -26,12 +28,21 @@ class Received:
     """Its place in order of arrival, from 0."""
 
     @property
+    def api(self) -> str | None:
+        """Its key in `BODIES`. The clouds serve the same APIs under paths of their own."""
+        if _VERTEX_PATH.search(self.path):
+            return "/v1/messages"
+        return next((api for api in BODIES if self.path in (api, f"/openai{api}", f"/anthropic{api}")), None)
+
+    @property
     def model(self) -> str:
-        return str(self.body.get("model"))
+        return in_path[1] if (in_path := _VERTEX_PATH.search(self.path)) else str(self.body.get("model"))
 
     @property
     def system(self) -> str:
-        return _text(self.body.get("system") or self.body.get("instructions")) or "\n".join(self.said_by("system"))
+        return _text(self.body.get("system") or self.body.get("instructions")) or "\n".join(
+            self.said_by("system", "developer")
+        )
 
     @property
     def prompt(self) -> str:
@@ -74,6 +85,7 @@ class Say:
     model: str | None = None
     extra: Json = field(default_factory=dict)
     """Further top-level keys of the body, such as OpenRouter's `provider`."""
+    cache_write_tokens: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +100,22 @@ class Raw:
         if isinstance(self.body, bytes):
             return self.body
         return self.body.encode() if isinstance(self.body, str) else json_bytes(self.body)
+
+
+@dataclass(frozen=True, slots=True)
+class Events:
+    """A stream. Each event is sent as JSON, unless it is text, and then the connection meets its `end`."""
+
+    events: Sequence[object]
+    end: Literal["close", "reset", "hang"] = "close"
+
+    def encoded(self) -> bytes:
+        return b"".join(map(_event, self.events))
+
+
+def _event(data: object) -> bytes:
+    name = f"event: {data['type']}\n" if isinstance(data, dict) and "type" in data else ""
+    return name.encode() + b"data: " + (data.encode() if isinstance(data, str) else json_bytes(data)) + b"\n\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +142,7 @@ def chat_body(say: Say, used: int, made: int) -> Json:
             "prompt_tokens": used,
             "completion_tokens": made,
             "total_tokens": used + made,
-            "prompt_tokens_details": {"cached_tokens": say.cached_tokens},
+            "prompt_tokens_details": {"cached_tokens": say.cached_tokens, "cache_write_tokens": say.cache_write_tokens},
             "completion_tokens_details": {"reasoning_tokens": min(tokens(say.reasoning), made)},
         },
     }
@@ -135,7 +163,7 @@ def responses_body(say: Say, used: int, made: int) -> Json:
             "input_tokens": used,
             "output_tokens": made,
             "total_tokens": used + made,
-            "input_tokens_details": {"cached_tokens": say.cached_tokens},
+            "input_tokens_details": {"cached_tokens": say.cached_tokens, "cache_write_tokens": say.cache_write_tokens},
             "output_tokens_details": {"reasoning_tokens": min(tokens(say.reasoning), made)},
         },
     }
@@ -149,10 +177,10 @@ def messages_body(say: Say, used: int, made: int) -> Json:
         "content": [*(thoughts if say.reasoning else []), {"type": "text", "text": say.text}],
         "stop_reason": {"complete": "end_turn", "cut_off": "max_tokens", "refused": "refusal"}[say.stop],
         "usage": {
-            "input_tokens": used - say.cached_tokens,
+            "input_tokens": used - say.cached_tokens - say.cache_write_tokens,
             "output_tokens": made,
             "cache_read_input_tokens": say.cached_tokens,
-            "cache_creation_input_tokens": 0,
+            "cache_creation_input_tokens": say.cache_write_tokens,
             "output_tokens_details": {"thinking_tokens": min(tokens(say.reasoning), made)},
         },
     }
