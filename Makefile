@@ -22,7 +22,7 @@ setup: ## Install the project into .venv, at the versions in uv.lock
 	@$(SETUP)
 
 demo: SYSTEM_PACKAGES := $(filter-out chromium bubblewrap,$(SYSTEM_PACKAGES))
-demo: setup engines ## Play, score and report every game, with no key; MODELS="openai:gpt-4o ..." adds models
+demo: setup engines ## Play, score and report every game, with no key; MODELS="openai:gpt-6-luna ..." adds models
 	$(BIN)/octathlon demo $(if $(strip $(MODELS)),--models $(MODELS))
 
 test: setup-test engines ## Run the tests on all cores

@@ -67,7 +67,7 @@ def config_keys(path: Path, folders: Sequence[Path], extended_by: tuple[Path, ..
         raise InputError(f"{path}: extends: goes round in a circle. Remove one of the `extends` keys.")
     data = read_yaml(path)
     if not isinstance(data, Mapping):
-        raise InputError(f"{path}: should hold `key: value` lines, such as `model_name: gpt-4o`.")
+        raise InputError(f"{path}: should hold `key: value` lines, such as `model_name: gpt-6-luna`.")
     keys = anchored_keys(data, path.parent, str(path))
     keys.pop("model_type", None)  # DSGBench's configs carry it, and its own runner ignores it too.
     if (parent := keys.pop("extends", None)) is None:

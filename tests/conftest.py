@@ -15,5 +15,5 @@ def pytest_configure():
 def no_real_provider(monkeypatch):
     """No test may find a key or an endpoint of the machine it runs on."""
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL")):
+        if name.endswith(("_API_KEY", "_BASE_URL", "_ENDPOINT", "_ACCESS_TOKEN", "_TOKEN_BEDROCK")):
             monkeypatch.delenv(name)

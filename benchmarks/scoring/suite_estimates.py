@@ -11,7 +11,7 @@ COMMANDS = ("run --suite full-v1 --players", "run --suite lite-v1 --players", "d
 def estimate(command: str) -> str:
     """The headings of the dry run's table, and its total."""
     with tempfile.TemporaryDirectory() as folder:
-        arguments = [*command.split(), "openai:gpt-4o", "--dry-run", "--output", folder]
+        arguments = [*command.split(), "openai:gpt-6-luna", "--dry-run", "--output", folder]
         printed = subprocess.check_output([sys.executable, "-m", "octathlon", *arguments], text=True)
     return "\n".join(line for line in printed.splitlines() if line.startswith(("task", "total")))
 

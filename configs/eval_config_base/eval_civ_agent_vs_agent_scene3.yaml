@@ -5,4 +5,4 @@ game:
   map: british_isles
   max_turns: 400
 agent:
-  - agent_model_config: gpt-4o-mini.yaml
+  - agent_model_config: gpt-6-luna.yaml

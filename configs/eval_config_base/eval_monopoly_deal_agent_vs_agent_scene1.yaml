@@ -2,7 +2,7 @@ game:
   game_name: monopoly_deal
   players: 2
 agent:
-  - agent_model_config: gpt-4o-mini.yaml
+  - agent_model_config: gpt-6-luna.yaml
   - player: bot
     evaluated: false
 eval:

@@ -4,6 +4,6 @@ game:
   game_difficulty: medium
   asynch_mode: false
 agent:
-  - agent_model_config: gpt-4o-mini.yaml
+  - agent_model_config: gpt-6-luna.yaml
 eval:
   num_matches: 5

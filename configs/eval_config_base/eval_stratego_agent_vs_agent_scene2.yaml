@@ -2,7 +2,7 @@ game:
   game_name: stratego
   scene: fixed
 agent:
-  - agent_model_config: gpt-4o-mini.yaml
+  - agent_model_config: gpt-6-luna.yaml
   - player: bot
     evaluated: false
 eval:

@@ -4,7 +4,7 @@ game:
   engine: sim
   asynch_mode: false
 agent:
-  - agent_model_config: gpt-4o-mini.yaml
+  - agent_model_config: gpt-6-luna.yaml
   - player: bot
     evaluated: false
 eval:

@@ -5,7 +5,7 @@ game:
   press_rounds: 3
   summaries: true
 agent:
-  - agent_model_config: gpt-4o-mini.yaml
+  - agent_model_config: gpt-6-luna.yaml
     seat: [Austria, England, France, Germany]
   - player: exploiter
     seat: [Italy, Russia, Turkey]

@@ -2,7 +2,7 @@
 game:
   game_name: werewolf
 agent:
-  - agent_model_config: gpt-4o-mini.yaml
+  - agent_model_config: gpt-6-luna.yaml
     seat: wolves
   - player: bot
     seat: village

@@ -1,4 +1,4 @@
 # octathlon play dominion --players examples/planner/planner.yaml bot --dry-run
-extends: gpt-4o-mini
+extends: gpt-6-luna
 agent: planner.py:Planner
 agent_args: {every: 3}

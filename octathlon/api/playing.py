@@ -61,8 +61,8 @@ def play(
 
     Args:
         `game`: A name from `games.names()`.
-        `players`: Each is a name such as `"bot"` or `"openai:gpt-4o"`, a mapping with the keys of an LLM config, or a
-            `Player` class.
+        `players`: Each is a name such as `"bot"` or `"openai:gpt-6-luna"`, a mapping with the keys of an LLM config,
+            or a `Player` class.
         `matches`: How many single matches; 1 by default.
         `seed`: The first seed.
         `settings`: The game's settings. With several games, `game.key` is meant for one of them.

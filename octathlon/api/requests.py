@@ -190,5 +190,5 @@ def tasks_or_suite(tasks: Place | Iterable[Place], suite: Place | None, players:
 
 def _players(given: Players) -> list[GivenPlayer]:
     if not (players := as_list(given)):
-        raise InputError("players: is empty. Name at least one, as in ['openai:gpt-4o', 'bot'].")
+        raise InputError("players: is empty. Name at least one, as in ['openai:gpt-6-luna', 'bot'].")
     return players

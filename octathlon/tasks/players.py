@@ -192,4 +192,4 @@ def _model(
     if "/" in name:
         return name, {"provider": "openrouter", "model_name": name}, name
     known = [*(scripted_names(game) if game else ()), HUMAN, *config_names(folders)]
-    raise InputError(f"{unknown('player', name, known)} For a model, write provider:model, as in openai:gpt-4o.")
+    raise InputError(f"{unknown('player', name, known)} For a model, write provider:model, as in openai:gpt-6-luna.")

@@ -75,7 +75,7 @@ def models(octathlon, monkeypatch):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_the_commands_of_a_page(page, octathlon, models):
-    earlier = "play dominion --players openai:gpt-4o bot --matches 2 --set max_turns=3"
+    earlier = "play dominion --players openai:gpt-6-luna bot --matches 2 --set max_turns=3"
     first_words = {line.split()[1] for line in commands(page)}
     if first_words & {"rate", "score", "report", "verify"}:
         for folder in ("output", "lab-a", "lab-b"):

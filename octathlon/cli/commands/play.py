@@ -74,7 +74,8 @@ def _of_suite(args: argparse.Namespace) -> Experiment:
         raise InputError("--suite brings its own tasks. Run the task files with another command.")
     suite = Suite.named(args.suite)
     if not args.players:
-        raise InputError(f"--suite needs players, as in: octathlon run --suite {args.suite} --players openai:gpt-4o")
+        example = f"octathlon run --suite {args.suite} --players openai:gpt-6-luna"
+        raise InputError(f"--suite needs players, as in: {example}")
     tasks = lineups.suite_tasks(suite, args.players, args.games, playing.overrides_given(args), show_notice)
     return playing.experiment(tasks, args, suite)
 
