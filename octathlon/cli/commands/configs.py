@@ -27,8 +27,7 @@ _BASE_FILES = DEFAULT_TASK_FOLDER.parent / BASE_FOLDER
 
 _MODEL_TEXT = f"""\
 # An LLM config. Its file's stem is the player's name, as in `octathlon play dominion --players my-model bot`.
-# The providers are {", ".join(PROVIDERS)}.
-provider: openai
+provider: openai    # or {", ".join(name for name in PROVIDERS if name != "openai")}
 model_name: gpt-6-luna
 max_tokens: 16000    # Reasoning counts against this, so leave it room.
 # api_url: http://localhost:8000/v1    # a server of your own; with `provider: compatible` it gets no vendor's key
