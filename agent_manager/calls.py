@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, Protocol
 
 Stop = Literal["complete", "cut_off", "refused"]
-Fault = Literal["unreadable", "illegal", "cut_off", "refused"]
+Fault = Literal["unreadable", "ambiguous", "illegal", "cut_off", "refused"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +51,14 @@ class Reply:
 
 
 REPLY_FIELDS = tuple(field.name for field in fields(Reply))
+
+
+@dataclass(frozen=True)
+class ReadEarlier(Reply):
+    """A saved reply that an earlier release has acted on, and read otherwise than this one would."""
+
+    read_as: str | None = None
+    """The part that it took for the answer, or `None` if it asked again."""
 
 
 @dataclass(slots=True)

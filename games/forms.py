@@ -42,6 +42,8 @@ class _Listed:
 @dataclass(slots=True, kw_only=True)
 class OneOf(_Listed):
     default: str | None = None
+    respell: Callable[[str], str | None] | None = None
+    """Gives the option that the game's rules take some other spelling for, if any. Reading a reply uses it."""
 
     def checked(self, value: object) -> str:
         """Return `value` if it is one of the options, and else raise `IllegalMove`."""

@@ -6,7 +6,7 @@ from typing import Self
 from agent_eval.records.trajectory import Summary, Usage
 from games.game import ratio
 
-FAULTS = ("cut_off", "refused", "unreadable", "illegal")
+FAULTS = ("cut_off", "refused", "unreadable", "illegal", "ambiguous")
 FALLBACK_LIMIT = 0.05
 
 
@@ -57,7 +57,7 @@ class Totals(Usage):
         return None if self.cost_usd is None else ratio(self.cost_usd, self.matches)
 
     def fault_rate(self, fault: str) -> float | None:
-        """The share of replies with this `fault`: `cut_off`, `refused`, `unreadable` or `illegal`."""
+        """The share of replies with this `fault`: `cut_off`, `refused`, `unreadable`, `illegal` or `ambiguous`."""
         return ratio(self.faults.get(fault, 0), self.calls)
 
     @property

@@ -55,7 +55,7 @@ class Usage(Record):
     decisions: int = 0
     calls: int = 0
     faults: dict[str, int] = {}
-    """Invalid replies by cause: `unreadable`, `illegal`, `cut_off` or `refused`."""
+    """Invalid replies by cause: `unreadable`, `ambiguous`, `illegal`, `cut_off` or `refused`."""
     fallbacks: int = 0
     input_tokens: int = 0
     output_tokens: int = 0

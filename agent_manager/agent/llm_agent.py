@@ -5,7 +5,7 @@ from pathlib import Path
 
 from agent_manager.agent import advisor, custom
 from agent_manager.agent.options import AgentOptions
-from agent_manager.calls import Model, Reply, Request
+from agent_manager.calls import Model, ReadEarlier, Reply, Request
 from agent_manager.parsing.reader import Reading, read_reply
 from agent_manager.parsing.reasoning import without_reasoning
 from agent_manager.prompts import builder
@@ -13,6 +13,7 @@ from games import Answer, Decision, NoAnswer, Player, Seat, form_text
 from games.players import TRIES
 
 _STOPPED = {"cut_off": "The reply was cut off at the token limit.", "refused": "The model declined to answer."}
+_REFUSED_EARLIER = Reading(fault="unreadable", reason="The release that first read it asked again.")
 
 
 def make_agent(model: Model, options: AgentOptions) -> Player:
@@ -72,10 +73,7 @@ class LLMAgent:
         for _ in range(TRIES):
             exchange = await self.model.ask(request, purpose)
             reply = exchange.reply
-            if reply.stop == "complete":
-                reading = self.read(decision, reply.text)
-            else:
-                reading = Reading(fault=reply.stop, reason=_STOPPED[reply.stop])
+            reading = self._reading(decision, reply)
             exchange.fault, exchange.reason, exchange.explanation = reading.fault, reading.reason, reading.explanation
             if reading.answer is not None:
                 return reading.answer, reading.explanation
@@ -83,6 +81,14 @@ class LLMAgent:
                 partial = reading.partial
             request = builder.again(request, decision, _quotable(reply), reading.fault or "unreadable", reading.reason)
         raise NoAnswer(reading.reason, partial)
+
+    def _reading(self, decision: Decision, reply: Reply) -> Reading:
+        if reply.stop != "complete":
+            return Reading(fault=reply.stop, reason=_STOPPED[reply.stop])
+        if not isinstance(reply, ReadEarlier):
+            return self.read(decision, reply.text)
+        reading = self.read(decision, reply.read_as or reply.text)
+        return reading if reply.read_as or reading.fault else _REFUSED_EARLIER
 
     async def _reviewed(self, request: Request, decision: Decision, first: Answer, explanation: str) -> Answer:
         shape = builder.reply_shape(decision)

@@ -14,7 +14,7 @@ from games._common.errors import InputError, unknown
 from games._common.settings import fold
 
 PROMPT_VERSION = 1
-"""Raised whenever the shipped prompts, or the way replies are read, change."""
+"""Raised whenever the shipped prompts change."""
 
 
 class AgentOptions(games.Settings):

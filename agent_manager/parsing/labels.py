@@ -1,4 +1,4 @@
-"""Finds the one option that a piece of text names. Where it could name two, it names none."""
+"""Finds the one option that a value names, and the options that a remark points at."""
 
 import functools
 import re
@@ -13,32 +13,42 @@ from games.form_text import is_numbered, option_label
 MAX_LABEL_LENGTH = 400
 _MAX_BREAKS = 12
 
-NEGATION = r"\b(?:not|never|cannot|dont|avoid\w*|reject\w*|instead of|rather than|except)\b|n['\u2019]t\b"
-RETRACTION = re.compile(r"\b(?:wait[,.!]|no wait|actually|second thoughts?|scratch that|correction|i mean)", re.I)
+NEGATION = r"\b(?:not|never|cannot|avoid\w*|reject\w*|than|instead of|except|keep\w*)\b|n['\u2019]t\b"
+RETRACTION = (
+    r"\b(?:no,? wait|wait(?=[,.!:])|actually|second thoughts?|my mind|scratch that|correction|i meant?|or rather)\b"
+)
 
 _WORD = re.compile(r"(?<!\S)[+-]\d+|\d+|[^\W\d_]+")
-_DECORATION = re.compile(r"\*+|`+|\\(?:boxed|text|textbf|mathbf|mathrm)(?=\{)|\\(?=[()\[\]])|</?(?:b|code|answer)>")
+_DECORATION = re.compile(r"\*+|`+|\\(?:boxed|text|textbf|mathbf|mathrm)(?=\{)|\\(?=[()\[\]])|</?(?:b|code)>")
 _PAIRS = {"$$", "__", '""', "''", "()", "[]", "{}", "<>", "\u201c\u201d", "\u2018\u2019"}
-_DASH_FOR_TO = re.compile(r"-(?= ?[A-Za-z])")
-_AMOUNT = re.compile(r"\$?[0-9]+[A-Za-z]")
 _STRUCK_OR_ASKED = re.compile("[?~\u274c\u2717]")
-_PLAIN_NUMBER = re.compile("[0-9]{1,9}")
 _NUMBERED = re.compile(
-    r"(?:(?:option|move|choice|number|no\.) ?)?#?(-?[0-9]{1,9})(?:\.0+)?(?![\w]|\.\d)(.*)", re.I | re.S
+    r"(?:(?:option|move|choice|number|no\.) ?)?#?(-?[0-9]{1,9})(?:\.0+)?(?!\w|\.\d)(.*)", re.I | re.S
 )
 _BREAK = re.compile(r"[,;:.!]\s+|\s*\n\s*|\s+-+\s+|\s*[\u2013\u2014(]\s*|\s+(?=(?:because|since|to)\s)", re.I)
-_REASON = re.compile(r"(?:because|since)\b", re.I)
-_SENTENCE = re.compile(r"(?:because|since|as|to|for|so|it|its|this|that|which|i|we|my|the|best)\b", re.I)
-_DOUBT = re.compile(
-    r"(?:no|nope|not|never|don.?t|do not|avoid|or|and|then|but|if|unless|maybe|bad|illegal|too|is|would)\b", re.I
-)
-_CONTRAST = re.compile(r"\b(?:but|so|or|however|rather|prefer)\b.*|\w+ (?:is better|instead\b(?! of))", re.I | re.S)
-_ARTICLES = frozenset({"a", "an", "the"})
+_DOUBT = re.compile(rf"\A(?:no|not|or|and|then|but|if|maybe|too)\b|{RETRACTION}", re.I)
+_FILLERS = frozenset({"a", "an", "the", "my"})
 _OPPOSITES = frozenset(
     {"no", "not", "t", "never", "nothing", "none", "without", "skip", "stop", "done", "end", "decline", "refuse"}
 )
+_NAME = re.compile(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)*")
+_CLAUSE_END = re.compile(r"[,;!?\n]|\.(?!\d)| (?=instead\b(?! of)|because\b|it is\b|\w+ (?:be )?(?:better|best)\b)")
+_SET_ASIDE = re.compile(rf"(?:{NEGATION}|\bover\b)[\s:]+(?:\w+ )?(?:an? |the )?\w+(?-i:(?: [A-Z]\w+)*)", re.I)
+# A number may be an option's unless it plainly counts something: it has a sign, a unit or a measure, or numbers a list.
+_NUMBER = re.compile(
+    r"""(?:option|choice|move|number|\#)\ ?(?P<named>[0-9]{1,4})\b
+    |[$+]\d+ | \b\d++(?:[.,/:-]\d+|%) | ^[#\ ]*+\d++[.)]\ (?=\S)
+    |\b(?:round|turn|costs?|worth|ha(?:ve|s)|gives?|adds?|left|confidence)[\s:]++\d++
+    |\b\d++\ (?!instead|would|should|because|since|then|after|\w+\ better)(?=[a-z]{4}|of\b|buy|(?-i:[A-Z]{2}))
+    |(?<![a-z0-9])(?P<bare>[0-9]{1,4})(?![a-z0-9])""",
+    re.I | re.M | re.X,
+)
 
 Words = tuple[str, ...]
+
+
+class Ambiguous(IllegalMove):
+    """The text points at more than one option."""
 
 
 def plain(text: str) -> str:
@@ -58,11 +68,7 @@ class Labels:
     def __init__(self, field: OneOf | SeveralOf) -> None:
         self.field = field
 
-    # Most replies give a plain number or label, and need none of these.
-    @functools.cached_property
-    def _numbered(self) -> bool:
-        return is_numbered(self.field)
-
+    # Most replies give a plain number or label, and need neither of these.
     @functools.cached_property
     def _words(self) -> dict[str, Words]:
         return {label: self._split(label) for label in self.field.options}
@@ -75,37 +81,27 @@ class Labels:
         for label, note in (self.field.notes or {}).items():
             if label in self._words:
                 spellings.setdefault(_joined(self._split(f"{label} {note}")), {label})
-        if self.field.notation:
-            for label in self._words:
-                spellings.setdefault(_joined(self._split(_DASH_FOR_TO.sub(" to ", label))), {label})
         return spellings
 
     def read(self, written: str) -> str:
         """The label, or `IllegalMove` with the reason."""
         if written in self.field.options:
             return written
-        if _PLAIN_NUMBER.fullmatch(written):
-            return option_label(self.field, int(written))
         text = plain(written[:MAX_LABEL_LENGTH])
         numbered = _NUMBERED.fullmatch(text)
         if numbered and not numbered[2] and (text[0] in "-0123456789" or not self.whole(text)):
             return option_label(self.field, int(numbered[1]))
-        found = self._named(text)
-        if not found and numbered:
-            found = self._numbered_and_more(int(numbered[1]), numbered[2])
-        if len(found) == 1:
-            return found.pop()
-        if found:
+        found = self._named(text) or self._explained(text)
+        if len(found) > 1:
             could_be = " or ".join(map(repr, sorted(found)[:4]))
-            raise IllegalMove(f"{brief(written)} could mean {could_be} for {self.field.name!r}.")
+            raise Ambiguous(f"{brief(written)} could mean {could_be} for {self.field.name!r}.")
+        if found:
+            return found.pop()
+        # Where several are chosen, "2 Copper" may be two of them.
+        counted = numbered and isinstance(self.field, SeveralOf) and re.match(r" +\w", numbered[2])
+        if numbered and is_numbered(self.field) and not counted:
+            return self._numbered(int(numbered[1]), numbered[2])
         raise self.field.refusal(written)
-
-    def names_one(self, written: str) -> bool:
-        try:
-            self.read(written)
-        except IllegalMove:
-            return False
-        return True
 
     def whole(self, text: str) -> set[str]:
         """The labels that this text spells in full, perhaps with their notes."""
@@ -113,101 +109,101 @@ class Labels:
             return {text}
         if len(text) > MAX_LABEL_LENGTH or _STRUCK_OR_ASKED.search(text) or not (words := self._split(text)):
             return set()
-        return set(self._spellings.get(_joined(words), ()))
+        if found := self._spellings.get(_joined(words)):
+            return set(found)
+        meant = self.field.respell(text) if isinstance(self.field, OneOf) and self.field.respell else None
+        return {meant} if meant else set()
 
-    def resembles_one(self, written: str) -> bool:
+    def is_bare(self, written: str) -> bool:
+        """Whether this is an option's number or name, or both, and nothing else."""
+        numbered = _NUMBERED.fullmatch(text := plain(written[:MAX_LABEL_LENGTH]))
+        rest = plain(numbered[2].lstrip(" .:)-")) if numbered else text
+        return bool(self._named(text) or (numbered and (not rest or self._named(rest))))
+
+    def attempted(self, written: str) -> bool:
         """Whether this is an attempt at an option, legal or not, as opposed to a remark."""
-        head = _BREAK.split(plain(written[:MAX_LABEL_LENGTH]), 1)[0]
-        words = self._split(head)
-        if not words:
-            return False
-        if self.whole(head) or (words[0].lstrip("-").isdigit() and (len(words) == 1 or words[1] in ("or", "and"))):
+        head = plain(_BREAK.split(text := plain(written[:MAX_LABEL_LENGTH]), 1)[0])
+        if self.is_bare(text) or self.is_bare(head) or re.fullmatch(r"\D{0,8}?\d+ (?:or|and) \d+", head):
             return True
-        return any(words[0] == label[0] and len(words) <= len(label) + 1 for label in self._words.values() if label)
+        words = self._split(head)
+        return any(words[:1] == own[:1] and len(words) <= len(own) + 1 for own in self._words.values() if len(own) > 1)
+
+    def rivals(self, chosen: set[str], remark: str, *, conclusions_only: bool = False) -> set[str]:
+        """The other options that a remark numbers or names; or only those spelled in full or ending a clause."""
+        if not (remark := _SET_ASIDE.sub(",", _DECORATION.sub("", remark)).strip()):
+            return set()
+        options, found = self.field.options, set[str]()
+        for number in _NUMBER.finditer(remark):
+            concludes = _CLAUSE_END.match(remark[number.end() : number.end() + 20] + "\n")
+            if (digits := number["named"] or number["bare"]) and (concludes or not conclusions_only):
+                place = int(digits)
+                found |= set(options[max(place - 1, 0) : place]) if is_numbered(self.field) else {digits} & {*options}
+        clauses = "".join(f" {' '.join(self._split(clause))} |" for clause in _CLAUSE_END.split(remark))
+        own = "|".join(f" {' '.join(self._split(label))} " for label in chosen)
+        for label, words in self._words.items():
+            names = [words, *([] if self.field.notation else map(self._split, _NAME.findall(label)))]
+            # A label such as `No` is also an everyday word, unless it has its capital.
+            if label.isdigit() or (label.lower() in _OPPOSITES and label not in remark):
+                continue
+            for name in names:
+                text, anywhere = f" {' '.join(name)} ", not conclusions_only or (name is words and len(words) > 1)
+                if text not in own and (text if anywhere else f"{text}|") in clauses:
+                    found.add(label)
+        return found - chosen
 
     def _split(self, text: str) -> Words:
         words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-        if self.field.notation:
-            return tuple(words)
-        return (*words[:1], *(word for word in words[1:-1] if word not in _ARTICLES), *words[1:][-1:])
+        fillers = {"to"} if self.field.notation else _FILLERS
+        return (*words[:1], *(word for word in words[1:-1] if word not in fillers), *words[1:][-1:])
 
     def _named(self, text: str) -> set[str]:
-        return self.whole(text) or self._shortened(text, start_too=True) or self._amount(text) or self._explained(text)
-
-    def _amount(self, text: str) -> set[str]:
-        """`$5M` for `Pay $5M`. A longer label with that ending is never read from it, but does put it in doubt."""
-        if self.field.notation or not _AMOUNT.fullmatch(text):
-            return set()
-        words = self._split(text)
-        left_out = {label: full[: -len(words)] for label, full in self._words.items() if full[-len(words) :] == words}
-        after_verb = any(len(rest) == 1 and rest[0] not in _OPPOSITES for rest in left_out.values())
-        return set(left_out) if after_verb else set()
-
-    def _shortened(self, text: str, *, start_too: bool) -> set[str]:
-        """Labels that end, or start, with this text, unless the words left out turn its sense."""
-        words = self._split(text)
-        if self.field.notation or _STRUCK_OR_ASKED.search(text):
-            return set()
-        if not any(len(word) > 2 and word.isalpha() and word not in _ARTICLES for word in words):
-            return set()
-        size = len(words)
+        """Labels spelled in full; or else those that start or end so, unless the words left out turn their sense."""
+        if (found := self.whole(text)) or self.field.notation or _STRUCK_OR_ASKED.search(text):
+            return found
+        size = len(words := self._split(text))
         left_out = {label: full[:-size] for label, full in self._words.items() if full[-size:] == words}
-        if start_too:
-            left_out |= {label: full[size:] for label, full in self._words.items() if full[:size] == words}
+        if re.fullmatch(r"\$?[0-9]+[A-Za-z]", text):  # `$5M` for `Pay $5M`. A longer label only puts that in doubt.
+            after_verb = any(len(rest) == 1 and rest[0] not in _OPPOSITES for rest in left_out.values())
+            return set(left_out) if after_verb else set()
+        if not any(len(word) > 2 and word.isalpha() and word not in _FILLERS for word in words):
+            return set()
+        left_out |= {label: full[size:] for label, full in self._words.items() if full[:size] == words}
         return {label for label, rest in left_out.items() if _OPPOSITES.isdisjoint(rest)}
 
     def _explained(self, text: str) -> set[str]:
-        """The label that opens this text, if the rest only comments on it."""
+        """The label that opens this text, with any other that the rest points at."""
         for gap in reversed(list(islice(_BREAK.finditer(text), _MAX_BREAKS))):
             head, tail = plain(text[: gap.start()]), text[gap.end() :]
-            if self._numbered and head.isdigit():
-                continue
-            if found := self.whole(head) or self._shortened(head, start_too=False):
-                return found if all(self._comments_on(label, tail) for label in found) else set()
+            if len(found := self._named(head)) == 1 and self._split(head)[-1:] == self._words[min(found)][-1:]:
+                meant = found | self.rivals(found, tail)
+                return meant if len(meant) > 1 or self._comments_on(min(found), tail) else set()
         return set()
 
     def _comments_on(self, label: str, tail: str) -> bool:
-        if RETRACTION.search(tail) or _DOUBT.match(tail):
+        """A few more words may make another move of a label: a destination, a target, a count."""
+        own, words = self._words[label], self._split(tail)
+        if _DOUBT.search(tail):
             return False
-        if _REASON.match(tail):
+        if words[:1] in (("because",), ("since",)) or (len(words) < 3 and self.rivals(set(), tail) == {label}):
             return True
-        words, own = self._split(tail), self._words[label]
-        if (number := _NUMBERED.fullmatch(tail.rstrip(")"))) and not number[2]:
-            place = int(number[1])
-            return self._numbered and place > 0 and label in self.field.options[place - 1 : place]
-        if self.resembles_one(tail) or self._shortened(tail, start_too=False) or re.match(r"x ?\d|\d+ ?x\b", tail):
-            return False
-        if (contrast := _CONTRAST.search(tail)) and self._mentioned(self._split(contrast[0])) - {label}:
-            return False
-        # A few more words may make another move of it: a destination, a target, a coast.
+        if words and set(words) <= set(self._split((self.field.notes or {}).get(label, ""))):
+            return True
         extended = any(len(other) > len(own) and other[: len(own)] == own for other in self._words.values())
-        if extended or (self.field.notation and re.match(r"[A-Z]{2}|to [A-Z]", tail)):
+        if self.field.notation and (re.match(r"(?:to )?[A-Z]{2}|to [A-Z]", tail) or "via" in words):
             return False
-        if self.field.notation or words[:1] == ("to",):
-            return len(words) > 2 and "via" not in words and bool(re.search(r"\b[a-z]{4}", tail))
-        return True
+        return not extended and sum(len(word) > 1 and word.isalpha() for word in words) > 1 + (words[:1] == ("to",))
 
-    def _mentioned(self, words: Words) -> set[str]:
-        """The labels whose last word appears here, or all of whose words do in a notation."""
-        text = f" {' '.join(words)} "
-        start = 0 if self.field.notation else -1
-        return {label for label, own in self._words.items() if f" {' '.join(own[start:])} " in text}
-
-    def _numbered_and_more(self, number: int, more: str) -> set[str]:
+    def _numbered(self, number: int, more: str) -> str:
         """`3. Buy Silver` or `3, because ...`."""
-        rest = plain(more.lstrip(" \n.,:)=-\u2013\u2014"))
-        counted = isinstance(self.field, SeveralOf) and re.match(r" +\w", more)  # "2 Copper" may be two of them.
-        if not self._numbered or counted or (_NUMBERED.fullmatch(rest) and not self.whole(rest)):
-            return set()
-        label = option_label(self.field, number)
-        named = self._named(rest)
-        if label in named or not rest:
-            return {label}
-        if not named and _SENTENCE.match(rest) and self._comments_on(label, rest):
-            mentioned = self._mentioned(self._split(rest))
-            if _REASON.match(rest) or label in mentioned or not mentioned:
-                return set() if re.search(NEGATION, rest, re.I) and not _REASON.match(rest) else {label}
-        raise IllegalMove(f"Option {number} for {self.field.name!r} is {label!r}, not {brief(rest)}. Give just one.")
+        label, rest = option_label(self.field, number), plain(more.lstrip(" \n.,:)=-\u2013\u2014"))
+        named = self._named(rest) or self._explained(rest)
+        if not rest or named == {label} or label in self._named(rest):
+            return label
+        others = named or self.rivals({label}, rest)
+        if not others and _BREAK.match(more) and not self.attempted(rest) and self._comments_on(label, rest):
+            return label
+        reason = f"Option {number} for {self.field.name!r} is {label!r}, not {brief(rest)}. Give just one."
+        raise Ambiguous(reason) if others else IllegalMove(reason)
 
 
 def _joined(words: Words) -> str:

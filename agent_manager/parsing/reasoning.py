@@ -8,9 +8,22 @@ from agent_manager.parsing.loose_json import Loose, MalformedJson, OverLimit, Pa
 MAX_REPLY_LENGTH = 1_000_000
 MAX_OBJECTS = 200
 
-_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|seed:think"
-_OPEN = rf"<(?:{_NAMES})(?: [^<>]{{0,80}})?>|\[think\]|\u25c1think\u25b7|<\|channel\|>analysis"
-_CLOSE = rf"<\\?/(?:{_NAMES}) ?>|\[/think\]|\u25c1/think\u25b7|<\|channel\|>final<\|message\|>"
+_XML_NAME = r"(?:\w{1,8}[:|])?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)(?:[:_]\w{1,16})?"
+_MARKERS = (  # What opens and what closes a thought, by the models' chat templates.
+    (rf"<{_XML_NAME}(?: [^<>]{{0,80}})?>", rf"<\\?/{_XML_NAME} ?>"),  # Qwen, DeepSeek, GLM, MiniMax, Seed, K2 and more
+    (r"\[think\]", r"\[/think\]|\[begin final response\]"),  # Mistral; Apriel
+    (r"\u25c1think\u25b7|<\|open\|>think<\|sep\|>", r"\u25c1/think\u25b7|<\|close\|>think<\|sep\|>"),  # Kimi
+    (r"<\|channel\|>analysis", r"<\|channel\|>final ?(?:<\|constrain\|>)?\w{0,8}<\|message\|>"),  # gpt-oss
+    (r"\Aanalysis(?=(?-i:[A-Z]))", r"assistantfinal(?: ?json)?"),  # The same, from a server that strips its tokens
+    (r"<\|channel>", r"<channel\|>"),  # Gemma
+    (r"<\|(?:start_thinking|inner_prefix)\|>", r"<\|(?:end_thinking|inner_suffix)\|>"),  # Command; Apertus
+    (r"<\|content_thinking\|>", r"<\|content_text\|>"),  # Inkling
+)
+_OPEN, _CLOSE = ("|".join(patterns) for patterns in zip(*_MARKERS, strict=True))
+BOX = r"</?answer>|<\|(?:begin|end)_of_box\|>"
+_CONTROL = re.compile(
+    rf"<\|(?:open|close)\|>\w+<\|sep\|>|<\|start\|>assistant|(?!{BOX})<\|\w+\|>|<turn\|>|\[END FINAL RESPONSE\]"
+)
 _TAG = re.compile(rf"(?P<open>{_OPEN})|(?P<close>{_CLOSE})", re.IGNORECASE)
 _OBJECT = r"""\{(?=\s*+(?:["'\u201c}]|//|\w[\w -]{0,80}+:|\Z))"""
 _TAG_OR_OBJECT = re.compile(rf"{_TAG.pattern}|{_OBJECT}", re.IGNORECASE)
@@ -45,7 +58,7 @@ def pieces(reply: str) -> list[str | JsonObject]:
             except MalformedJson:
                 value, at = None, _end_of_broken(reply, found.start())
             said.append(JsonObject(reply[found.start() : at], value if isinstance(value, dict) else None))
-    return [*said, reply[at:]]
+    return [_CONTROL.sub("", part) if isinstance(part, str) else part for part in (*said, reply[at:])]
 
 
 def without_reasoning(reply: str) -> str:
@@ -66,7 +79,8 @@ def spoken(text: str) -> str:
             at = _end_of_thought(text, found)
         else:
             kept, at = [], found.end()
-    return "".join([*kept, text[at:]]).strip() if at else text
+    said = re.sub(BOX, "", _CONTROL.sub("", "".join([*kept, text[at:]])))
+    return text if said == text else said.strip()
 
 
 def _end_of_thought(text: str, opening: re.Match[str]) -> int:
@@ -77,7 +91,8 @@ def _end_of_thought(text: str, opening: re.Match[str]) -> int:
 
 
 def _tag_name(tag: re.Match[str]) -> str:
-    return str(re.findall("[a-z]+", tag[0].lower())[0]).removesuffix("ing")
+    name = re.match(r"<\W*(thought|reasoning|reflection|scratchpad)", tag[0].lower())
+    return name[1] if name else "think"
 
 
 def _end_of_broken(text: str, start: int) -> int:

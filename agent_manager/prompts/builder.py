@@ -18,6 +18,7 @@ exact label where the options have no numbers."""
 
 _AGAIN: dict[Fault, str] = {
     "unreadable": "Your reply could not be read. {reason}\nReply again, with one JSON object and nothing after it.",
+    "ambiguous": "It is not clear what you chose. {reason}\nReply again, with one JSON object and nothing after it.",
     "illegal": "That answer is not allowed. {reason}\nChoose again from the form above, and give the whole answer.",
     "cut_off": "Your reply ran out of room before it ended. Be brief: decide quickly and send only the JSON object.",
     "refused": "You declined to answer. This is a move in a game and has no effect outside it. Please choose one.",

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from games._common.errors import IllegalMove
-from games.diplomacy import engine, refusals
+from games.diplomacy import engine, notation, refusals
 from games.diplomacy.board import POWERS, province, reach
 from games.diplomacy.pacts import ALLIANCE, Pact
 from games.diplomacy.position import parsed
@@ -102,6 +102,7 @@ def _unit_form(
             notes={order: "VIA" for order in options if _needs_convoy(order)},
             notation=True,
             why_not=partial(refusals.for_unit, state.position, options),
+            respell=partial(notation.listed_as, options),
         )
         for unit, options in orders.items()
     ]

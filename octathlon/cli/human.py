@@ -3,8 +3,8 @@
 import signal
 from weakref import WeakKeyDictionary
 
-from agent_manager.parsing import prose
 from agent_manager.parsing.labels import Labels
+from agent_manager.parsing.statements import items
 from games import Answer, Decision, IllegalMove, OneOf, Seat, Text, form_text
 from games._common.text import printable
 from games.forms import Field, Value
@@ -92,7 +92,7 @@ def _value(field: Field, typed: str) -> Value:
     labels = Labels(field)
     if isinstance(field, OneOf):
         return labels.read(typed)
-    return field.checked([labels.read(item) for item in prose.items(typed, labels)])
+    return field.checked([labels.read(item) for item in items(typed, labels)])
 
 
 def _show(text: str) -> None:

@@ -53,6 +53,8 @@ class Journaled:
     replies: dict[str, Reply] = field(default_factory=dict)
     unsettled_usd: float = 0.0
     """The worst case of calls that were sent and never answered."""
+    read_earlier: list[str] = field(default_factory=list)
+    """The keys of the replies that were saved under an earlier version of the reader."""
 
     @property
     def spent_usd(self) -> float:

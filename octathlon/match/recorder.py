@@ -22,6 +22,7 @@ from agent_eval.records.trajectory import (
     Usage,
 )
 from agent_manager.calls import REPLY_FIELDS, Exchange
+from agent_manager.parsing.reader import READER_VERSION
 from games import TimedGame
 from games.game import AnyGame
 from octathlon import __version__
@@ -147,4 +148,5 @@ def usage_of(steps: Sequence[Step], note_call: Call | None) -> Usage:
 
 @functools.cache
 def _versions() -> dict[str, str]:
-    return {"octathlon": __version__, "python": platform.python_version()} | ({"commit": commit()} if commit() else {})
+    versions = {"octathlon": __version__, "python": platform.python_version(), "reader": str(READER_VERSION)}
+    return versions | ({"commit": commit()} if commit() else {})

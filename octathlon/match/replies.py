@@ -6,8 +6,9 @@ import hashlib
 import json
 from collections import Counter
 
-from agent_manager.calls import ProviderFault, Reply, Request, SetupFault
+from agent_manager.calls import ProviderFault, ReadEarlier, Reply, Request, SetupFault
 from agent_manager.providers import Client
+from octathlon.match.earlier_readings import Readings, next_try
 from octathlon.match.messages import CallFailure, CallId, Journaled, Scheduler
 
 _FRAMING_TOKENS = 500
@@ -18,7 +19,12 @@ _quoted = functools.lru_cache(maxsize=1024)(json.dumps)  # The system prompt is 
 class MatchReplies:
     """A reply is filed under its seat, its decision and a hash of its request, so it never answers another question."""
 
-    def __init__(self, match_id: str, journaled: Journaled, scheduler: Scheduler) -> None:
+    def __init__(
+        self, match_id: str, journaled: Journaled, scheduler: Scheduler, readings: Readings | None = None
+    ) -> None:
+        self.used: list[str] = []
+        self._saved, self._readings = journaled.replies, readings or {}
+        self._retries: dict[tuple[int, int], str | None] = {}
         self.unused = dict(journaled.replies)
         self.scheduler = scheduler
         self._match_id = match_id
@@ -40,8 +46,14 @@ class MatchReplies:
         content = f"[{_quoted(request.system)}, {turns}, {json.dumps(request.schema)}]".encode()
         images = [message.png for message in request.messages if message.png]
         call = self.call_id(player, seat, decision, b"".join([content, *images]))
-        if call.key in self.unused:
-            return self.unused.pop(call.key)
+        # A retry's hash covers the reason given, which an earlier reader may have worded otherwise.
+        if (key := self._retries.pop((seat, decision), None) or call.key) in self.unused:
+            self.used.append(key)
+            if key not in self._readings:
+                return self.unused.pop(key)
+            if self._readings[key] is None:
+                self._retries[seat, decision] = next_try(key, self._saved)
+            return ReadEarlier(**vars(self.unused.pop(key)), read_as=self._readings[key])
         # No tokenizer makes more than one token of a byte.
         most_input_tokens = len(content) + _FRAMING_TOKENS + len(images) * _MOST_TOKENS_PER_IMAGE
         # An agent may stop waiting. Its call still has to be journaled, and to give back its place and reservation.

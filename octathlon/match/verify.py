@@ -1,5 +1,6 @@
 """Plays a saved match again from its seed and its recorded replies, and compares everything."""
 
+import contextlib
 import functools
 import json
 from collections.abc import Iterator
@@ -12,10 +13,12 @@ from agent_eval.records.frames import patched
 from agent_eval.records.trajectory import Step, Summary, Trajectory
 from agent_manager.agent.options import PROMPT_VERSION, AgentOptions
 from agent_manager.calls import Reply, Request
+from agent_manager.parsing.reader import READER_VERSION
 from agent_manager.providers.prices import Rates
 from games import Decision, EngineMissing, IllegalMove, InputError
 from games._common.errors import brief
 from games.game import AnyGame
+from octathlon.match.earlier_readings import read_alike
 from octathlon.match.loop import SeatDriver, play, started
 from octathlon.match.recorder import Recorder, usage_of
 from octathlon.match.seats import AFTER_THE_MATCH, AgentSeat, ScriptedSeat
@@ -137,7 +140,10 @@ def _driver(game: AnyGame, seat: int, recorded: Trajectory, recorder: Recorder) 
 
     options = AgentOptions.read({key: value for key, value in config.items() if key in AgentOptions.model_fields})
     notes = notes_for(entrant, recorded.summary.series)
-    return AgentSeat(game, seat, options, config.get("latency"), reply, recorder, recorded.summary.on_invalid, notes)
+    agent = AgentSeat(game, seat, options, config.get("latency"), reply, recorder, recorded.summary.on_invalid, notes)
+    if recorded.summary.versions.get("reader") == str(READER_VERSION):
+        return agent
+    return _UnderEarlierReader(agent, _AsRecorded(seat, iter(steps), recorded, recorder))
 
 
 class _AsRecorded:
@@ -158,6 +164,21 @@ class _AsRecorded:
         prompts = self._recorded.system_prompts
         calls = [call.model_copy(update={"system": self._recorder.system(prompts[call.system])}) for call in step.calls]
         return step.model_copy(update={"kind": decision.kind, "question": decision.question, "calls": calls})
+
+
+class _UnderEarlierReader:
+    """Decides afresh where all versions of the reader agree, and takes any other reading as recorded."""
+
+    def __init__(self, agent: AgentSeat, as_recorded: _AsRecorded) -> None:
+        self._agent, self._as_recorded = agent, as_recorded
+        self.revised_notes = agent.revised_notes
+
+    async def __call__(self, decision: Decision) -> Step:
+        if read_alike(decision, step := self._as_recorded(decision)):
+            return await self._agent(decision)
+        with contextlib.suppress(Mismatch):
+            await self._agent(decision)  # It counts its decisions.
+        return step
 
 
 def _comparable(trajectory: Trajectory) -> dict[str, Any]:

@@ -17,6 +17,7 @@ CAUSES = {
     "refused": " The main cause is refusals.",
     "unreadable": " The main cause is unreadable replies: try structured_output.",
     "illegal": " The main cause is illegal moves.",
+    "ambiguous": " The main cause is replies that point at several moves: try structured_output.",
 }
 
 
@@ -33,9 +34,11 @@ def leaderboard_tables(board: Leaderboard, *, matrix: bool = False) -> Iterator[
     callers = {r.player: r.totals for r in board.ratings if r.totals and (r.totals.calls or r.totals.fallbacks)}
     yield _ratings(board, callers)
     if callers:
-        columns = ["Player", "Cut off", "Refused", "Unreadable", "Illegal", "Fallback", "Forfeit"]
+        ambiguous = any("ambiguous" in totals.faults for totals in callers.values())
+        faults = [fault for fault in FAULTS if ambiguous or fault != "ambiguous"]
+        columns = ["Player", *(fault.replace("_", " ").capitalize() for fault in faults), "Fallback", "Forfeit"]
         rows = [
-            [player, *map(_percent, [*map(totals.fault_rate, FAULTS), totals.fallback_rate, totals.forfeit_rate])]
+            [player, *map(_percent, [*map(totals.fault_rate, faults), totals.fallback_rate, totals.forfeit_rate])]
             for player, totals in callers.items()
         ]
         yield DataTable(f"{board.name}: bad replies", columns, rows)

@@ -2,7 +2,7 @@
 
 import functools
 import traceback
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from datetime import UTC, datetime
 
 from agent_eval.records.files import encode
@@ -10,6 +10,7 @@ from agent_manager.agent.llm_agent import make_agent
 from agent_manager.providers import Client, connect
 from games import InputError
 from games.game import AnyGame
+from octathlon.match.earlier_readings import Readings, Rehearsal, recovered
 from octathlon.match.loop import SeatDriver, on_engine, play, started
 from octathlon.match.messages import Finished, Halted, Journaled, Scheduler
 from octathlon.match.recorder import Recorder
@@ -29,10 +30,11 @@ class Worker:
 
     async def play(self, spec: MatchSpec, journaled: Journaled) -> Finished:
         """Play from the start; journaled replies stand in for calls already made. Raises only `Halted`."""
-        replies = MatchReplies(spec.match_id, journaled, self._scheduler)
         try:
+            readings = await self._earlier_readings(spec, journaled)
+            replies = MatchReplies(spec.match_id, journaled, self._scheduler, readings)
             async with started(spec.game, spec.seed, spec.settings) as game, aclosing(replies):
-                return await self._play(game, spec, replies)
+                return await self._play(game, spec, replies, read_earlier=bool(readings))
         except InputError as error:
             raise Halted("setup", f"{spec.game}: {error}") from None
         except (Exception, SystemExit) as error:
@@ -42,7 +44,25 @@ class Worker:
         for client in self._clients.values():
             await client.aclose()
 
-    async def _play(self, game: AnyGame, spec: MatchSpec, replies: MatchReplies) -> Finished:
+    async def _earlier_readings(self, spec: MatchSpec, journaled: Journaled) -> Readings:
+        earlier = {key: journaled.replies[key] for key in journaled.read_earlier}
+
+        async def rehearse(readings: Readings) -> tuple[list[str], int]:
+            replies = MatchReplies(spec.match_id, Journaled(earlier), rehearsal := Rehearsal(), readings)
+            async with started(spec.game, spec.seed, spec.settings) as game:
+                if not game.table.deterministic:
+                    return [], 0
+                recorder = Recorder(game, with_frames=False)
+                players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
+                drivers = [self._driver(game, seat, who, spec, replies, recorder) for seat, who in enumerate(players)]
+                with suppress(Halted):
+                    await play(game, drivers, recorder)
+            return replies.used, rehearsal.unanswered
+
+        with_human = any(who.entrant.kind == "human" for who in spec.lineup)
+        return await recovered(earlier, rehearse) if earlier and not with_human else {}
+
+    async def _play(self, game: AnyGame, spec: MatchSpec, replies: MatchReplies, *, read_earlier: bool) -> Finished:
         recorder = Recorder(game)
         players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
         drivers = [self._driver(game, seat, who, spec, replies, recorder) for seat, who in enumerate(players)]
@@ -52,6 +72,8 @@ class Worker:
         seated = [(who.entrant, who.evaluated) for who in players]
         trajectory = recorder.trajectory(spec.match_id, seated, spec.on_invalid)
         trajectory.summary.lost_usd, trajectory.summary.series = replies.lost_usd, series
+        if read_earlier:
+            trajectory.summary.versions["reader"] = "mixed"
         if spec.models():
             trajectory.summary.finished_at = datetime.now(UTC).isoformat(timespec="seconds")
         files = {**await on_engine(game.table.external, game.artifacts), ".json": encode(trajectory)}

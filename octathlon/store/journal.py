@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 from pydantic import TypeAdapter
 
 from agent_manager.calls import REPLY_FIELDS, Reply
+from agent_manager.parsing.reader import READER_VERSION
 from games import InputError
 from games._common.text import json_bytes
 from octathlon.match.messages import Journaled
@@ -30,7 +31,9 @@ class Journal:
         self._append({"release": key})
 
     def save(self, key: str, reply: Reply) -> None:
-        self._append({"key": key, "reply": {name: getattr(reply, name) for name in REPLY_FIELDS}})
+        self._append(
+            {"key": key, "reader": READER_VERSION, "reply": {name: getattr(reply, name) for name in REPLY_FIELDS}}
+        )
 
     def read(self) -> Journaled:
         journaled = Journaled()
@@ -70,5 +73,7 @@ def _replay(record: dict[str, Any], journaled: Journaled, reserved: dict[str, fl
         reserved.pop(record["release"], None)
     else:
         reply = journaled.replies[record["key"]] = _REPLY.validate_python(record["reply"])
+        if record.get("reader") != READER_VERSION:
+            journaled.read_earlier.append(record["key"])
         if reply.cost_usd is not None:
             reserved.pop(record["key"], None)

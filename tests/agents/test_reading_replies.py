@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from agent_manager.parsing.reader import read_reply
-from games import Decision, IllegalMove, OneOf, SeveralOf, Text, form_text
+from games import Decision, IllegalMove, OneOf, SeveralOf, Text
 
 
 def form(*fields, **more):
@@ -35,7 +35,7 @@ def move(decision, reply):
 SILVER = {
     "json": [
         '{"explanation": "More coins.", "move": 3}',
-        'Sure!\n```json\n{"move": "3"}\n```\nBuy Copper would be weaker.',
+        'Sure!\n```json\n{"move": "3"}\n```\nIt gives 2 coins, and is better than Copper.',
         "\ufeff{'Move': 'buy silver', 'explanation': 'it's good',}",
         '{"explanation": "two\nlines, \\$3", "MOVE": [3]}',
         "{move: 3.0 // the best\n}",
@@ -47,8 +47,7 @@ SILVER = {
         '{"explanation": "not {\\"move\\": 2}, nor ANSWER: 1", "move": 3}',
         '{"move": 3}\nCoins left:\n2',
         '{"move": 3}\nThat leaves {"coins": 0}.',
-        '{"move": 3}\n**Move**: I went for money, since it compounds.\n- Buy Copper\n- End turn',
-        '{"move": 3}\nIf it is gone next turn, my move is 2.',
+        '{"move": 3}\n**Move**: I went for money, since it compounds.',
     ],
     "decoration": ["ANSWER: **3**", "ANSWER: $3$", "**Answer:** `Buy Silver`", "so $\\boxed{3}$", "<answer>3</answer>"],
     "bare": [
@@ -301,16 +300,8 @@ def test_limits_are_stated(reply):
     assert " than " in read_reply(BUY, reply).reason
 
 
-def test_the_last_answer_survives_any_wrapping():
-    rng = Random(1)
-    before = ["", "Here goes.\n", "<think>ANSWER: 1 OTHER</think>", "OTHER</think>", "OTHER\nNo, better:\n"]
-    after = ["", "\nGood luck!", "<think>OTHER", "\n\nBuy Copper was tempting, as was option 1."]
-    for _ in range(600):
-        decision = rng.choice([BUY, DISCARD, PLAN, ORDERS])
-        answer, other = decision.sample(rng), form_text.answer_text(decision.sample(rng))
-        body = rng.choice([json.dumps, repr])({name: json.loads(json.dumps(v)) for name, v in answer.items()})
-        reply = rng.choice(before) + rng.choice(["%s", "```json\n%s\n```"]) % body + rng.choice(after)
-        assert read_reply(decision, reply.replace("OTHER", other)).answer == answer, reply
+def test_a_model_that_repeats_one_digit_to_its_limit_is_read():
+    assert move(BUY, '{"move": 3}\n' + "1" * 200_000) == "Buy Silver"
 
 
 def test_noise_gives_a_legal_answer_or_a_reason():

@@ -28,7 +28,7 @@ pytestmark = needs_engine
         ("A_PAR", "A PAR S A BUR", "There is no A BUR on the board."),
         ("A_PAR", "A PAR S A MUN", "A PAR can give support only where it could move: BRE, BUR, GAS, PIC."),
         ("A_PAR", "A PAR S A MUN - GAS", "A MUN cannot move to GAS while A PAR supports it."),
-        ("F_POR", "F POR S F MAO - SPA/NC", "A support names no target coast: write SPA."),
+        ("F_POR", "F POR S F MAO - SPA/EC", "A support names no target coast: write SPA."),
         ("F_POR", "F POR C A PAR - SPA", "Only a fleet in a sea province convoys, and only an army is convoyed."),
         ("F_MAO", "F MAO C A PAR - SPA", "F MAO is not needed in any chain of fleets for that move."),
     ],
@@ -42,6 +42,28 @@ def test_a_bad_order_gets_its_reason_however_it_arrives(name, written, reason):
         with pytest.raises(games.IllegalMove) as refusal:
             give()
         assert str(refusal.value) == expected
+
+
+@pytest.mark.parametrize(
+    ("units", "written", "read"),
+    [
+        ("F MAR, F GAS", "F MAR S F GAS - SPA/NC", "F MAR S F GAS - SPA"),
+        ("F MAR, F GAS", "F MAR S F GAS - SPA/SC", None),
+        ("F GAS", "F GAS - SPA", "F GAS - SPA/NC"),
+        ("F GAS", "F GAS - SPA/SC", None),
+        ("F MAO", "F MAO - SPA", None),
+        ("A GAS", "A GAS - SPA/NC", "A GAS - SPA"),
+        ("A GAS", "a gas to spa(nc)", "A GAS - SPA"),
+        ("F STP/SC", "F STP - BOT", "F STP/SC - BOT"),
+        ("F SPA/SC", "F SPA/NC - LYO", "F SPA/SC - LYO"),
+        ("F SPA/SC", "F SPA/NC - GAS", None),
+    ],
+)
+def test_a_coast_counts_only_where_it_makes_a_difference(units, written, read):
+    decision = form(new(units={"France": units}, press_rounds=0), "France")
+    name = next(field.name for field in decision.fields if field.options[0][:5] == written[:5].upper())
+    reply = json.dumps({field.name: 1 for field in decision.fields} | {name: written})
+    assert (read_reply(decision, reply).answer or {}).get(name) == read
 
 
 def test_a_bad_retreat_is_told_where_it_may_go():

@@ -48,7 +48,7 @@ const Leaderboard = (() => {
         h("th.bar", h("span.track", ticks.map((tick) => h("span", { style: { left: at(tick) } }, Format.number(tick))))),
         h("th.number.wide", "95% interval"), h("th.number", "Matches"), h("th.number", { title: "A draw is half a win" }, "Wins"),
         calls && [
-          h("th.number", { title: "The share of replies that were unreadable, illegal, cut off or refused" }, "Invalid"),
+          h("th.number", { title: "The share of replies that were unreadable, ambiguous, illegal, cut off or refused" }, "Invalid"),
           h("th.number", { title: "Per decision, retries included" }, "Latency"),
           h("th.number", "Cost a match"),
         ],

@@ -1,0 +1,179 @@
+"""Fills in a form from one JSON object: what its keys mean, and whether its values are legal."""
+
+import difflib
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from agent_manager.calls import Fault
+from agent_manager.parsing.labels import Ambiguous, Labels
+from agent_manager.parsing.loose_json import Loose, OverLimit
+from agent_manager.parsing.reasoning import JsonObject, spoken
+from agent_manager.parsing.statements import items
+from games import Answer, Decision, IllegalMove, OneOf, Text
+from games._common.errors import brief
+from games._common.text import encodable
+from games.form_text import is_numbered
+from games.forms import Field, Value
+
+MAX_KEYS = 500
+_MAX_NAMED = 10
+
+_EXPLANATIONS = ("explanation", "reasoning", "reason", "rationale", "justification", "why", "thought", "thoughts")
+REMARKS = frozenset({*_EXPLANATIONS, "thinking", "analysis", "strategy", "confidence", "comment", "note", "notes"})
+_LONE_FIELD = ("finalanswer", "finalmove", "answer", "move", "moves", "choice", "action", "option")
+_WRAPPERS = frozenset({*_LONE_FIELD, "response", "reply", "result", "decision", "form", "fields", "orders"})
+_BARE_NUMBER = re.compile(r"(?:^|[,;\n]| and )[^\w,;\n]{0,8}+[0-9]++(?![A-Za-z])")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Either an `answer`, or a `fault` with a `reason` that the model can act on."""
+
+    answer: Answer | None = None
+    explanation: str = ""
+    fault: Fault | None = None
+    reason: str = ""
+    partial: Answer | None = None
+    """The legal fields of an answer that was read but refused."""
+
+
+def is_attempt(decision: Decision, found: JsonObject) -> bool:
+    """Whether an object is meant as an answer, however badly, and not as a remark about the game."""
+    keys = [_key(key) for key in found.members or ()]
+    known = {*_EXPLANATIONS, *_WRAPPERS, _key(decision.kind), *(_key(field.name) for field in decision.fields)}
+    return found.members is None or not known.isdisjoint(keys)
+
+
+@functools.lru_cache(maxsize=1024)
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name[:100].casefold())
+
+
+def _field_for(decision: Decision, key: str) -> Field | None:
+    for field in decision.fields:
+        if field.name == key:
+            return field
+    alike = [field for field in decision.fields if _key(field.name) == _key(key)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _unwrapped(decision: Decision, members: Mapping[str, Loose]) -> Mapping[str, Loose]:
+    """`{"answer": {...}}` is read as what it wraps."""
+    inner: dict[str, Loose] = {}
+    outer: dict[str, Loose] = {}
+    for key, value in members.items():
+        if isinstance(value, dict) and _key(key) in _WRAPPERS and _field_for(decision, key) is None:
+            inner |= value
+        else:
+            outer[key] = value
+    if len(inner) + len(outer) > MAX_KEYS:
+        raise OverLimit(f"Its JSON has more than {MAX_KEYS} keys.")
+    return inner | outer
+
+
+def given_in(decision: Decision, members: Mapping[str, Loose]) -> dict[str, Loose]:
+    members = _unwrapped(decision, members)
+    given = {field.name: value for key, value in members.items() if (field := _field_for(decision, key))}
+    if len(decision.fields) == 1:
+        for key, value in members.items():
+            alias = _key(key) in _LONE_FIELD and not given
+            if alias or (_key(key).startswith("final") and _key(key) in _LONE_FIELD):
+                given = {decision.fields[0].name: value}
+    return given or _under_its_kind(decision, members)
+
+
+def _under_its_kind(decision: Decision, members: Mapping[str, Loose]) -> dict[str, Loose]:
+    """A lone choice under the game's own word for the decision, as in `{"bid": 3}`.
+
+    Only labels count. In `{"pay": 3}` or `{"discard": 2}`, the number may as well be an amount as an option's.
+    """
+    if not decision.kind or len(decision.fields) != 1 or isinstance(field := decision.fields[0], Text):
+        return {}
+    for key, value in members.items():
+        if _key(key) == _key(decision.kind) and not (is_numbered(field) and _BARE_NUMBER.search(str(value))):
+            return {field.name: value}
+    return {}
+
+
+def filled(decision: Decision, members: Mapping[str, Loose]) -> Reading:
+    """The form, filled in from an object's members."""
+    members = _unwrapped(decision, members)
+    given = given_in(decision, members)
+    others = {key: value for key, value in members.items() if _field_for(decision, key) is None}
+    left_out = [field.name for field in decision.fields if field.name not in given]
+    # An unknown key may have been meant for a field that is left out, so no default stands in beside one.
+    strays = [key for key, value in others.items() if left_out and value and _key(key) not in REMARKS]
+    explanation = _explanation(others)
+    legal: Answer = {}
+    fault: Fault = "illegal"
+    problems = [_no_such_field(key, left_out) for key in strays]
+    for field in decision.fields:
+        if strays and field.name in left_out:
+            continue
+        try:
+            legal[field.name] = _value(field, given[field.name]) if field.name in given else _default(field)
+        except IllegalMove as error:
+            problems.append(str(error))
+            fault = "ambiguous" if isinstance(error, Ambiguous) else fault
+    if problems:
+        more = len(problems) - _MAX_NAMED
+        reason = " ".join(problems[:_MAX_NAMED]) + (f" And {more} more." if more > 0 else "")
+        if not given:
+            return Reading(None, explanation, "unreadable", reason)
+        return Reading(None, explanation, fault, reason, partial=legal)
+    try:
+        return Reading(decision.checked(legal), explanation)
+    except IllegalMove as error:
+        # A rule across the choices does not say which of them broke it.
+        speech = {field.name: legal[field.name] for field in decision.fields if isinstance(field, Text)}
+        return Reading(None, explanation, "illegal", str(error), partial=speech)
+
+
+def _explanation(others: Mapping[str, Loose]) -> str:
+    remarks = {_key(key): value for key, value in others.items()}
+    for key in _EXPLANATIONS:
+        if isinstance(remark := remarks.get(key), str):
+            return encodable(spoken(remark))
+    return ""
+
+
+def _no_such_field(key: str, left_out: Sequence[str]) -> str:
+    by_key = {_key(name): name for name in left_out}
+    if close := difflib.get_close_matches(_key(key), by_key, n=1, cutoff=0.7):
+        return f"There is no field {brief(key)}. Did you mean {by_key[close[0]]!r}?"
+    names = ", ".join(map(repr, left_out[:_MAX_NAMED])) + (", ..." if len(left_out) > _MAX_NAMED else "")
+    return f"There is no field {brief(key)}: drop it, or use {'one of ' if len(left_out) > 1 else ''}{names}."
+
+
+def _default(field: Field) -> Value:
+    if field.default is None:
+        raise IllegalMove(f"The field {field.name!r} is missing.")
+    return field.default
+
+
+def _value(field: Field, value: Loose) -> Value:
+    if field.default is not None and (value is None or (isinstance(field, OneOf) and value == "")):
+        return field.default
+    if isinstance(field, Text):
+        return field.checked(encodable(spoken(value)) if isinstance(value, str) else value)
+    labels = Labels(field)
+    if isinstance(field, OneOf):
+        if isinstance(value, list) and len(value) != 1:
+            raise IllegalMove(f"{field.name!r} takes one option, not a list of {len(value)}.")
+        return _label(labels, value[0] if isinstance(value, list) else value)
+    chosen = items(value, labels) if isinstance(value, str) else value
+    if not isinstance(chosen, list) or len(chosen) > field.at_most:
+        return field.checked(chosen)
+    return field.checked([_label(labels, item) for item in chosen])
+
+
+def _label(labels: Labels, value: Loose) -> str:
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
+        if not labels.whole(value):
+            raise IllegalMove(f"{labels.field.name!r} needs one of its options, not true or false.")
+    if not isinstance(value, str):
+        raise IllegalMove(f"{labels.field.name!r} needs an option's number or label.")
+    return labels.read(spoken(value))
