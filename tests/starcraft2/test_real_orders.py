@@ -1,4 +1,4 @@
-"""Unmodified burnysc2 against the protocol test double: what each of the 72 actions sends, and why it is refused."""
+"""burnysc2 against the protocol test double: what each of the 72 actions sends, and why it is refused."""
 
 import math
 

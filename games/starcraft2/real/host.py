@@ -18,7 +18,7 @@ from sc2.player import Bot, Computer
 
 from games.starcraft2.actions import ACTIONS
 from games.starcraft2.figures import LOOPS_PER_TICK
-from games.starcraft2.real import chores, orders
+from games.starcraft2.real import chores, orders, unknown_ids
 from games.starcraft2.real.army import Army
 from games.starcraft2.real.holdings import Holdings
 from games.starcraft2.real.reporting import Reporter
@@ -80,6 +80,7 @@ def main(settings_json: str, seed: str, map_path: str, replay_path: str) -> None
     # burnysc2 and the game both print, so our messages keep the real output and theirs goes to the log.
     channel = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
+    unknown_ids.tolerate()
     settings = StarCraftSettings.model_validate_json(settings_json)
     computer = Computer(
         _member(Race, settings.enemy_race),

@@ -60,7 +60,7 @@ class Reporter:
             elif name not in _FLEETING:
                 intel.see(unit.tag, name, site, int(bot.time))
         if seen := bot.enemy_units.filter(lambda unit: unit.can_be_attacked and unit.name not in WORKERS):
-            supply = sum(bot.game_data.units[unit.type_id.value]._proto.food_required for unit in seen)
+            supply = sum(unit._type_data._proto.food_required for unit in seen)
             intel.forces = [[*_at(seen.center), round(supply)]]
 
     def message(self, holdings: Holdings) -> dict[str, Any]:
