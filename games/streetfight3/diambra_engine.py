@@ -9,6 +9,7 @@ import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 from games._common.errors import EngineMissing
@@ -23,6 +24,8 @@ CONNECT_SECONDS = 60
 COSTUMES = ((248, 0, 0), (88, 176, 40))
 """A colour of Ken's first and third outfits. DIAMBRA reports no positions, so the fighters are found by these."""
 _OUTFITS = (1, 3)
+"""How many outfits each fighter's is drawn from. DIAMBRA has no way to name one."""
+_MOST_DRAWS = 40
 _BODY_ROWS = slice(100, 200)
 _FEWEST_PIXELS = 10
 _STOCK = 80
@@ -86,10 +89,26 @@ class DiambraEngine:
         rank, self._lock = _lease()
         try:
             self._env = _connect(rank)
-            self._read(self._env.reset(seed=seed % _SEED_RANGE)[0])
+            dressed = self._start_in_costume(seed)
         except Exception as error:
             self.close()
             raise _explained(error, addresses()[rank]) from error
+        if not dressed:
+            self.close()
+            raise EngineMissing(
+                f"DIAMBRA did not give the second fighter the green outfit in {_MOST_DRAWS} draws, so the fighters "
+                "cannot be told apart. Use the engine that docker-compose.yml names, or engine=sim."
+            )
+
+    def _start_in_costume(self, seed: int) -> bool:
+        """Start over until the second fighter draws green: players are told so, and it is found by that colour."""
+        seeds = Random(seed)
+        for _ in range(_MOST_DRAWS):
+            self._read(self._env.reset(seed=seeds.randrange(_SEED_RANGE))[0])
+            red, green = self._places
+            if green is not None or red is None:  # A frame without Red, who has one outfit, says nothing of Green.
+                return True
+        return False
 
     def step(self, inputs: Sequence[Input]) -> tuple[Sequence[Contact], RoundEnd | None]:
         wins, timer = self._both("wins"), self._timer

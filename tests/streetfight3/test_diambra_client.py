@@ -23,6 +23,7 @@ class MockEngine(api.service.EnvServerServicer):
     def __init__(self):
         self.mock = engine_mock.DiambraEngineMock(fps=10**6)
         self.inputs, self.fights, self.most_fights, self.refusal = [], 0, 0, None
+        self.wardrobe, self.draws = None, []
 
     def EnvInit(self, request, context):
         if self.refusal:
@@ -33,7 +34,14 @@ class MockEngine(api.service.EnvServerServicer):
         return self.mock.mock_env_init(request)
 
     def Reset(self, request, context):
-        return self.mock.mock_reset(request)
+        """Given a `wardrobe`, it draws each fighter's colour from the first `outfits`, as DIAMBRA's manual says."""
+        response = self.mock.mock_reset(request)
+        if self.wardrobe:
+            rng, frame = random.Random(request.random_seed), np.zeros((224, 384, 3), np.uint8)
+            self.draws.append([rng.choice(self.wardrobe[: player.outfits]) for player in request.player_settings])
+            frame[120:160, 90:111], frame[120:160, 270:291] = self.draws[-1]
+            response.observation.frame = frame.tobytes()
+        return response
 
     def Step(self, request, context):
         self.inputs.append([(action.move, action.attack) for action in request.actions])
@@ -109,6 +117,22 @@ def test_each_missing_piece_is_named(engine, monkeypatch):
     monkeypatch.delenv("DIAMBRA_ENVS")
     with pytest.raises(games.EngineMissing, match="diambra run"):
         new()
+
+
+def test_the_second_fighter_is_green_on_every_seed(engine):
+    red, green = diambra_engine.COSTUMES
+    engine.wardrobe = [red, (255, 255, 255), green]
+    for seed in range(8):
+        with games.new("streetfight3", seed, engine="diambra") as game:
+            assert [fighter["x"] for fighter in game.snapshot(None)["fighters"]] == [-92, 88]
+    assert len(engine.draws) > 8
+
+
+def test_a_fighter_that_is_never_green_stops_the_match_before_any_call(engine):
+    engine.wardrobe = [diambra_engine.COSTUMES[0], (255, 255, 255), (0, 0, 255)]
+    with pytest.raises(games.EngineMissing, match="green outfit"):
+        new()
+    assert engine.fights == 0
 
 
 def test_fighters_are_found_by_costume():
