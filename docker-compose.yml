@@ -9,6 +9,13 @@ x-octathlon: &octathlon
   shm_size: 2gb  # Chromium and Ray need more than the default.
   stop_grace_period: 1m
 
+x-ray: &ray
+  <<: *octathlon
+  profiles: [ray]
+  # The nodes share a home, where Ray keeps the cluster's token. Any user id can write to /var/tmp.
+  environment: {HOME: /var/tmp}
+  volumes: [".:/work", "ray-home:/var/tmp"]
+
 services:
   runner:
     <<: *octathlon
@@ -38,15 +45,20 @@ services:
       model: {condition: service_healthy}
 
   ray-head:
-    <<: *octathlon
-    profiles: [ray]
-    entrypoint: [ray, start, --block, --head, --port=6379, --include-dashboard=false, --disable-usage-stats]
+    <<: *ray
+    entrypoint:
+      - sh
+      - -c
+      - >-
+        ray get-auth-token --generate > /dev/null &&
+        exec ray start --block --head --port=6379 --include-dashboard=false --disable-usage-stats
+    healthcheck: {test: [CMD, sh, -c, "test -s ~/.ray/auth_token"], interval: 2s, retries: 30}
 
   ray-worker:
-    <<: *octathlon
-    profiles: [ray]
+    <<: *ray
     entrypoint: [ray, start, --block, "--address=ray-head:6379"]
-    depends_on: [ray-head]
+    depends_on:
+      ray-head: {condition: service_healthy}
 
   diambra:
     profiles: [diambra]
@@ -64,3 +76,6 @@ services:
 
 networks:
   viewer:
+
+volumes:
+  ray-home:
