@@ -1,0 +1,29 @@
+"""The checks that keep forgeries out of ratings must never keep out an honest match."""
+
+import pytest
+
+from agent_eval.records.consistency import require_ratable
+from agent_eval.records.trajectory import SeatRecord, Summary, Usage
+from octathlon.paths import shipped_configs
+from octathlon.tasks.players import player_named
+from octathlon.tasks.suites import Suite
+from octathlon.tasks.task import Task
+from tests.promises.playthrough import built_in_games
+
+SCENES = [scene for path in (shipped_configs() / "suites").glob("*.yaml") for scene in Suite.named(path.stem).scenes]
+
+
+@pytest.mark.parametrize("game", built_in_games(), ids=lambda game: game.name)
+def test_every_shipped_set_up_counts(game):
+    in_suites = [scene.settings for scene in SCENES if scene.game_type is game]
+    for given in [{}, *game.check_settings, *game.harder_settings, *in_suites]:
+        players = tuple(player_named(name, game, []).paced(0.5) for name in ("bot", "random"))
+        task = Task("honest", game.name, game.settings_type.read(given), players, matches=2)
+        table = {name: getattr(task.table, name) for name in ("scene", "engine", "simulated", "deterministic")}
+        table |= {"real_time": task.table.real_time, "game_version": game.version, "versions": {}}
+        result = {"evaluated": True, "side": "", "outcome": "draw", "score": 0, "rank": 1, "metrics": {}}
+        for _, spec in task.specs():
+            seated = zip(spec.lineup, task.table.positions, strict=True)
+            seats = [SeatRecord(entrant=who.entrant, position=place, usage=Usage(), **result) for who, place in seated]
+            asked = {name: getattr(spec, name) for name in ("match_id", "game", "seed", "settings", "on_invalid")}
+            require_ratable(Summary(seats=seats, reason="", truncated=False, **table, **asked))
