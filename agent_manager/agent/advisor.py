@@ -3,8 +3,9 @@
 import asyncio
 from typing import Protocol
 
+from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Request
-from agent_manager.prompts import builder
+from agent_manager.prompts import builder, notes
 from games import Answer, Decision, IllegalMove, NoAnswer, Seat, form_text
 
 ADVISE = """\
@@ -13,10 +14,13 @@ see but not each other. In a few sentences of plain text, tell them what matters
 PART = "part:"
 """Starts the purpose of each of the calls that are made at once."""
 _PART_ONLY = "Fill in only the fields above. Others are filling in the rest of the form."
+_NO_NOTES = ' One of them writes the notes, so leave "{name}" empty.'
 _CLASH = "The parts of this form were filled in separately, as {answer}\nTogether they are not allowed. {reason}"
 
 
 class AdvisedAgent(Protocol):
+    options: AgentOptions
+
     def request(self, seat: Seat, decision: Decision) -> Request: ...
 
     async def ask_for_text(self, request: Request, purpose: str) -> str: ...
@@ -33,16 +37,22 @@ def parts_of(decision: Decision, fields_per_call: int) -> list[Decision]:
     ]
 
 
+def purpose_of(part: Decision) -> str:
+    return f"{PART}{part.fields[0].name}"
+
+
 async def advised(agent: AdvisedAgent, seat: Seat, decision: Decision, whole: Request, parts: list[Decision]) -> Answer:
     advice = await agent.ask_for_text(builder.continued(whole, "", ADVISE), "advice")
     briefing = f"Your advisor says:\n{builder.shortened(advice)}\n\n" if advice else ""
 
-    async def fill(part: Decision) -> Answer:
-        request = builder.continued(agent.request(seat, part), "", f"{briefing}{_PART_ONLY}")
-        return await agent.ask_until_legal(request, part, f"{PART}{part.fields[0].name}")
+    def request_for(part: Decision) -> Request:
+        no_notes = _NO_NOTES.format(name=notes.field_name(part)) if agent.options.notes and part is not parts[0] else ""
+        return builder.continued(agent.request(seat, part), "", f"{briefing}{_PART_ONLY}{no_notes}")
 
+    # All are built before any is answered, since a reply may change the notes that they show.
+    asking = [agent.ask_until_legal(request_for(part), part, purpose_of(part)) for part in parts]
     # One part's failure must not abandon the replies that the others are being paid for.
-    outcomes = await asyncio.gather(*map(fill, parts), return_exceptions=True)
+    outcomes = await asyncio.gather(*asking, return_exceptions=True)
     answer: Answer = {field.name: only for field in decision.fields if (only := field.only_value()) is not None}
     unanswered = None
     for outcome in outcomes:

@@ -6,9 +6,9 @@ from pathlib import Path
 from agent_manager.agent import advisor, custom
 from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Model, ReadEarlier, Reply, Request
-from agent_manager.parsing.reader import Reading, read_reply
+from agent_manager.parsing.reader import Reading, read_notes, read_reply
 from agent_manager.parsing.reasoning import without_reasoning
-from agent_manager.prompts import builder
+from agent_manager.prompts import builder, notes
 from games import Answer, Decision, NoAnswer, Player, Seat, form_text
 from games.players import TRIES
 
@@ -28,6 +28,10 @@ def make_agent(model: Model, options: AgentOptions) -> Player:
 class LLMAgent:
     """Override `request` to change what is asked, `read` for another reply format, or `decide` for another method."""
 
+    _notes = ""
+    _part_with_notes = ""
+    """An advisor's parts are answered at once, so one of them alone writes the notes."""
+
     def __init__(self, model: Model, options: AgentOptions) -> None:
         """An agent that calls `model`, and prompts it as `options` say."""
         self.model = model
@@ -37,6 +41,7 @@ class LLMAgent:
         """A legal answer to `decision`, from what `seat` knows. Raises `NoAnswer` if the model gives none."""
         request = self.request(seat, decision)
         if self.options.advisor and len(parts := advisor.parts_of(decision, self.options.advisor)) > 1:
+            self._part_with_notes = advisor.purpose_of(parts[0])
             answer, explanation = await advisor.advised(self, seat, decision, request, parts), ""
         else:
             answer, explanation = await self._until_legal(request, decision, "move")
@@ -44,7 +49,7 @@ class LLMAgent:
 
     def request(self, seat: Seat, decision: Decision) -> Request:
         """The first request for `decision`, built from what `seat` knows."""
-        return builder.request_for(seat, decision, self.options)
+        return builder.request_for(seat, decision, self.options, self._notes)
 
     def read(self, decision: Decision, text: str) -> Reading:
         """The answer to `decision` in the `text` of a reply, or why there is none."""
@@ -70,16 +75,19 @@ class LLMAgent:
 
     async def _until_legal(self, request: Request, decision: Decision, purpose: str) -> tuple[Answer, str]:
         partial: Answer = {}
+        shape = builder.reply_shape(decision, with_notes=self.options.notes)
         for _ in range(TRIES):
             exchange = await self.model.ask(request, purpose)
             reply = exchange.reply
             reading = self._reading(decision, reply)
             exchange.fault, exchange.reason, exchange.explanation = reading.fault, reading.reason, reading.explanation
             if reading.answer is not None:
+                if self.options.notes and (purpose == self._part_with_notes or not purpose.startswith(advisor.PART)):
+                    self._notes = notes.bounded(read_notes(reply.text, notes.field_name(decision))) or self._notes
                 return reading.answer, reading.explanation
             if reading.partial is not None:
                 partial = reading.partial
-            request = builder.again(request, decision, _quotable(reply), reading.fault or "unreadable", reading.reason)
+            request = builder.again(request, shape, _quotable(reply), reading.fault or "unreadable", reading.reason)
         raise NoAnswer(reading.reason, partial)
 
     def _reading(self, decision: Decision, reply: Reply) -> Reading:
@@ -91,13 +99,14 @@ class LLMAgent:
         return reading if reply.read_as or reading.fault else _REFUSED_EARLIER
 
     async def _reviewed(self, request: Request, decision: Decision, first: Answer, explanation: str) -> Answer:
-        shape = builder.reply_shape(decision)
+        shape, first_notes = builder.reply_shape(decision, with_notes=self.options.notes), self._notes
         request = builder.continued(request, builder.restated(first, explanation), builder.CRITICISE)
         if not (criticism := await self.ask_for_text(request, "criticise")):
             return first
         try:
             request = builder.continued(request, builder.shortened(criticism), f"{builder.PROPOSE}\n{shape}")
             second, explanation = await self._until_legal(request, decision, "propose")
+            self._notes = first_notes  # A proposal is not played, so its notes are not kept.
             if second == first:
                 return first
             choice = builder.CHOOSE.format(first=form_text.answer_text(first), second=form_text.answer_text(second))

@@ -28,6 +28,8 @@ class AgentOptions(games.Settings):
     """Get advice on a form, then fill it in with concurrent calls of this many fields each. `true` is 1."""
     memory: bool = False
     """Write notes after each match of a task, and read them in the next."""
+    notes: bool = False
+    """Write private notes with each move, and read them in the next prompt of the same match."""
     vision: bool = False
     """Attach the seat's drawing as an image."""
     prompt: str | dict[str, str] | None = None

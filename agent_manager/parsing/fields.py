@@ -51,6 +51,16 @@ def _key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name[:100].casefold())
 
 
+def _is_remark(key: str) -> bool:
+    return _key(key) in REMARKS or _key(key).startswith("notestoself")
+
+
+def remark_in(members: Mapping[str, Loose], name: str) -> str:
+    """The text under this key, without reasoning."""
+    text = next((value for key, value in members.items() if _key(key) == _key(name)), None)
+    return encodable(spoken(text)) if isinstance(text, str) else ""
+
+
 def _field_for(decision: Decision, key: str) -> Field | None:
     for field in decision.fields:
         if field.name == key:
@@ -104,8 +114,8 @@ def filled(decision: Decision, members: Mapping[str, Loose]) -> Reading:
     others = {key: value for key, value in members.items() if _field_for(decision, key) is None}
     left_out = [field.name for field in decision.fields if field.name not in given]
     # An unknown key may have been meant for a field that is left out, so no default stands in beside one.
-    strays = [key for key, value in others.items() if left_out and value and _key(key) not in REMARKS]
-    explanation = _explanation(others)
+    strays = [key for key, value in others.items() if left_out and value and not _is_remark(key)]
+    explanation = next(filter(None, (remark_in(others, key) for key in _EXPLANATIONS)), "") if others else ""
     legal: Answer = {}
     fault: Fault = "illegal"
     problems = [_no_such_field(key, left_out) for key in strays]
@@ -129,14 +139,6 @@ def filled(decision: Decision, members: Mapping[str, Loose]) -> Reading:
         # A rule across the choices does not say which of them broke it.
         speech = {field.name: legal[field.name] for field in decision.fields if isinstance(field, Text)}
         return Reading(None, explanation, "illegal", str(error), partial=speech)
-
-
-def _explanation(others: Mapping[str, Loose]) -> str:
-    remarks = {_key(key): value for key, value in others.items()}
-    for key in _EXPLANATIONS:
-        if isinstance(remark := remarks.get(key), str):
-            return encodable(spoken(remark))
-    return ""
 
 
 def _no_such_field(key: str, left_out: Sequence[str]) -> str:

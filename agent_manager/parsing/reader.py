@@ -1,15 +1,16 @@
 """Reads a reply: the last answer that stands alone in it, unless what follows points at another."""
 
 import re
+from contextlib import suppress
 
-from agent_manager.parsing.fields import REMARKS, Reading, filled, given_in, is_attempt
+from agent_manager.parsing.fields import REMARKS, Reading, filled, given_in, is_attempt, remark_in
 from agent_manager.parsing.labels import RETRACTION, Labels
 from agent_manager.parsing.loose_json import OverLimit
 from agent_manager.parsing.reasoning import JsonObject, pieces
 from agent_manager.parsing.statements import Layout, Statement
 from games import Answer, Decision, Text
 
-__all__ = ["READER_VERSION", "Reading", "read_reply"]
+__all__ = ["READER_VERSION", "Reading", "read_notes", "read_reply"]
 
 READER_VERSION = 2
 """Raised whenever a reply may be read otherwise than before. It is in no fingerprint."""
@@ -25,6 +26,14 @@ def read_reply(decision: Decision, text: str) -> Reading:
         return _read(decision, pieces(text.removeprefix("\ufeff")))
     except OverLimit as error:
         return Reading(fault="unreadable", reason=str(error))
+
+
+def read_notes(text: str, name: str) -> str:
+    """The last notes under this key in a reply that has been accepted."""
+    with suppress(OverLimit):
+        objects = [part.members or {} for part in pieces(text) if isinstance(part, JsonObject)]
+        return next(filter(None, (remark_in(members, name) for members in reversed(objects))), "")
+    return ""
 
 
 def _read(decision: Decision, said: list[str | JsonObject]) -> Reading:
@@ -106,6 +115,6 @@ def _is_split(decision: Decision, statements: list[Statement]) -> bool:
 
 def _is_plain_speech(text: str, field: Text) -> bool:
     """Text with headings such as `Explanation:` mixes private words with public ones, so none of it is delivered."""
-    names = "|".join([*REMARKS, "answer", "answer is", re.escape(field.name)])
+    names = "|".join([*REMARKS, "answer", "answer is", "notes.to.self", re.escape(field.name)])
     heading = rf"""(?:^[#*>\- ]{{0,8}}|["']|[.!?] |final )(?:my |private )?(?:{names})["'*]{{0,3}} ?:|```|\Athought\n"""
     return bool(text.strip()) and not re.search(heading, text, re.IGNORECASE | re.MULTILINE)

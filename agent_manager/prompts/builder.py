@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from agent_manager.calls import Fault, Message, Request
-from agent_manager.prompts import template
+from agent_manager.prompts import notes, template
 from games import Answer, Decision, Seat, SeveralOf, Text, form_text
 from games.forms import Field
 
@@ -42,14 +42,22 @@ class PromptOptions(Protocol):
     @property
     def vision(self) -> bool: ...
 
+    @property
+    def notes(self) -> bool: ...
+
     def template_for(self, game: str) -> str | None: ...
 
 
-def request_for(seat: Seat, decision: Decision, options: PromptOptions) -> Request:
-    """The first request for `decision`: what `seat` knows, in the prompt that `options` describe."""
+def request_for(seat: Seat, decision: Decision, options: PromptOptions, own_notes: str = "") -> Request:
+    """The first request for `decision`: what `seat` knows and its `own_notes`, in the prompt that `options` describe."""
     system, user = template.parts_for(seat.game_name, options.template_for(seat.game_name))
     hints = seat.hints() if options.hints else ""
     log = seat.log(seat.log_lines if options.history is None else options.history)
+    form, schema = form_text.describe(decision), form_text.schema(decision)
+    if options.notes:
+        form = notes.around(form, decision, own_notes)
+        schema["properties"][notes.field_name(decision)] = {"type": "string"}
+        schema["required"].append(notes.field_name(decision))
     values = {
         "title": seat.game_title,
         "rules": seat.rules(),
@@ -57,15 +65,16 @@ def request_for(seat: Seat, decision: Decision, options: PromptOptions) -> Reque
         "reply_format": REPLY_FORMAT,
         "log": "\n".join(["Recent events, oldest first:", *log]) if log else "",
         "view": seat.caption() if options.vision else seat.view(),
-        "form": f"{form_text.describe(decision)}\n\n{reply_shape(decision)}",
+        "form": f"{form}\n\n{reply_shape(decision, with_notes=options.notes)}",
     }
     message = Message("user", template.fill(user, values), seat.picture() if options.vision else None)
-    return Request(template.fill(system, values), (message,), form_text.schema(decision))
+    return Request(template.fill(system, values), (message,), schema)
 
 
-def reply_shape(decision: Decision) -> str:
+def reply_shape(decision: Decision, *, with_notes: bool = False) -> str:
     """The reply's outline. It holds no real option, because models copy examples."""
     fields = ", ".join(f'"{field.name}": {_blank(field)}' for field in decision.fields)
+    fields += f', "{notes.field_name(decision)}": "<text>"' if with_notes else ""
     return f'Reply as JSON: {{"{form_text.EXPLANATION}": "<why>", {fields}}}'
 
 
@@ -87,9 +96,9 @@ def continued(request: Request, said: str, question: str) -> Request:
     return replace(request, messages=(*earlier, replace(last, text=f"{last.text}\n\n{question}")))
 
 
-def again(request: Request, decision: Decision, said: str, fault: Fault, reason: str) -> Request:
-    """The request that follows a bad reply."""
-    return continued(request, shortened(said), f"{_AGAIN[fault].format(reason=reason)}\n{reply_shape(decision)}")
+def again(request: Request, shape: str, said: str, fault: Fault, reason: str) -> Request:
+    """The request that follows a bad reply. It ends on the `shape` of a good one."""
+    return continued(request, shortened(said), f"{_AGAIN[fault].format(reason=reason)}\n{shape}")
 
 
 def shortened(said: str) -> str:

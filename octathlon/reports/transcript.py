@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from agent_eval.records.trajectory import Call, Frame, Step, Trajectory
+from agent_manager.parsing.reader import read_notes
+from agent_manager.prompts import notes as notes_to_self
 from games._common.text import printable
 
 _REMARKS = {
@@ -50,6 +52,7 @@ def _events(frame: Frame, seat: int | None) -> list[str]:
 
 def _step(step: Step, trajectory: Trajectory, prompts: bool, systems_shown: set[int]) -> Iterator[str]:
     yield f"\nSeat {step.seat} ({_line(trajectory.summary.seats[step.seat].entrant.label)}): {step.question}"
+    keeps_notes = trajectory.summary.seats[step.seat].entrant.config.get("notes")
     for call in step.calls:
         if prompts:
             if call.system not in systems_shown:
@@ -60,6 +63,8 @@ def _step(step: Step, trajectory: Trajectory, prompts: bool, systems_shown: set[
             yield f"  rejected ({call.fault}): {_line(call.reason)}"
         elif call.explanation:
             yield f"  explains: {_line(call.explanation)}"
+        if keeps_notes and not call.fault and (written := read_notes(call.text, notes_to_self.NAME)):
+            yield f"  notes: {_line(notes_to_self.bounded(written))}"
     yield f"  > {_answer(step.answer)}{_REMARKS.get(step.source, '')}"
 
 

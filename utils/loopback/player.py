@@ -15,7 +15,7 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _NOTE = re.compile(r" \([^()]*\)")
-_WORDS = {"explanation": "A test double chose this."}
+_WORDS = {"explanation": "A test double chose this.", "notes_to_self": "A test double wrote this."}
 
 
 @dataclass(frozen=True, slots=True)
