@@ -5,7 +5,7 @@ from typing import cast
 
 from games.forms import Decision, Move
 from games.monopoly_deal import cards as c
-from games.monopoly_deal.choices import ACCEPT, DISCARD, SAY_NO
+from games.monopoly_deal.choices import ACCEPT, DISCARD, SAY_NO, play_answer
 from games.monopoly_deal.estate import BANK, Asset, Estate
 from games.monopoly_deal.knowledge import DealSnapshot, DemandSnapshot, estates_in
 from games.monopoly_deal.payments import payable
@@ -47,7 +47,9 @@ class Bot:
         if decision.kind == "discard":
             return [DISCARD + card for card in sorted(position.hand, key=position.use_of)[: -c.HAND_LIMIT]]
         if (demand := known["demand"]) is None:
-            return position.best_play(known["plays_left"], known["moves_left"])
+            plays_left, moves_left = known["plays_left"], known["moves_left"]
+            label = position.best_play(plays_left, moves_left)
+            return play_answer(decision, label, lambda: position.moves_wilds_after(label, plays_left, moves_left))
         if decision.kind == "pay":
             return decision.only_answer() or position.payment(seat.index, demand["amount"])[0]
         return SAY_NO if c.JUST_SAY_NO in position.hand and position.should_refuse(demand) else ACCEPT
@@ -73,6 +75,14 @@ class _Position:
                 if play.kind in ("lay", "build") and play.colour == plays[best].colour and scores[label] > 0:
                     return label
         return best
+
+    def moves_wilds_after(self, label: str, plays_left: int, moves_left: int) -> bool:
+        play = legal_plays(self.seat, self.hand, self.estates, plays_left, moves_left)[label]
+        # A seat that takes a property is asked anyway, so a theft counts here as refused.
+        estates = self._after(play, self.estates) if play.target is None else self.estates
+        return (
+            _Position(self.seat, [], estates, self.mover).best_play(0, moves_left - (play.kind == "move")) != END_TURN
+        )
 
     def _way_to_win(self, plays_left: int, moves_left: int) -> str | None:
         """The first step, if laying, taking and moving properties greedily wins this turn."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Self, cast
 
-from games.forms import MOVE, Answer, Decision
+from games.forms import Answer, Decision
 from games.game import Game, Metric, Snapshot, Table, ratio
 from games.monopoly_deal import drawing, rulebook, turns, view
 from games.monopoly_deal.bot import Bot
@@ -12,8 +12,15 @@ from games.monopoly_deal.choices import open_choice
 from games.monopoly_deal.knowledge import DealSnapshot, known_to
 from games.monopoly_deal.settings import MonopolyDealSettings
 from games.monopoly_deal.state import Event, State
+from games.monopoly_deal.tricks import TRICKS
 from games.players import Player
 from games.result import Result
+
+
+def _expert() -> Player:
+    from games.monopoly_deal.expert.player import Expert  # It needs NumPy, which loads on first use.
+
+    return Expert()
 
 
 class MonopolyDeal(Game[MonopolyDealSettings]):
@@ -21,7 +28,8 @@ class MonopolyDeal(Game[MonopolyDealSettings]):
     title = "Monopoly Deal"
     version = 1
     settings_type = MonopolyDealSettings
-    bots: ClassVar[Mapping[str, Callable[[], Player]]] = {"bot": Bot}
+    bots: ClassVar[Mapping[str, Callable[[], Player]]] = {"bot": Bot, "expert": _expert}
+    tricks: ClassVar[Mapping[str, Callable[[], Player]]] = TRICKS
     has_secret_turns = True
     log_lines = 20
     metric_definitions: ClassVar[Mapping[str, Metric]] = {
@@ -36,6 +44,7 @@ class MonopolyDeal(Game[MonopolyDealSettings]):
     check_settings: ClassVar[Sequence[Mapping[str, Any]]] = (
         {"max_turns": 12},
         {"players": 5, "max_turns": 8, "invalid_ends_turn": True},
+        {"players": 3, "max_turns": 8, "fold_trivial": True},
     )
 
     def __init__(self, seed: int, settings: MonopolyDealSettings) -> None:
@@ -58,7 +67,7 @@ class MonopolyDeal(Game[MonopolyDealSettings]):
         return (self._choice.decision,)
 
     def _apply(self, seat: int, answer: Answer) -> None:
-        self._choice.carry_out(answer[MOVE])
+        self._choice.carry_out(answer)
 
     def _result(self) -> Result:
         state = self.state

@@ -98,8 +98,11 @@ def _attacks(card: str, own: Estate, target: int, rival: Estate) -> Labelled:
         for colour, groups in rival.colours.items():
             for which, group in enumerate(groups):
                 if group.full:
-                    what = f"{colour} set {which + 1}" if which else f"the {colour} set"
-                    yield f" taking {what}", Play("take_set", card, colour, target, which=which)
+                    yield taking_set(colour, which), Play("take_set", card, colour, target, which=which)
+
+
+def taking_set(colour: str, which: int) -> str:
+    return f" taking {colour} set {which + 1}" if which else f" taking the {colour} set"
 
 
 def named(asset: Asset) -> str:

@@ -2,6 +2,8 @@
 
 from games.monopoly_deal import cards as c
 from games.monopoly_deal.cards import Card, Catalogue
+from games.monopoly_deal.choices import MOVE_WILDS, THEN
+from games.monopoly_deal.plays import END_TURN
 from games.monopoly_deal.settings import MonopolyDealSettings
 
 HINTS = """\
@@ -12,10 +14,17 @@ HINTS = """\
 - A full set invites a Deal Breaker. Save Just Say No for that, or for a debt that would break up your sets.
 - Do not bank Deal Breaker or Just Say No. Before paying or swapping a property, see what it would finish."""
 
+FOLDED = f"""
+Ending a turn: when a move may leave you with a wild to move and no card to play, the form has a second field, \
+"{THEN}". With "{END_TURN}", the turn ends once that move is settled, unless it wins you a property from another \
+player. With "{MOVE_WILDS}", you are asked again and can move wilds. It is ignored while you can still play a \
+card."""
+
 
 def rules(settings: MonopolyDealSettings) -> str:
     catalogue = settings.catalogue
     invalid = " Three invalid replies to one play end your turn." if settings.invalid_ends_turn else ""
+    folded = FOLDED if settings.fold_trivial else ""
 
     def of_kind(kind: str) -> list[Card]:
         return [card for card in catalogue.cards.values() if card.kind == kind]
@@ -39,7 +48,7 @@ only money from then on. Properties cannot be banked.
 Sets: your cards of a colour form full sets automatically, wilds first, and spare cards start another set. A full set \
 needs a card that is not an any-colour wild. Buildings on a set that stops being full go to their owner's bank.
 Wilds: on your turn you may move your wilds between their colours, up to {settings.max_wild_moves} times, without \
-using a play. A wild that changes owner arrives in the colour it was in, shown in [brackets].
+using a play. A wild that changes owner arrives in the colour it was in, shown in [brackets].{folded}
 Rent: a rent card charges the rent of your best set in one of its colours. Every other player owes it, except that an \
 any-colour rent card charges one player. Any-colour wilds alone earn no rent.
 Paying: the debtor chooses cards from its bank and table, never its hand, worth at least the debt. No change is given. \

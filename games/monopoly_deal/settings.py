@@ -24,6 +24,8 @@ class MonopolyDealSettings(Settings):
     """In one turn. The moves are free, so without a limit a turn need never end."""
     invalid_ends_turn: bool = False
     """DealBench's rule: three invalid tries at a play end the turn."""
+    fold_trivial: bool = False
+    """Saves calls: a turn's last play also says whether to end the turn, and banked cards of one value pay alike."""
 
     @field_validator("deck", mode="before")
     @classmethod

@@ -55,6 +55,8 @@ class State:
     phase: Phase = "play"
     plays_left: int = 0
     moves_left: int = 0
+    ends_unasked: bool = False
+    """Under `fold_trivial`, the mover has chosen to move no wild after its last card. Only the mover knows."""
     demand: Demand | None = None
     discards: list[str] = field(default_factory=list)
     reshuffled: list[str] = field(default_factory=list)
@@ -100,6 +102,7 @@ class State:
         for other in others:
             self.hands[other] = sorted(held.pop() for _ in self.hands[other])
             self.redrawn[other] = []
+        self.ends_unasked &= seat == self.current
 
     @property
     def decider(self) -> int:

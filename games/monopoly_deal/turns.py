@@ -60,6 +60,7 @@ def accept(state: State, demand: Demand) -> None:
     else:
         state.tell(f"Seat {target} gives up {named(play.taken) if play.taken else f'a full {play.colour} set'}.")
         change_table(play, state.current, state.estates)
+        state.ends_unasked = False
         state.tallies[state.current].properties_taken += 1 if play.taken else len(state.catalogue.rents[play.colour])
     _next_target(state, demand)
 
@@ -71,6 +72,8 @@ def pay(state: State, demand: Demand, labels: Sequence[str]) -> None:
     state.estates[debtor].remove(assets)
     for asset in assets:
         state.estates[creditor].add(asset)
+    if any(state.catalogue.cards[asset.card].is_property for asset in assets):
+        state.ends_unasked = False
     paid = state.catalogue.value(asset.card for asset in assets)
     state.tallies[debtor].payments += 1
     state.tallies[debtor].overpaid += max(paid - demand.play.amount, 0)

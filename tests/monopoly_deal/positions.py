@@ -2,6 +2,7 @@
 
 import games
 from games.monopoly_deal.estate import BANK, Asset
+from games.players import scripted_player
 
 ANY = "Wild any-colour"
 BROWN = ["Cinder Lane", "Tannery Row"]
@@ -38,6 +39,10 @@ def options(game):
 def play(game, *moves):
     for move in moves:
         game.apply(asked(game).seat, move)
+
+
+def move_of(player, game):
+    return scripted_player(type(game), player).decide(games.Seat(game, asked(game).seat), asked(game))
 
 
 def sets(game, seat, colour):

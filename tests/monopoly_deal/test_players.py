@@ -4,14 +4,12 @@ import pytest
 
 import games
 from agent_manager.parsing.reader import read_reply
-from games.players import scripted_player
-from tests.monopoly_deal.positions import ANY, BLUE, BROWN, RED, asked, play, position
+from tests.monopoly_deal.positions import ANY, BLUE, BROWN, RED, asked, move_of, play, position
 from utils import loopback
 
 
 def bot_move(game):
-    decision = asked(game)
-    return scripted_player(type(game), "bot").decide(games.Seat(game, decision.seat), decision)
+    return move_of("bot", game)
 
 
 def test_bot_beats_random():
