@@ -76,6 +76,8 @@ class Layout:
                 before, after = block[max(mark.start() - 400, 0) : mark.start()], block[mark.end() : mark.end() + 20]
                 value = next(held)
                 standing = self._standing(before, after, heading, first=not found and isinstance(value, JsonObject))
+                if isinstance(value, str) and standing != "alone" and before.rstrip().endswith((":", "=")):
+                    standing = "quoted"  # A figure with a name of its own, as in `Coins: \boxed{5}`.
                 found.append(Statement(value, standing, start + mark.end()))
             if self._labels and _OBJECT not in block and number >= self._prose_from:
                 found += self._in_prose(self._labels, block, start, heading)

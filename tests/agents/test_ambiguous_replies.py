@@ -30,6 +30,7 @@ AMBIGUOUS = [
     '{"move": 3}\nIf it is gone next turn, my move is 2.',
     '{"move": 3}\nAlternative:\n{"move": 4}',
     "2. Buy Silver",
+    "Total coins: \\boxed{5}",
     '{"move": 4}\nGold is out of reach. Silver then.',
     "Move: Buy Silver\nPlan: Buy Gold",
 ]
