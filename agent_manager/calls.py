@@ -1,6 +1,6 @@
 """What passes between an agent and a model, whoever provides it."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Protocol
 
@@ -79,6 +79,16 @@ class Model(Protocol):
 
     async def ask(self, request: Request, purpose: str = "move") -> Exchange:
         """Send `request` to the model. `purpose` labels the call in the trajectory."""
+        ...
+
+    async def ask_through(
+        self, send: Callable[[Request], Awaitable[Reply]], request: Request, purpose: str = "move"
+    ) -> Exchange:
+        """Like `ask`, but your own `send` gets the `request`, and returns a `Reply` with its text and tokens.
+
+        The call is limited, capped, journaled and recorded under `purpose`, and a resumed run does not repeat it.
+        Unless the reply has a `cost_usd`, its tokens are priced as this model's.
+        """
         ...
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from agent_eval.intervals import Interval, t_95
 from agent_eval.ratings.matches import Match, Place, Pool, points_against
+from agent_eval.ratings.pools import overall_name
 from games._common.errors import InputError, unknown
 
 
@@ -44,7 +45,7 @@ def compare(pools: Sequence[Pool], first: str, second: str) -> list[Comparison]:
             raise unknown("player", player, players)
     if first == second:
         raise InputError(f"both players are {first}. Name two different ones.")
-    comparisons = []
+    comparisons, shared = [], []
     for pool in pools:
         clusters = defaultdict(list)
         for difference in (*_meetings(pool.matches, first, second), *_stand_ins(pool.matches, first, second)):
@@ -57,13 +58,18 @@ def compare(pools: Sequence[Pool], first: str, second: str) -> list[Comparison]:
         score = _score_interval([score for score in scores if score is not None]) if pool.game else None
         ahead, behind = sum(value > 1e-9 for value in leads), sum(value < -1e-9 for value in leads)
         better = first if lead.low > 0 else second if lead.high < 0 else None
-        comparisons.append(Comparison(pool.name, pool.simulated, len(leads), ahead, behind, lead, score, better))
+        name, simulated = pool.name, pool.simulated
+        if pool.game:
+            shared.append(pool)
+        elif parts := [part for part in shared if part.matches[0] in pool.matches]:  # Not the games of other players.
+            name, simulated = overall_name(parts), any(part.simulated for part in parts)
+        comparisons.append(Comparison(name, simulated, len(leads), ahead, behind, lead, score, better))
     if not comparisons:
         raise InputError(
             f"{first} and {second} never met, nor faced the same opponents on the same seed. "
             "Play both with the same --seed, or use `octathlon rate`."
         )
-    if len(comparisons) == 2 and comparisons[-1].name == pools[-1].name and pools[-1].game is None:
+    if len(comparisons) == 2 and len(shared) == 1:
         del comparisons[-1]  # They share only one of the games.
     return comparisons
 

@@ -23,7 +23,7 @@ from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import POINTS, Summary
 from games._common.errors import InputError, unknown
 from games._common.settings import composed, fold
-from games._common.wording import short
+from games._common.wording import counted, short
 
 
 def read_pools(sources: Sequence[Path], game: str | None = None) -> tuple[list[Pool], list[str]]:
@@ -104,9 +104,7 @@ def overall(pools: Sequence[Pool]) -> tuple[Pool | None, list[str]]:
         return None, notes
     if 0 < len(harsher := [pool.name for pool in usable if pool.on_invalid != USUAL_ON_INVALID]) < len(usable):
         notes.append(f"The overall figures mix two rules: invalid replies forfeit only in {'; '.join(harsher)}.")
-    simulators = ", ".join(dict.fromkeys(str(pool.game) for pool in usable if pool.simulated))
-    detail = f"{len(games)} games" + (f", with a simulator for {simulators}" if simulators else "")
-    whole = Pool(f"Overall ({detail})", None, bool(simulators))
+    whole = Pool(overall_name(usable), None, any(pool.simulated for pool in usable))
     for pool in usable:
         whole.matches += pool.matches
         whole.match_ids |= pool.match_ids
@@ -115,6 +113,12 @@ def overall(pools: Sequence[Pool]) -> tuple[Pool | None, list[str]]:
         for player, totals in pool.totals.items():
             whole.totals[player] = Totals.of([whole.totals.get(player) or Totals(), totals])
     return whole, notes
+
+
+def overall_name(pools: Sequence[Pool]) -> str:
+    simulators = ", ".join(dict.fromkeys(str(pool.game) for pool in pools if pool.simulated))
+    games = counted(len({pool.game for pool in pools}), "game")
+    return f"Overall ({games}, with a simulator for {simulators})" if simulators else f"Overall ({games})"
 
 
 def _clashing(parts: Sequence[Pool]) -> list[str]:

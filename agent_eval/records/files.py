@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,13 +10,11 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from agent_eval.records.consistency import Mismatch, plug_in_doubts, require_ratable
+from agent_eval.records.scan import MatchFiles, scan
 from agent_eval.records.trajectory import FORMAT, Record, Summary, Trajectory, digest
 from games import InputError
 from games._common.text import json_bytes
 
-JOURNAL_SUFFIX = ".journal"
-_MATCH_ID = re.compile(r"\w+-\d+-[0-9a-f]{12}")
-_OPENING = re.compile(rb'\W*format"\s*:\s*\d+\s*,\s*"summary"')
 _ENDING = b"]}\n"
 _CHECKSUM = "checksum"
 
@@ -85,14 +82,13 @@ def read_ratable_summary(path: Path) -> Summary:
 
 def trajectory_paths(source: Path) -> Iterator[Path]:
     """The trajectory itself, or all those below a folder. Other JSON files are passed over."""
+    yield from _files_of(source).trajectory_paths()
+
+
+def _files_of(source: Path) -> MatchFiles:
     if not source.exists():
         raise InputError(f"{source}: no such file or folder. Name the output folder of a run.")
-    if source.is_file():
-        yield source
-        return
-    for path in sorted(source.rglob("*.json")):
-        if path.is_file() and (_MATCH_ID.fullmatch(path.stem) or _opens_like_a_trajectory(path)):
-            yield path
+    return MatchFiles({source.stem: [source]}) if source.is_file() else scan(source)
 
 
 def read_summaries(folders: Iterable[Path]) -> SavedMatches:
@@ -101,7 +97,9 @@ def read_summaries(folders: Iterable[Path]) -> SavedMatches:
     first: dict[str, Summary] = {}
     started: set[str] = set()
     for folder in folders:
-        for path in trajectory_paths(folder):
+        files = _files_of(folder)
+        found.damaged += files.unreachable
+        for path in files.trajectory_paths():
             try:
                 summary = read_ratable_summary(path)
             except InputError as error:
@@ -113,16 +111,11 @@ def read_summaries(folders: Iterable[Path]) -> SavedMatches:
             elif summary.seats != first[summary.match_id].seats:
                 other = found.paths[summary.match_id]
                 found.conflicts.append(f"{path} is another playing of the match in {other}, and is left out.")
-        started.update(path.stem for path in folder.rglob(f"*{JOURNAL_SUFFIX}"))
+        started.update(files.journals)
     found.summaries = [first[match_id] for match_id in sorted(first)]
     found.doubts = plug_in_doubts(found.summaries)
     found.unfinished = len(started - first.keys())
     return found
-
-
-def _opens_like_a_trajectory(path: Path) -> bool:
-    with path.open("rb") as file:
-        return bool(_OPENING.match(file.read(100)))
 
 
 def _load(path: Path, *, whole: bool) -> dict[str, Any]:

@@ -135,10 +135,11 @@ class Client:
             raise ProviderFault(f"{self._config.provider}: the call broke off: {reason}", maybe_billed=True) from None
 
     def _reply(self, completion: Completion, data: bodies.Json, latency: float, dropped: frozenset[str]) -> Reply:
-        usage = completion.usage or _NO_USAGE
+        counts = self._whole(completion)
+        usage = counts or _NO_USAGE
         model, host = data.get("model"), data.get("provider")
         provider = self._config.provider_name
-        cost, rates = self._cost(completion.usage)
+        cost, rates = self._cost(counts)
         return Reply(
             text=self._scrub(completion.text),
             stop=completion.stop,
@@ -155,6 +156,13 @@ class Client:
             dropped=tuple(sorted(dropped)),
             cache_write_tokens=usage.written,
         )
+
+    def _whole(self, completion: Completion) -> TokenCounts | None:
+        """Counts that leave out the output would price it at nothing, so they are as good as none."""
+        usage = completion.usage
+        stated = usage and usage.cost is not None and self._config.provider == "openrouter" and not self._config.price
+        silent = completion.stop == "refused" and not completion.text
+        return usage if usage and (usage.output or stated or silent) else None
 
     def _cost(self, usage: TokenCounts | None) -> tuple[float | None, tuple[float, ...]]:
         """With the rates that gave it, so that it can be checked."""

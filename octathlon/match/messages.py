@@ -1,6 +1,6 @@
 """What a worker and the coordinator say to each other."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
@@ -8,6 +8,8 @@ from agent_eval.records.trajectory import Summary
 from agent_manager.calls import Reply
 
 Cause = Literal["setup", "provider", "budget", "crash", "disk", "interrupted"]
+SENT_BY_AGENT = "agent"
+"""Starts the `provider` of a call that an agent sent itself."""
 
 
 class Halted(BaseException):
@@ -26,6 +28,8 @@ class CallId(NamedTuple):
     """The player's key."""
     key: str
     """The same for the same request at the same point of the match; the journal files the reply under it."""
+    start: float | None = None
+    """For a user's agent: the seconds into its decision at which the call starts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,8 @@ class CallFailure:
     retry_after: float | None = None
     rate_limited: bool = False
     maybe_billed: bool = False
+    retry: bool = True
+    """False for an error in the agent's own code, which goes back to the agent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +50,8 @@ class Finished:
     """Contents by suffix: the trajectory's `.json`, and perhaps a `.log` and the engine's own."""
     unused_replies: int = 0
     """Journaled replies whose questions never came up again."""
+    decided_without_calls: Collection[str] = ()
+    """The keys of the models whose agents made a decision with no recorded call."""
 
 
 @dataclass
@@ -55,10 +63,14 @@ class Journaled:
     """The worst case of calls that were sent and never answered."""
     read_earlier: list[str] = field(default_factory=list)
     """The keys of the replies that were saved under an earlier version of the reader."""
+    repeated: list[Reply] = field(default_factory=list)
+    """Further replies to the same questions, from journals that were written apart."""
+    starts: dict[str, float] = field(default_factory=dict)
+    """The `CallId.start` of each reply that has one."""
 
     @property
-    def spent_usd(self) -> float:
-        return self.unsettled_usd + sum(reply.cost_usd or 0.0 for reply in self.replies.values())
+    def lost_usd(self) -> float:
+        return self.unsettled_usd + sum(reply.cost_usd or 0.0 for reply in self.repeated)
 
 
 class Scheduler(Protocol):

@@ -5,15 +5,20 @@ import functools
 import hashlib
 import json
 from collections import Counter
+from collections.abc import Awaitable, Callable
 
 from agent_manager.calls import ProviderFault, ReadEarlier, Reply, Request, SetupFault
 from agent_manager.providers import Client
 from octathlon.match.earlier_readings import Readings, next_try
-from octathlon.match.messages import CallFailure, CallId, Journaled, Scheduler
+from octathlon.match.messages import CallFailure, CallId, Halted, Journaled, Scheduler
 
-_FRAMING_TOKENS = 500
+FRAMING_TOKENS = 500
 _MOST_TOKENS_PER_IMAGE = 50_000
 _quoted = functools.lru_cache(maxsize=1024)(json.dumps)  # The system prompt is most of a request, and repeats.
+
+Send = Callable[[Request], Awaitable[Reply]]
+ReplySource = Callable[[int, Request], Awaitable[Reply]]
+"""Answers a request made during a seat's nth decision."""
 
 
 class MatchReplies:
@@ -24,13 +29,16 @@ class MatchReplies:
     ) -> None:
         self.used: list[str] = []
         self._saved, self._readings = journaled.replies, readings or {}
-        self._retries: dict[tuple[int, int], str | None] = {}
+        self._retries: dict[str, str | None] = {}
         self.unused = dict(journaled.replies)
+        self.starts = journaled.starts
         self.scheduler = scheduler
         self._match_id = match_id
-        self._unanswered_usd = journaled.unsettled_usd
+        self._unanswered_usd = journaled.lost_usd
         self._asked: Counter[str] = Counter()
         self._abandoned: list[asyncio.Task[Reply]] = []
+        self._awaited: set[asyncio.Task[Reply]] = set()
+        self._over = False
 
     @property
     def lost_usd(self) -> float:
@@ -41,57 +49,77 @@ class MatchReplies:
         self._asked[key] += 1
         return CallId(self._match_id, player, f"{key}/{self._asked[key]}")
 
-    async def reply(self, player: str, client: Client, seat: int, decision: int, request: Request) -> Reply:
+    def source(self, player: str, client: Client, seat: int) -> ReplySource:
+        def reply(decision: int, request: Request) -> Awaitable[Reply]:
+            call, most_input_tokens = self.identify(player, seat, decision, request)
+            return self.answer(call, client.complete, request, most_input_tokens)
+
+        return reply
+
+    def identify(
+        self, player: str, seat: int, decision: int, request: Request, route: bytes = b""
+    ) -> tuple[CallId, int]:
+        """The call's id, and the most tokens that its request can have. `route` sets apart the ways of sending it."""
         turns = json.dumps([(message.role, message.text) for message in request.messages])
         content = f"[{_quoted(request.system)}, {turns}, {json.dumps(request.schema)}]".encode()
         images = [message.png for message in request.messages if message.png]
-        call = self.call_id(player, seat, decision, b"".join([content, *images]))
+        call = self.call_id(player, seat, decision, b"".join([content, *images, route]))
+        # No tokenizer makes more than one token of a byte.
+        return call, len(content) + FRAMING_TOKENS + len(images) * _MOST_TOKENS_PER_IMAGE
+
+    async def answer(self, call: CallId, send: Send, request: Request, most_input_tokens: int) -> Reply:
+        decision = call.key.rsplit("/", 2)[0]  # With its seat.
         # A retry's hash covers the reason given, which an earlier reader may have worded otherwise.
-        if (key := self._retries.pop((seat, decision), None) or call.key) in self.unused:
+        if (key := self._retries.pop(decision, None) or call.key) in self.unused:
             self.used.append(key)
             if key not in self._readings:
                 return self.unused.pop(key)
             if self._readings[key] is None:
-                self._retries[seat, decision] = next_try(key, self._saved)
+                self._retries[decision] = next_try(key, self._saved)
             return ReadEarlier(**vars(self.unused.pop(key)), read_as=self._readings[key])
-        # No tokenizer makes more than one token of a byte.
-        most_input_tokens = len(content) + _FRAMING_TOKENS + len(images) * _MOST_TOKENS_PER_IMAGE
+        if self._over:
+            raise Halted("interrupted", "the match is over")
         # An agent may stop waiting. Its call still has to be journaled, and to give back its place and reservation.
-        calling = asyncio.create_task(self._call(call, client, request, most_input_tokens))
+        calling = asyncio.create_task(self._call(call, send, request, most_input_tokens))
+        self._awaited.add(calling)
         try:
             return await asyncio.shield(calling)
         except asyncio.CancelledError:
             self._abandoned.append(calling)
             raise
+        finally:
+            self._awaited.discard(calling)
 
     async def count_abandoned(self) -> None:
-        """Wait for the calls that an agent gave up on, since they are paid for."""
-        outcomes = await asyncio.gather(*self._abandoned, return_exceptions=True)
+        """Allow no more calls, and wait for those that an agent gave up on or left behind, since they are paid for."""
+        self._over = True
+        outcomes = await asyncio.gather(*self._abandoned, *self._awaited, return_exceptions=True)
         self._unanswered_usd += sum(reply.cost_usd or 0.0 for reply in outcomes if isinstance(reply, Reply))
 
     async def aclose(self) -> None:
-        for calling in self._abandoned:
+        left = [*self._abandoned, *self._awaited]
+        for calling in left:
             calling.cancel()
-        await asyncio.gather(*self._abandoned, return_exceptions=True)
+        await asyncio.gather(*left, return_exceptions=True)
 
-    async def _call(self, call: CallId, client: Client, request: Request, most_input_tokens: int) -> Reply:
+    async def _call(self, call: CallId, send: Send, request: Request, most_input_tokens: int) -> Reply:
         while True:
             await self.scheduler.admit(call, most_input_tokens)
-            outcome = await _attempt(client, request)
-            if isinstance(outcome, Reply):
-                unpriced = await self.scheduler.settle(call, outcome)
+            try:
+                reply = await send(request)
+            except SetupFault as fault:
+                failure = CallFailure(str(fault), permanent=True)
+            except ProviderFault as fault:
+                failure = CallFailure(str(fault), False, fault.retry_after, fault.rate_limited, fault.maybe_billed)
+            except Exception:
+                await self._fail(call, CallFailure("", maybe_billed=True, retry=False))
+                raise
+            else:
+                unpriced = await self.scheduler.settle(call, reply)
                 self._unanswered_usd += unpriced
-                return outcome
-            lost = await self.scheduler.fail(call, outcome)
-            self._unanswered_usd += lost
+                return reply
+            await self._fail(call, failure)
 
-
-async def _attempt(client: Client, request: Request) -> Reply | CallFailure:
-    try:
-        return await client.complete(request)
-    except SetupFault as fault:
-        return CallFailure(str(fault), permanent=True)
-    except ProviderFault as fault:
-        return CallFailure(
-            str(fault), retry_after=fault.retry_after, rate_limited=fault.rate_limited, maybe_billed=fault.maybe_billed
-        )
+    async def _fail(self, call: CallId, failure: CallFailure) -> None:
+        lost = await self.scheduler.fail(call, failure)
+        self._unanswered_usd += lost

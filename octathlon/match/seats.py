@@ -21,10 +21,8 @@ from games.players import scripted_player
 from octathlon.match.loop import step_for
 from octathlon.match.messages import CallId
 from octathlon.match.recorder import Recorder
-from octathlon.match.replies import MatchReplies
+from octathlon.match.replies import MatchReplies, ReplySource
 
-ReplySource = Callable[[int, Request], Awaitable[Reply]]
-"""Answers a request made during a seat's nth decision."""
 AFTER_THE_MATCH = 0
 """In place of a decision's number."""
 
@@ -68,7 +66,7 @@ class ClassSeat:
 
 
 class AgentSeat:
-    """It runs the agent, and is also the `Model` that the agent calls."""
+    """It runs the agent, and is what the agent calls. A user's agent needs the whole `Model`: `CustomAgentSeat`."""
 
     def __init__(
         self,
@@ -128,7 +126,7 @@ class AgentSeat:
         moves = [f"{step.question} {json.dumps(step.answer, ensure_ascii=False)}" for step in own]
         ending = f"{result.reason} Your result: {result.outcomes[index]}, with a score of {result.scores[index]:g}."
         request = memory.revision_request(self._seat, moves, ending)
-        text = await LLMAgent(self, AgentOptions()).ask_for_text(request, memory.PURPOSE)
+        text = await LLMAgent(weakref.proxy(self), AgentOptions()).ask_for_text(request, memory.PURPOSE)
         self._recorder.note_calls[index] = self._recorder.call(self._exchanges[memory.PURPOSE][self._asks])
         return memory.bounded(text) or self._notes
 

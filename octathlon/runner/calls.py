@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from agent_eval.records.trajectory import Usage
 from agent_manager.calls import Reply
 from agent_manager.config import LLMConfig
-from octathlon.match.messages import CallFailure, CallId, Halted
+from octathlon.match.messages import SENT_BY_AGENT, CallFailure, CallId, Halted
 from octathlon.runner.budget import Budget
 from octathlon.runner.limits import RateLimiter
 from octathlon.store.journal import Journal
@@ -20,6 +20,7 @@ from octathlon.tasks.players import PlayerSpec
 LONGEST_BACK_OFF = 60.0
 LONGEST_RETRY_AFTER = 300.0
 _BYTES_PER_TOKEN = 4
+_ROUNDING_USD = 1e-9
 
 
 @dataclass
@@ -33,6 +34,8 @@ class ModelState:
     provider_faults: int = 0
     retrying: int = 0
     last_fault: str = ""
+    dearest_overrun: float = 0.0
+    """The most that a call has cost beyond its supposed worst case. Later calls set that much more aside."""
     answered_by: set[str] = field(default_factory=set)
     halt: Halted | None = None
     halted: asyncio.Event = field(default_factory=asyncio.Event)
@@ -42,6 +45,8 @@ class ModelState:
 class _Attempt:
     model: ModelState
     reserved: float
+    bound: float
+    """Its worst case by the config alone."""
     expected_tokens: int
     sent_at: float
 
@@ -96,6 +101,7 @@ class CallScheduler:
         self._check(account)
         worst = model.config.cost(most_input_tokens, model.config.max_tokens or 0) or 0.0
         await model.limiter.acquire()
+        worst += (overrun := model.dearest_overrun)
         reserved = 0.0
         try:
             self._check(account)
@@ -108,7 +114,7 @@ class CallScheduler:
             model.limiter.release()
             self.budget.settle(reserved, 0.0)
             raise
-        account.attempts[call.key] = _Attempt(model, worst, expected_tokens, time.monotonic())
+        account.attempts[call.key] = _Attempt(model, worst, worst - overrun, expected_tokens, time.monotonic())
         try:
             self._account(call)
             self._check(account)
@@ -120,14 +126,21 @@ class CallScheduler:
 
     async def settle(self, call: CallId, reply: Reply) -> float:
         account = self._account(call)
-        self._write(account.journal.save, call.key, reply)
+        self._write(account.journal.save, call.key, reply, call.start)
         account.replies += 1
         if (attempt := account.attempts.get(call.key)) is None:  # A person's answer.
             return 0.0
         unpriced = attempt.reserved if reply.cost_usd is None else 0.0
         self._close_attempt(account, call.key, reply.cost_usd or unpriced)
-        model = attempt.model
-        model.limiter.succeeded(reply.input_tokens + reply.output_tokens - attempt.expected_tokens)
+        model, tokens = attempt.model, reply.input_tokens + reply.output_tokens
+        model.limiter.succeeded(tokens - attempt.expected_tokens if tokens else 0)
+        if unpriced:
+            counted_as = "counts at its worst case" if model.config.max_tokens else "has an unknown cost"
+            self._warn_once(model, "usage", f"a reply lacks its token counts. Each such call {counted_as}.")
+        elif self.budget.cap is not None and (overrun := (reply.cost_usd or 0.0) - attempt.bound) > _ROUNDING_USD:
+            model.dearest_overrun = max(model.dearest_overrun, overrun)
+            advice = "so calls in flight may take the run past its budget. Check `price` and `max_tokens`."
+            self._warn_once(model, "overrun", f"a call cost more than was set aside for it, {advice}")
         model.usage.add(Usage.of_replies([reply]))
         self.note_answer(model, f"{reply.provider}/{reply.model}")
         if reply.stop == "cut_off":
@@ -144,6 +157,8 @@ class CallScheduler:
         if attempt.reserved and not lost:
             self._write(account.journal.release, call.key)
         self._close_attempt(account, call.key, lost)
+        if not failure.retry:
+            return lost
         if failure.permanent:
             advice = failure.message.removeprefix(f"{model.config.model_name}: ")
             raise self._stop(model, Halted("setup", f"{model.label}: {advice}"))
@@ -156,7 +171,7 @@ class CallScheduler:
         return lost
 
     def note_answer(self, model: ModelState, answered_by: str) -> None:
-        if answered_by not in model.answered_by:
+        if answered_by not in model.answered_by and not answered_by.startswith(f"{SENT_BY_AGENT}/"):
             model.answered_by.add(answered_by)
             if len(model.answered_by) > 1:
                 several = ", ".join(sorted(model.answered_by))

@@ -4,11 +4,11 @@ import asyncio
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import games
-from agent_eval.records.conditions import full_settings, identity
+from agent_eval.records.conditions import Identity, full_settings, identity
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Step, Summary, Usage, digest, total_cost
 from agent_manager.agent.options import AgentOptions
@@ -18,9 +18,12 @@ from games import Decision, EngineMissing, InputError, Seat
 from games.game import AnyGame
 from games.players import EXPERT
 from octathlon.match.loop import SeatDriver, play
+from octathlon.match.messages import SENT_BY_AGENT
 from octathlon.match.recorder import Recorder
+from octathlon.match.replies import FRAMING_TOKENS
 from octathlon.match.seats import ScriptedSeat
 from octathlon.runner.plan import Plan
+from octathlon.store import spending
 from octathlon.store.folder import Store
 from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.task import MatchSpec, Task
@@ -63,7 +66,7 @@ class Estimate:
 
 
 async def estimate(plan: Plan, store: Store) -> Estimate:
-    estimator = Estimator(store.summaries())
+    estimator = Estimator(store.summaries(), plan.unmetered)
     await estimator.prepare(dict.fromkeys(planned.task for planned in plan.todo))
     parts = {task: Estimate(name=task.name) for task in plan.tasks}
     for planned in plan.todo:
@@ -86,9 +89,13 @@ def _missing(task: Task) -> Iterator[str]:
 
 
 class Estimator:
-    def __init__(self, summaries: Iterable[Summary]) -> None:
+    def __init__(self, summaries: Iterable[Summary], unmetered: Iterable[Identity] = ()) -> None:
+        self._never_metered = set(unmetered)
+        """Models whose replies give no token counts, so that the cap counts each call at its worst case."""
         self._measured: dict[tuple[str, str], Totals] = defaultdict(Totals)
         """By fingerprint and settings. Each seat counts as a match."""
+        self._unmetered: dict[tuple[str, str], float] = defaultdict(float)
+        """Likewise: the worst case of the calls whose replies gave no token counts."""
         self._anywhere: dict[str, Usage] = defaultdict(Usage)
         self._scripted: dict[str, tuple[float, float] | None] = {}
         self._scenes: dict[Task, str] = {}
@@ -96,10 +103,16 @@ class Estimator:
             self.learn(summary)
 
     def learn(self, summary: Summary) -> None:
-        for number, seat in enumerate(summary.seats):
-            if seat.entrant.kind == "model":
-                scene = digest([summary.game, full_settings(summary)])
-                self._measured[seat.entrant.fingerprint, scene].count(summary, [number])
+        for number, (seat, spend) in enumerate(zip(summary.seats, spending.of_finished(summary, {}), strict=True)):
+            unmetered = spend.lost_usd if spend.cost_usd is None else 0.0
+            if spend.cost_usd is None and not seat.usage.output_tokens:
+                self._never_metered.add(identity(seat.entrant))
+            if seat.entrant.kind != "model" or (spend.cost_usd is None and not (unmetered or seat.usage.output_tokens)):
+                continue
+            key = seat.entrant.fingerprint, digest([summary.game, full_settings(summary)])
+            self._measured[key].count(summary, [number])
+            self._unmetered[key] += unmetered
+            if seat.usage.output_tokens and not unmetered:
                 self._anywhere[identity(seat.entrant)[1]].add(seat.usage)
 
     async def prepare(self, tasks: Iterable[Task]) -> None:
@@ -107,7 +120,6 @@ class Estimator:
         for task in tasks:
             self._scenes[task] = digest([task.game, task.settings.model_dump(mode="json")])
             for who in task.players:
-                who = who
                 measured = (who.entrant.fingerprint, self._scenes[task]) in self._measured
                 if who.config and not measured and self._sample_key(task, who) not in self._scripted:
                     self._scripted[self._sample_key(task, who)] = None
@@ -122,11 +134,17 @@ class Estimator:
         return expected
 
     def _seat(self, task: Task, who: PlayerSpec, config: LLMConfig) -> Estimate:
-        if measured := self._measured.get((who.entrant.fingerprint, self._scenes[task])):
+        key = who.entrant.fingerprint, self._scenes[task]
+        if measured := self._measured.get(key):
             share = 1 / measured.matches
             calls, sent, received = (n * share for n in (measured.calls, measured.input_tokens, measured.output_tokens))
             expected = Estimate(0, calls, sent, received, measured.cost_per_match)
-            if config.price and (tariff := config.tariff()):  # It may have been corrected since the pilot.
+            if unmetered := self._unmetered[key] * share:  # As the cap will count them. Only `max_tokens` bounds them.
+                metered = config.cost(round(sent), round(received)) or 0.0
+                return replace(expected, cost_usd=metered + unmetered if config.max_tokens else None)
+            # The price may have been corrected since the pilot. A user's agent may have stated costs of its own.
+            own_costs = any(source.startswith(f"{SENT_BY_AGENT}/") for source in measured.answered_by)
+            if config.price and not own_costs and (tariff := config.tariff()):
                 cached, written = measured.cached_tokens * share, measured.cache_write_tokens * share
                 expected.cost_usd = tariff.now(0).charge(sent, received, cached, written)
         # An advisor's calls depend on the sizes of the forms, so only its own matches can tell.
@@ -138,6 +156,9 @@ class Estimator:
             expected = Estimate(
                 0, calls, calls * scripted[1] / CHARACTERS_PER_TOKEN, calls * per_call, None, "scripted"
             )
+            if identity(who.entrant) in self._never_metered:
+                worst = config.max_tokens and config.cost(round(scripted[1]) + FRAMING_TOKENS, config.max_tokens)
+                return replace(expected, cost_usd=worst and worst * calls)
         else:
             return Estimate(cost_usd=None, basis="unknown")
         if expected.cost_usd is None and expected.calls:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from agent_eval.records.conditions import Identity, identity
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
 from games import InputError
@@ -34,6 +35,8 @@ class Plan:
         """By match, the players whom a task evaluates though the task that played it did not."""
         self.notes: dict[str, dict[str, str]] = {}
         """What each finished match of a series leaves for the next to read."""
+        self.unmetered: set[Identity] = set()
+        """The models in unfinished matches whose saved replies mostly lack token counts."""
         self.spent_usd = 0.0
         self.todo: list[Planned] = []
         self.total = 0
@@ -58,11 +61,9 @@ class Plan:
         return [planned for planned in self.todo if planned.spec.match_id in self._askers]
 
     def _survey(self, store: Store) -> None:
-        """Seed by seed across all tasks, so that a run cut short is balanced."""
-        asked = [(round_number, task, spec) for task in self.tasks for round_number, spec in task.specs()]
         configs = {key: who.config for key, who in self.players.items()}
         seen: set[str] = set()
-        for _, task, spec in sorted(asked, key=lambda item: item[0]):
+        for task, spec in _in_turn(self.tasks):
             new = spec.match_id not in seen
             seen.add(spec.match_id)
             if summary := store.summary(spec.match_id):
@@ -71,7 +72,11 @@ class Plan:
                 continue
             self._askers.setdefault(spec.match_id, []).append(task)
             if new:
-                spent = spending.total(spending.of_unfinished(task, spec, store.journal(task, spec.match_id).read()))
+                journaled = store.journal(task, spec.match_id).read()
+                spent = spending.total(spending.of_unfinished(task, spec, journaled))
+                uncounted = sum(r.cost_usd is None and not r.output_tokens for r in journaled.replies.values())
+                if uncounted * 2 > len(journaled.replies):
+                    self.unmetered.update(identity(who.entrant) for who in spec.models())
                 self.spent_usd += spent
                 self.todo.append(Planned(len(self.todo), task, spec, spent))
         self.total = len(seen)
@@ -91,6 +96,18 @@ class Plan:
             self.answered_by[seat.entrant.key].update(seat.usage.answered_by)
         for label, seats in held.items():
             self.standings[task][label].count(summary, seats)
+
+
+def _in_turn(tasks: Iterable[Task]) -> list[tuple[Task, MatchSpec]]:
+    """Seed by seed, and within a seed one match for each evaluated player in turn, so a run cut short is balanced."""
+    turns: Counter[tuple[int, frozenset[Identity]]] = Counter()
+    asked = []
+    for task in tasks:
+        evaluated = frozenset(identity(who.entrant) for who in task.players if who.evaluated)
+        for round_number, spec in task.specs():
+            turns[round_number, evaluated] += 1
+            asked.append(((round_number, turns[round_number, evaluated]), task, spec))
+    return [(task, spec) for _, task, spec in sorted(asked, key=lambda item: item[0])]
 
 
 def _players(tasks: Iterable[Task]) -> dict[str, PlayerSpec]:

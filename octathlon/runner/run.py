@@ -6,9 +6,10 @@ import math
 import os
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from agent_eval.records.trajectory import Usage
 from games import InputError
 from games._common.wording import counted
 from octathlon.events import Listener, ModelProgress, Notice, Progress
@@ -18,7 +19,7 @@ from octathlon.processes import open_file_limit
 from octathlon.reports.tracking import Tracker
 from octathlon.runner import ray_cluster
 from octathlon.runner.budget import Budget
-from octathlon.runner.calls import CallScheduler
+from octathlon.runner.calls import CallScheduler, ModelState
 from octathlon.runner.coordinator import Coordinator
 from octathlon.runner.estimate import Estimator
 from octathlon.runner.plan import Plan, Planned, require_cappable
@@ -77,7 +78,7 @@ async def run_tasks(tasks: Sequence[Task], store: Store, options: RunOptions, li
         raise InputError("a human needs a terminal or a browser. Play with `octathlon play` or `octathlon view`.")
     if not store.root.exists():  # So that a refusal leaves nothing behind.
         Plan(tasks, store).require_ready()
-    with _on_backend(tasks, options) as options, store.locked():
+    with _on_backend(tasks, options) as options, store.locked({task.folder for task in tasks}):
         return await _Run(Plan(tasks, store), store, options, listener).play()
 
 
@@ -89,10 +90,13 @@ class _Run:
         self._report = RunReport(plan, spent_usd=plan.spent_usd)
         self._tracker: Tracker | None = None
         self._started = time.monotonic()
+        self._warned_of_no_calls: set[str] = set()
 
     async def play(self) -> RunReport:
         plan, store, options = self._plan, self._store, self._options
         plan.require_ready()
+        for problem in store.unreachable:
+            self._warn(problem)
         self._warn_of_changed_entrants()
         self._warn_of_stranded_matches()
         for task in plan.tasks:
@@ -123,7 +127,7 @@ class _Run:
                 scheduler.note_answer(model, answered_by)
         estimator = None
         if options.budget_usd is not None:
-            estimator = Estimator(self._store.summaries())
+            estimator = Estimator(self._store.summaries(), plan.unmetered)
             await estimator.prepare(self._tasks)
         size, concurrency = self._capacity()
         remote = ray_cluster.RayActor if options.ray_address else ChildProcess if size > 1 else None
@@ -158,10 +162,7 @@ class _Run:
             await asyncio.sleep(_PROGRESS_SECONDS)
 
     def _progress(self, coordinator: Coordinator, scheduler: CallScheduler) -> Progress:
-        models = tuple(
-            ModelProgress(m.label, m.usage.model_copy(), bool(m.halt), m.limiter.waiting, m.retrying, m.last_fault)
-            for m in scheduler.models.values()
-        )
+        models = _by_label(scheduler.models.values())
         matches, budget = (coordinator.done, self._plan.total, len(coordinator.running)), scheduler.budget
         return Progress(*matches, time.monotonic() - self._started, budget.spent, budget.cap, budget.waiting, models)
 
@@ -169,6 +170,13 @@ class _Run:
         self._report.played += 1
         if self._tracker:
             self._tracker.add(planned.task.name, self._store.path_of(planned.spec.match_id))
+        for key in sorted({*finished.decided_without_calls}):
+            if (label := self._plan.players[key].label) not in self._warned_of_no_calls:
+                self._warned_of_no_calls.add(label)
+                self._warn(
+                    f"{label}: its agent made decisions with no recorded call. If it calls a model by itself, no cost "
+                    "or cap counts that. Send such calls with `model.ask_through`; see docs/agents.md."
+                )
         if finished.unused_replies:
             self._warn(
                 f"{planned.spec.match_id}: on resuming, the match went another way than its journal, so it was played "
@@ -221,16 +229,32 @@ class _Run:
             )
 
     def _write_results(self) -> None:
-        unfinished = self._plan.unfinished()
-        for folder in dict.fromkeys(task.folder for task in self._plan.tasks):
+        unfinished = {p.spec.match_id: (p.task, p.spec) for p in self._plan.unfinished()}
+        folders = dict.fromkeys(task.folder for task in self._plan.tasks)
+        for place, matches in self._store.results_to_write(folders, unfinished).items():
             try:
-                self._store.write_results(folder, [(p.task, p.spec) for p in unfinished if p.task.folder == folder])
+                self._store.write_results(place, matches, unfinished)
             except OSError as error:
-                place = self._store.root / folder
                 self._warn(f"{place}: results.csv cannot be written ({error.strerror}). Run again to rebuild it.")
 
     def _warn(self, message: str) -> None:
         self._listener(Notice(message))
+
+
+def _by_label(models: Iterable[ModelState]) -> tuple[ModelProgress, ...]:
+    """A model is another entrant under each latency that a task sets, but one line for the user."""
+    labelled: dict[str, list[ModelState]] = {}
+    for model in models:
+        labelled.setdefault(model.label, []).append(model)
+    lines = []
+    for label, alike in labelled.items():
+        usage = Usage()
+        for model in alike:
+            usage.add(model.usage)
+        stopped, waiting = any(m.halt for m in alike), sum(limiter.waiting for limiter in {m.limiter for m in alike})
+        last_fault = max(alike, key=lambda model: model.retrying).last_fault
+        lines.append(ModelProgress(label, usage, stopped, waiting, sum(m.retrying for m in alike), last_fault))
+    return tuple(lines)
 
 
 @contextlib.contextmanager

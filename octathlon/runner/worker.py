@@ -1,15 +1,14 @@
 """A worker plays many matches on one event loop. It touches no file, so it can as well be on another machine."""
 
-import functools
 import traceback
 from contextlib import aclosing, suppress
 from datetime import UTC, datetime
 
 from agent_eval.records.files import encode
-from agent_manager.agent.llm_agent import make_agent
 from agent_manager.providers import Client, connect
 from games import InputError
 from games.game import AnyGame
+from octathlon.match.custom_seat import CustomAgentSeat
 from octathlon.match.earlier_readings import Readings, Rehearsal, recovered
 from octathlon.match.loop import SeatDriver, on_engine, play, started
 from octathlon.match.messages import Finished, Halted, Journaled, Scheduler
@@ -48,7 +47,9 @@ class Worker:
         earlier = {key: journaled.replies[key] for key in journaled.read_earlier}
 
         async def rehearse(readings: Readings) -> tuple[list[str], int]:
-            replies = MatchReplies(spec.match_id, Journaled(earlier), rehearsal := Rehearsal(), readings)
+            replies = MatchReplies(
+                spec.match_id, Journaled(earlier, starts=journaled.starts), rehearsal := Rehearsal(), readings
+            )
             async with started(spec.game, spec.seed, spec.settings) as game:
                 if not game.table.deterministic:
                     return [], 0
@@ -66,7 +67,11 @@ class Worker:
         recorder = Recorder(game)
         players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
         drivers = [self._driver(game, seat, who, spec, replies, recorder) for seat, who in enumerate(players)]
-        await play(game, drivers, recorder)
+        try:
+            await play(game, drivers, recorder)
+        except (Halted, Exception):  # An agent's other calls may still be in flight.
+            await replies.count_abandoned()
+            raise
         series = await concluded(spec.series, [who.entrant for who in players], drivers)
         await replies.count_abandoned()
         seated = [(who.entrant, who.evaluated) for who in players]
@@ -79,7 +84,9 @@ class Worker:
         files = {**await on_engine(game.table.external, game.artifacts), ".json": encode(trajectory)}
         if spec.models():
             files[".log"] = "\n".join([*transcript(trajectory, prompts=True), ""]).encode()
-        return Finished(trajectory.summary, files, len(replies.unused))
+        uncalled = {step.seat for step in trajectory.steps if step.source != "forced" and not step.calls}
+        silent = {players[seat].key for seat in uncalled if players[seat].config}
+        return Finished(trajectory.summary, files, len(replies.unused), silent)
 
     def _driver(
         self, game: AnyGame, seat: int, who: PlayerSpec, spec: MatchSpec, replies: MatchReplies, recorder: Recorder
@@ -87,9 +94,11 @@ class Worker:
         if who.script:
             return ScriptedSeat(game, seat, who.script, who.latency)
         if who.config:
-            source = functools.partial(replies.reply, who.key, self._client(who), seat)
-            notes, new_agent = notes_for(who.entrant, spec.series), who.user_class or make_agent
-            return AgentSeat(game, seat, who.config, who.latency, source, recorder, spec.on_invalid, notes, new_agent)
+            client, notes = self._client(who), notes_for(who.entrant, spec.series)
+            if who.user_class or who.config.agent:
+                return CustomAgentSeat(game, seat, who, client, replies, recorder, spec.on_invalid, notes)
+            source = replies.source(who.key, client, seat)
+            return AgentSeat(game, seat, who.config, who.latency, source, recorder, spec.on_invalid, notes)
         if who.user_class:
             return ClassSeat(game, seat, who.user_class(), who.latency, spec.on_invalid)
         assert self._human is not None

@@ -3,13 +3,15 @@
 import contextlib
 import csv
 import functools
+import itertools
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import filelock
 
-from agent_eval.records.files import JOURNAL_SUFFIX, encode, read_summary, read_trajectory
+from agent_eval.records.files import encode, read_summary, read_trajectory
+from agent_eval.records.scan import JOURNAL_SUFFIX, MatchFiles, link_problem, scan
 from agent_eval.records.trajectory import Summary, digest
 from agent_manager.config import LLMConfig
 from games import InputError
@@ -17,6 +19,7 @@ from games._common.yaml_files import read_yaml
 from octathlon.files import replace_file
 from octathlon.match.messages import Finished
 from octathlon.store import results_csv, spending
+from octathlon.store.copies import paid_besides
 from octathlon.store.journal import Journal
 from octathlon.tasks.files import resolved_task, task_text
 from octathlon.tasks.task import MatchSpec, Task
@@ -33,60 +36,66 @@ class Store:
         self.root = root
         self._configs: dict[str, LLMConfig | None] = {}
         """Those of the saved tasks' entrants, to price replies that came without a cost."""
+        self._vacated: dict[str, list[Path]] = {}
+        """By match, the folders from which its journals have gone. Their `results.csv` may still count them."""
 
     @functools.cached_property
-    def _trajectories(self) -> dict[str, Path]:
-        return {path.stem: path for path in self.root.rglob("*.json")}
+    def _files(self) -> MatchFiles:
+        return scan(self.root)
 
-    @functools.cached_property
-    def _journals(self) -> dict[str, Path]:
-        return {path.stem: path for path in self.root.rglob(f"*{JOURNAL_SUFFIX}")}
+    @property
+    def unreachable(self) -> list[str]:
+        return self._files.unreachable
 
     def refresh(self) -> None:
         """Take in what other processes have written. The store's own writes keep its index current."""
-        for index in ("_trajectories", "_journals"):
-            vars(self).pop(index, None)
+        vars(self).pop("_files", None)
 
     @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        lock = filelock.FileLock(self.root / ".lock", blocking=False)
-        try:
-            self.root.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except filelock.Timeout:
-            raise InputError(
-                f"{self.root}: another run is using it. Wait for that, or choose another --output."
-            ) from None
-        except OSError as error:
-            raise InputError(f"{self.root}: cannot be written ({error.strerror}). Choose another --output.") from None
-        try:
+    def locked(self, folders: Iterable[Path] = ()) -> Iterator[None]:
+        """`folders` are those to be written to. Where a link leads to one, that place is locked as well."""
+        links = sorted({self.root / part for folder in folders for part in (folder, *folder.parents[:-1])})
+        places = {self.root.resolve(): self.root}
+        for link in filter(Path.is_symlink, links):
+            if problem := link_problem(link, self.root):
+                raise InputError(problem)
+            places.setdefault(link.resolve(), link)
+        with contextlib.ExitStack() as locks:
+            for place in places.values():
+                locks.callback(_lock(place).release)
             self.refresh()
-            for match_id in self._journals.keys() & self._trajectories.keys():
-                read_summary(self._trajectories[match_id])  # The journal goes only if the trajectory is whole.
-                self._journals.pop(match_id).unlink()
+            for match_id in self._files.journals.keys() & self._files.trajectories.keys():
+                paths = self._files.trajectories[match_id]
+                # Journals go only if the trajectory is whole, and they are not the one record of something paid for.
+                if paid_besides(paths, self._files.journals[match_id]) <= paid_besides(paths, []):
+                    self._remove_journals(match_id)
             yield
-        finally:
-            lock.release()
 
     def has(self, match_id: str) -> bool:
-        return match_id in self._trajectories
+        return match_id in self._files.trajectories
 
     def path_of(self, match_id: str) -> Path:
-        return self._trajectories[match_id]
+        return self._files.trajectories[match_id][0]
 
     def summary(self, match_id: str) -> Summary | None:
-        return read_summary(self._trajectories[match_id]) if match_id in self._trajectories else None
+        """Its `lost_usd` takes in what other playings of the match have cost."""
+        if not self.has(match_id):
+            return None
+        summary = read_summary(self.path_of(match_id))
+        summary.lost_usd += paid_besides(self._files.trajectories[match_id], self._files.journals.get(match_id, []))
+        return summary
 
     def summaries(self) -> Iterator[Summary]:
-        return _readable(list(self._trajectories.values()))
+        return _readable([paths[0] for paths in self._files.trajectories.values()])
 
     def journal(self, task: Task, match_id: str) -> Journal:
-        return Journal(self._journals.get(match_id) or self.root / task.folder / f"{match_id}{JOURNAL_SUFFIX}")
+        return Journal(*self._files.journals.get(match_id) or [self.root / task.folder / f"{match_id}{JOURNAL_SUFFIX}"])
 
     def journals_beside(self, folders: Collection[Path], asked: Collection[str]) -> list[Journal]:
-        """Those in these folders whose matches are not among the ones asked for."""
-        places = {self.root / folder for folder in folders}
-        return [Journal(path) for name, path in self._journals.items() if name not in asked and path.parent in places]
+        """Those in these folders whose matches are unfinished, and not among the ones asked for."""
+        places = {(self.root / folder).resolve() for folder in folders}
+        left = [paths for name, paths in self._files.journals.items() if name not in asked and not self.has(name)]
+        return [Journal(*paths) for paths in left if paths[0].parent.resolve() in places]
 
     def save_task(self, task: Task) -> None:
         """Tasks that differ only in length share a file, which keeps the longer."""
@@ -101,14 +110,20 @@ class Store:
         replace_file(path, task_text(data).encode())
 
     def save_match(self, task: Task, finished: Finished) -> None:
-        """The trajectory comes last, since it marks the match as finished; only then does the journal go."""
+        """The trajectory comes last, since it marks the match as finished; only then does the journal go.
+
+        If another playing has arrived meanwhile, it stays as it is, and this one is saved beside it.
+        """
         match_id = finished.summary.match_id
         folder = self.root / task.folder
+        names = itertools.chain([match_id], (f"{match_id} ({number})" for number in itertools.count(2)))
+        name = next(name for name in names if not (folder / f"{name}.json").exists())
         journal = self.journal(task, match_id).path
         paid_for = journal.exists()
         for suffix in sorted(finished.files, key=lambda suffix: suffix == ".json"):
-            replace_file(folder / f"{match_id}{suffix}", finished.files[suffix], durable=paid_for and suffix == ".json")
-        self._trajectories[match_id] = folder / f"{match_id}.json"
+            replace_file(folder / f"{name}{suffix}", finished.files[suffix], durable=paid_for and suffix == ".json")
+        self._files.trajectories[match_id] = [folder / f"{stem}.json" for stem in dict.fromkeys([match_id, name])]
+        self._remove_journals(match_id)
         journal.unlink(missing_ok=True)
         (folder / f"{match_id}{CRASH_SUFFIX}").unlink(missing_ok=True)
 
@@ -120,7 +135,7 @@ class Store:
 
     def mark_evaluated(self, match_id: str, players: Collection[str]) -> None:
         """A match serves every task that asks for it, so it counts for each player that any of them evaluates."""
-        path = self._trajectories[match_id]
+        path = self.path_of(match_id)
         trajectory = read_trajectory(path)
         for seat in trajectory.summary.seats:
             seat.evaluated = seat.evaluated or seat.entrant.key in players
@@ -129,36 +144,67 @@ class Store:
     def fingerprints(self, task: Task) -> dict[str, set[str]]:
         """Under which fingerprints each label has played in this task's folder."""
         seen: dict[str, set[str]] = {}
-        for summary in self._summaries_in(task.folder):
+        for summary in _readable(scan(self.root / task.folder).trajectory_paths()):
             for seat in summary.seats:
                 seen.setdefault(seat.entrant.label, set()).add(seat.entrant.fingerprint)
         return seen
 
     def add_rows(self, task: Task, summary: Summary) -> None:
         with contextlib.suppress(OSError, csv.Error):  # A spreadsheet may have it open, or have mangled it.
-            if journal := self._journals.pop(summary.match_id, None):  # Its rows would count the cost twice.
-                results_csv.remove(journal.with_name(results_csv.NAME), summary.match_id)
+            for folder in self._vacated.pop(summary.match_id, ()):  # Their rows would count the cost twice.
+                results_csv.remove(folder / results_csv.NAME, summary.match_id)
             results_csv.append(self.root / task.folder / results_csv.NAME, results_csv.rows_of(summary, self._configs))
 
-    def write_results(self, folder: Path, unfinished: Iterable[tuple[Task, MatchSpec]]) -> None:
-        """A match has its rows beside its trajectory or journal, which another task may have put in another folder."""
-        asked = {spec.match_id: (task, spec) for task, spec in unfinished}
-        homes = [self.journal(task, match_id).path.parent for match_id, (task, _) in asked.items()]
-        for home in dict.fromkeys([self.root / folder, *homes]):
-            summaries = list(_readable(home.glob("*.json")))
-            finished = {summary.match_id for summary in summaries}
-            rows = [row for summary in summaries for row in results_csv.rows_of(summary, self._configs)]
-            for path in home.glob(f"*{JOURNAL_SUFFIX}"):
-                if path.stem in asked:
-                    rows += _incomplete_rows(*asked[path.stem], Journal(path))
-                elif path.stem not in finished:
-                    rows += _stranded_rows(Journal(path))
-            rows.sort(key=lambda row: (row["seed"], row["match_id"]))
-            if rows:
-                results_csv.write(home / results_csv.NAME, rows)
+    def results_to_write(self, folders: Iterable[Path], unfinished: Iterable[str]) -> dict[Path, list[str]]:
+        """These folders, and any other whose rows a run may have outdated, each with the matches that it lists.
 
-    def _summaries_in(self, folder: Path) -> Iterator[Summary]:
-        return _readable((self.root / folder).glob("*.json"))
+        A match has its rows in one place: beside the trajectory or the journal that counts.
+        """
+        self.refresh()
+        real = functools.cache(Path.resolve)
+        places = [self.root / folder for folder in folders]
+        places += [folder for folders in self._vacated.values() for folder in folders]
+        listed: dict[Path, list[str]] = {}
+        for match_id in self._files.trajectories | self._files.journals:
+            paths = [*self._files.trajectories.get(match_id, ()), *self._files.journals.get(match_id, ())]
+            listed.setdefault(real(paths[0].parent), []).append(match_id)
+            if len(paths) > 1:
+                places += [path.parent for path in paths]
+        places += [self._files.journals[name][0].parent for name in unfinished if name in self._files.journals]
+        self._vacated.clear()
+        return {place: listed.get(real(place), []) for place in {real(place): place for place in places}.values()}
+
+    def write_results(self, place: Path, matches: Iterable[str], asked: Mapping[str, tuple[Task, MatchSpec]]) -> None:
+        """`asked` describes the run's unfinished matches."""
+        rows: list[results_csv.Row] = []
+        for match_id in matches:
+            with contextlib.suppress(InputError):
+                if summary := self.summary(match_id):
+                    rows += results_csv.rows_of(summary, self._configs)
+                elif match_id in asked:
+                    rows += _incomplete_rows(*asked[match_id], Journal(*self._files.journals[match_id]))
+                else:
+                    rows += _stranded_rows(match_id, Journal(*self._files.journals[match_id]))
+        rows.sort(key=lambda row: (row["seed"], row["match_id"]))
+        if rows or (place / results_csv.NAME).exists():
+            results_csv.write(place / results_csv.NAME, rows)
+
+    def _remove_journals(self, match_id: str) -> None:
+        for path in self._files.journals.pop(match_id, ()):
+            path.unlink(missing_ok=True)
+            self._vacated.setdefault(match_id, []).append(path.parent)
+
+
+def _lock(folder: Path) -> filelock.BaseFileLock:
+    lock = filelock.FileLock(folder / ".lock", blocking=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(f"{folder}: another run is using it. Wait for that, or choose another --output.") from None
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written ({error.strerror}). Choose another --output.") from None
+    return lock
 
 
 def _readable(paths: Iterable[Path]) -> Iterator[Summary]:
@@ -181,10 +227,9 @@ def _incomplete_rows(task: Task, spec: MatchSpec, journal: Journal) -> Sequence[
     ]
 
 
-def _stranded_rows(journal: Journal) -> Sequence[results_csv.Row]:
+def _stranded_rows(match_id: str, journal: Journal) -> Sequence[results_csv.Row]:
     """One row for a match that no task of this run describes, so that what it cost stays in the file."""
-    with contextlib.suppress(InputError):
-        if parts := re.fullmatch(r"(\w+)-(\d+)-\w+", journal.path.stem):
-            match = {"match_id": parts[0], "game": parts[1], "seed": int(parts[2]), "status": "incomplete"}
-            return [match | spending.of_journal(journal.read())._asdict()]
+    if parts := re.fullmatch(r"(\w+)-(\d+)-\w+", match_id):
+        match = {"match_id": match_id, "game": parts[1], "seed": int(parts[2]), "status": "incomplete"}
+        return [match | spending.of_journal(journal.read())._asdict()]
     return []

@@ -43,14 +43,14 @@ def of_unfinished(task: Task, spec: MatchSpec, journaled: Journaled) -> list[Spe
         else:
             own = [reply for key, reply in journaled.replies.items() if key.startswith(f"{position}/")]
             cost, besides = _of_replies(own, configs)
-        spends.append(Spend(cost, besides + journaled.unsettled_usd * share))
+        spends.append(Spend(cost, besides + journaled.lost_usd * share))
     return spends
 
 
 def of_journal(journaled: Journaled) -> Spend:
     """For a match of which nothing else is known."""
     cost, besides = _of_replies(list(journaled.replies.values()), [])
-    return Spend(cost, besides + journaled.unsettled_usd)
+    return Spend(cost, besides + journaled.lost_usd)
 
 
 def _of_replies(replies: Sequence[Reply], configs: Sequence[LLMConfig]) -> Spend:

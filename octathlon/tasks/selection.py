@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from agent_eval.records.files import JOURNAL_SUFFIX, trajectory_paths
+from agent_eval.records.scan import scan
 from games import EngineMissing, InputError
 from games._common.errors import unknown
 from games._common.settings import composed
@@ -80,7 +80,8 @@ def _refuse_to_repeat_unasked(paths: Sequence[Path], output: Path) -> None:
 
 
 def _holds_matches(folder: Path) -> bool:
-    return any(trajectory_paths(folder)) or any(folder.rglob(f"*{JOURNAL_SUFFIX}"))
+    files = scan(folder)
+    return bool(files.trajectories or files.journals)
 
 
 def simulator_offers(files: Sequence[TaskFile]) -> list[str]:

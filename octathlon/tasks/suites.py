@@ -16,6 +16,7 @@ from agent_manager.config import YAML_SUFFIXES, config_names, find_config
 from games import InputError, Settings
 from games._common.errors import unknown
 from games._common.settings import fold
+from games._common.wording import counted
 from games._common.yaml_files import read_yaml
 from games.game import AnyGame
 from octathlon.paths import shipped_configs
@@ -99,8 +100,16 @@ class Suite(Settings):
                 continue
             for spec in played:
                 evaluated.setdefault(spec.match_id, set()).add(who)
-            if len(played) < len(asked):
-                notes.append(f"{entrant.label} has finished {len(played)} of the {len(asked)} matches of {self.name}.")
+            # In a one-seat game, the opponents play matches of their own.
+            its = {spec.match_id for spec in asked if any(identity(p.entrant) == who for p in spec.lineup)}
+            if its - saved.keys():
+                finished = len(its & saved.keys())
+                notes.append(f"{entrant.label} has finished {finished} of its {len(its)} matches of {self.name}.")
+            elif len(played) < len(asked):
+                missing = counted(len(asked) - len(played), "match")
+                notes.append(
+                    f"{entrant.label} has finished {self.name}, but its opponents have {missing} to play alone."
+                )
         return [evaluating(saved[match_id], players) for match_id, players in sorted(evaluated.items())], notes
 
 

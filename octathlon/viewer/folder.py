@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import games
-from agent_eval.records.files import JOURNAL_SUFFIX, read_ratable_summary, trajectory_paths
+from agent_eval.records.files import read_ratable_summary
+from agent_eval.records.scan import scan
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games.game import AnyGame
 
 _SAFE_ID = re.compile(r"[\w-]{1,150}")
+_LINK_OUT = "is a link to matches outside the folder, so they are not shown. View that place itself, or copy them in."
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +49,14 @@ class WatchedFolder:
     def refresh(self) -> None:
         """`contents` becomes another object if, and only if, something has changed."""
         matches: dict[str, SavedMatch] = {}
-        damaged, conflicts, read = [], [], {}
-        for path in trajectory_paths(self.root):
+        files, conflicts, read = scan(self.root), [], {}
+        damaged = list(map(self.relative, files.unreachable))
+        for path in files.trajectory_paths():
+            # Someone else's folder could otherwise put any match on this machine into a published report.
+            if link := next((link for link in files.links_out if path.is_relative_to(link)), None):
+                if (notice := self.relative(f"{link}: {_LINK_OUT}")) not in damaged:
+                    damaged.append(notice)
+                continue
             with contextlib.suppress(FileNotFoundError):
                 status = path.stat()
                 stamp = status.st_mtime_ns, status.st_size
@@ -63,8 +71,8 @@ class WatchedFolder:
             first = matches.setdefault(saved.summary.match_id, saved)
             if first is not saved and first.summary.seats != saved.summary.seats:
                 conflicts.append(self.relative(f"{saved.path} is another playing of {first.path}, and is left out."))
-        started = {path.stem for path in self.root.rglob(f"*{JOURNAL_SUFFIX}")}
-        self._read, contents = read, FolderContents(matches, damaged, conflicts, len(started - matches.keys()))
+        unfinished = len(files.journals.keys() - files.trajectories.keys())
+        self._read, contents = read, FolderContents(matches, damaged, conflicts, unfinished)
         if contents != self.contents:
             self.contents = contents
 
@@ -78,8 +86,6 @@ class WatchedFolder:
 
     def _saved(self, path: Path, stamp: tuple[int, int]) -> SavedMatch | str:
         try:
-            if path.is_symlink() and not path.resolve().is_relative_to(self.root):
-                raise InputError(f"{path}: is a link to a file outside the folder, so it is not shown. Copy it in.")
             summary = read_ratable_summary(path)
             if not _SAFE_ID.fullmatch(summary.match_id) or not summary.seats:
                 raise InputError(f"{path}: is damaged in its summary. Restore it, or delete it.")

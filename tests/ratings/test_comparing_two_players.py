@@ -65,3 +65,9 @@ def test_the_command_answers_for_each_game_and_overall(octathlon, save, series):
     assert "war (simulator): no clear difference" in output
     assert "Overall (2 games, with a simulator for war): ann is better" in output
     assert "Did you mean 'ann'" in octathlon("compare", folder, "anne", "bo")[2]
+
+
+def test_the_overall_title_counts_only_the_games_that_the_two_share(octathlon, save, series):
+    shared = series("ann", "bo", 5, 2) + series("ann", "bo", 2, 2, game="war")
+    output = octathlon("compare", save(shared + series("ann", "cy", 2, 2, game="go", simulated=True)), "ann", "bo")[1]
+    assert "Overall (2 games): " in output

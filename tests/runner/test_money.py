@@ -186,3 +186,47 @@ def test_an_output_folder_is_not_played_again_unless_another_is_named(octathlon)
     assert len(server.requests) == 6
     assert (octathlon.folder / "again" / "m" / "tricks").is_dir()
     assert octathlon.matches("again")[0].summary.finished_at.endswith("+00:00")
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [None, {"prompt_tokens": 300}, {"completion_tokens": 9}, {"prompt_tokens": 300, "completion_tokens": 0}],
+    ids=str,
+)
+def test_replies_without_whole_usage_keep_the_cap_and_are_never_quoted_as_free(octathlon, usage):
+    command = "play tricks --players m bot --matches 8"
+    with Loopback(lambda request: Say(play(request), output_tokens=400, extra={"usage": usage})) as server:
+        octathlon.model("m", server, price={"input": 1, "output": 400}, max_tokens=400)
+        ran = octathlon(f"{command} --budget-usd 1.2", status=1)
+        assert 0 < server.billed.dollars(1, 400) <= 1.2
+        assert ran.err.count("counts at its worst case") == 1
+        before, promised = server.billed.dollars(1, 400), float(re.search(r"finish is \$([\d.]+)", ran.out)[1])
+        octathlon(command)
+    assert server.billed.dollars(1, 400) - before == pytest.approx(promised, rel=0.05)
+    assert {row["cost_usd"] for row in octathlon.rows() if row["player"] == "m"} == {""}
+
+
+def test_with_no_usage_and_no_bound_the_cost_is_unknown(octathlon):
+    with Loopback(lambda request: Say(play(request), extra={"usage": None})) as server:
+        octathlon.model("m", server, price=PRICED["price"])
+        octathlon("play tricks --players m bot")
+    assert "$" not in octathlon("play tricks --players m bot --matches 3 --dry-run").out
+
+
+SUITE = {
+    "name": "toy",
+    "opponents": ["bot", "random"],
+    "scenes": [{"game": "tricks", "seeds": 1}, {"game": "tricks", "seeds": 1, "settings": {"cards": 3}}],
+}
+
+
+@pytest.mark.parametrize("stop", ["--budget-usd 2", "--concurrency 1"], ids=["a cap", "cut short"])
+def test_a_suite_that_stops_early_has_covered_its_players_evenly(octathlon, stop):
+    octathlon.write("toy.yaml", SUITE)
+    with Loopback(lambda request: play(request) if request.number < 40 or "budget" in stop else BAD_KEY) as server:
+        for name in "abcd":
+            octathlon.model(name, server, price={"input": 0, "output": 3000}, max_tokens=40)
+        octathlon(f"run --suite toy.yaml --players a b c d --workers 1 {stop}", status=1)
+    played = Counter(seat.entrant.label for t in octathlon.matches() for seat in t.summary.seats)
+    counts = [played[name] for name in "abcd"]
+    assert min(counts) > 0 and max(counts) - min(counts) <= 1

@@ -72,7 +72,7 @@ def test_a_suites_latency_never_pools_with_a_measured_one(octathlon, server, tab
 
 def test_an_unfinished_suite_says_so(octathlon, server):
     octathlon("run --suite toys.yaml --players m --games tricks")
-    assert "m has finished 8 of the 16 matches of toys" in octathlon("score --suite toys.yaml").err
+    assert "m has finished 8 of its 16 matches of toys" in octathlon("score --suite toys.yaml").err
 
 
 def test_variants_become_entrants(octathlon, server):
@@ -137,3 +137,10 @@ def test_the_full_suite_holds_the_lite_one_and_both_cover_every_game():
     shipped = {game.name for game in built_in_games()}
     assert lite.keys() < full.keys()
     assert set(lite.values()) == set(full.values()) == {name for name in shipped if not games.load(name).variant_of}
+
+
+def test_a_player_s_count_leaves_out_the_matches_that_its_opponents_play_alone(octathlon):
+    solo = {"game": "starcraft2", "seeds": 2, "settings": {"engine": "sim", "max_minutes": 0.5}}
+    octathlon.write("solo.yaml", {"name": "solo", "opponents": ["bot", "random"], "scenes": [solo]})
+    octathlon("run --suite solo.yaml --players bot-noise30 --matches 3")
+    assert "bot-noise30 has finished 1 of its 2 matches" in octathlon("score --suite solo.yaml").err
