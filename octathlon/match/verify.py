@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
@@ -31,7 +32,6 @@ _NOT_COMPARED: Any = {
     "summary": {"versions", "lost_usd", "settings", "finished_at"},
     "steps": {"__all__": {"calls": {"__all__": {"messages": {"__all__": {"png"}}}}}},
 }
-_ROUNDING_USD = 1e-9
 
 
 class Unverifiable(Exception):
@@ -99,16 +99,15 @@ def _check_totals(recorded: Trajectory) -> None:
 
 
 def _check_costs(recorded: Trajectory) -> None:
-    """A cost lies between those of writing none and all of the fresh input to the provider's cache."""
     for call in (*(call for step in recorded.steps for call in step.calls), *recorded.note_calls.values()):
         if not call.rates:
             continue
         if len(call.rates) != len(fields(Rates)):
             raise Mismatch(f"a call cannot have the rates {brief(call.rates)}")
-        charge = functools.partial(Rates(*call.rates).charge, call.input_tokens, call.output_tokens, call.cached_tokens)
-        least, most = sorted([charge(0), charge(max(call.input_tokens - call.cached_tokens, 0))])
-        if call.cost_usd is None or not least - _ROUNDING_USD <= call.cost_usd <= most + _ROUNDING_USD:
-            raise Mismatch(f"a call's cost is recorded as {call.cost_usd}, but its tokens and rates give {least:.6g}")
+        tokens = call.input_tokens, call.output_tokens, call.cached_tokens, call.cache_write_tokens
+        due = Rates(*call.rates).charge(*tokens)
+        if call.cost_usd is None or not math.isclose(call.cost_usd, due):
+            raise Mismatch(f"a call's cost is recorded as {call.cost_usd}, but its tokens and rates give {due:.6g}")
 
 
 def _check_engine(game: AnyGame, summary: Summary) -> None:
