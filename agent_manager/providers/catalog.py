@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 from urllib.parse import urlsplit
 
-from games._common.errors import InputError, brief
+from games._common.errors import InputError, brief, without_keys
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +81,9 @@ def infer_provider(model_name: str, url: str | None) -> str:
     for name, pattern in _CLEAR_NAMES.items():
         if re.match(pattern, model_name, re.IGNORECASE):
             return name
+    shown = without_keys(brief(model_name))
     raise InputError(
-        f"cannot tell who serves {brief(model_name)}. Add `api_url`, or `provider` with one of: {', '.join(PROVIDERS)}."
+        f"cannot tell who serves {shown}. Add `api_url`, or `provider` with one of: {', '.join(PROVIDERS)}."
     )
 
 

@@ -157,6 +157,8 @@ class ModelConfig(Settings):
         for known in PROVIDERS:
             if fold(known).replace("_", "") == re.sub(r"[_.]", "", fold(name)):
                 return known
+        if len(name) > max(map(len, PROVIDERS)) + 3:
+            raise InputError(f"needs one of: {', '.join(PROVIDERS)}. A key goes under `api_key`.")
         raise unknown("provider", name, PROVIDERS)
 
     @field_validator("api_url")

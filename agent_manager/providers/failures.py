@@ -128,7 +128,8 @@ class ErrorResponse:
         """`quote` is the message, made safe to show."""
         said = f"HTTP {self.status}{' inside a 200' if self.inside_success else ''}: {quote}"
         if advice := self._advice(config):
-            kind = SetupFault if self._unpaid or _BAD_KEY.search(self._said) else DoubtfulSetupFault
+            certain = self._unpaid or _BAD_KEY.search(self._said) or _TOO_LONG.search(self._said)
+            kind = SetupFault if certain else DoubtfulSetupFault
             return kind(f"{config.model_name}: {advice} ({config.provider} said {said})")
         return ProviderFault(
             f"{config.provider}: {said}",

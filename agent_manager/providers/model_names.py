@@ -1,5 +1,6 @@
 """What a model's name tells: whether it is retired, how it caches, and whether another name means the same model."""
 
+import functools
 import re
 from datetime import UTC, date, datetime
 
@@ -33,12 +34,14 @@ def is_retired(model_name: str) -> bool:
     return (day := retirement(model_name)) is not None and day <= datetime.now(UTC).date()
 
 
+@functools.lru_cache(maxsize=256)
 def takes_breakpoints(model_name: str) -> bool:
     """Whether this is one of the OpenAI models that charge for cache writes, and can be told what to cache."""
     version = _GPT_VERSION.match(model_name.lower())
     return version is not None and (int(version[1]), int(version[2] or 0)) >= _FIRST_GPT_WITH_BREAKPOINTS
 
 
+@functools.lru_cache(maxsize=256)
 def same_model(asked: str, answered: str) -> bool:
     """Whether `answered` names the model that was `asked` for, or a dated version of it."""
     asked, answered = (_DECORATION.sub("", name.lower()) for name in (asked, answered))

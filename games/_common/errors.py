@@ -1,9 +1,15 @@
 """The errors that users and players are meant to read."""
 
 import difflib
+import re
 from collections.abc import Iterable, Mapping
 
 MAX_NAMES_LISTED = 30
+# What follows "key:" with no space, a vendor's prefix, or a long run of letters and digits.
+_KEY = re.compile(
+    r"(?<=key[:=])[^\s'\"]+|\b(?:sk|xai|gsk|hf)[-_][\w-]{6,}|\bAIza[\w-]+|[\w-]*(?=[a-z]*\d)[a-z\d]{24,}[\w-]*",
+    re.IGNORECASE,
+)
 
 
 class InputError(ValueError):
@@ -32,6 +38,11 @@ def brief(value: object, limit: int = 80) -> str:
     return text if len(text) <= limit else f"{text[:limit]}..."
 
 
+def without_keys(text: str) -> str:
+    """Text for a message, less anything that looks like an API key typed in the wrong place."""
+    return _KEY.sub("[key]", text)
+
+
 def suggest(name: object, valid: Iterable[str]) -> str:
     """The nearest valid name as a question or, when none is near, the list."""
     names = {candidate.casefold(): candidate for candidate in valid}
@@ -43,4 +54,4 @@ def suggest(name: object, valid: Iterable[str]) -> str:
 
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
-    return InputError(f"unknown {kind} {brief(name)}. {suggest(name, valid)}")
+    return InputError(f"unknown {kind} {without_keys(brief(name))}. {suggest(name, valid)}")

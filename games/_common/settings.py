@@ -1,13 +1,14 @@
 """Typed settings that forgive how a key is typed and explain what is wrong."""
 
 import functools
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from games._common.errors import InputError, brief, unknown
+from games._common.errors import InputError, brief, unknown, without_keys
 
 
 def composed(name: str) -> str:
@@ -42,6 +43,8 @@ class Settings(BaseModel):
         tidy: dict[str, object] = {}
         for key, value in data.items():
             if fold(key) not in fields:
+                if (meant := fold(re.split("[:=]", str(key))[0])) in fields:
+                    raise InputError(f"{meant} needs a colon and then a space before its value.")
                 raise unknown("key", key, cls.model_fields)
             name, kinds = fields[fold(key)]
             if name in tidy:
@@ -84,6 +87,6 @@ def _explain(error: ValidationError) -> str:
     elif first["type"] in ("model_type", "dict_type"):
         problem = "should hold `key: value` lines."
     else:
-        shown = "" if path.endswith("api_key") else f", not {brief(first['input'])}"
+        shown = "" if path.endswith("api_key") else f", not {without_keys(brief(first['input']))}"
         problem = f"{first['msg'].removeprefix('Input ')}{shown}."
     return f"{path}: {problem}" if path else problem

@@ -92,7 +92,7 @@ def _playing_commands(command: _NewCommand) -> None:
     _run_options(run, "matches per task, in place of its num_matches")
 
     doctor = command("doctor", "show which games, keys and players are ready here")
-    doctor.add_argument("--players", "--models", nargs="+", default=[], metavar="PLAYER", help="try one tiny call each")
+    doctor.add_argument("--players", "--models", nargs="+", default=[], metavar="PLAYER", help="try one form per game")
 
     create = command("create-yaml", "write task files from base files and a list of models")
     create.add_argument("--models", "--players", dest="players", nargs="+", required=True, metavar="M", help=_PLAYERS)

@@ -41,6 +41,8 @@ class CallFailure:
     maybe_billed: bool = False
     retry: bool = True
     """False for an error in the agent's own code, which goes back to the agent."""
+    doubtful: bool = False
+    """It is `permanent` only if the model has not been answering."""
 
 
 @dataclass(frozen=True, slots=True)

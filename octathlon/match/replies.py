@@ -7,7 +7,7 @@ import json
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
-from agent_manager.calls import ProviderFault, ReadEarlier, Reply, Request, SetupFault
+from agent_manager.calls import DoubtfulSetupFault, ProviderFault, ReadEarlier, Reply, Request, SetupFault
 from agent_manager.providers import Client
 from octathlon.match.earlier_readings import Readings, next_try
 from octathlon.match.messages import CallFailure, CallId, Halted, Journaled, Scheduler
@@ -108,7 +108,7 @@ class MatchReplies:
             try:
                 reply = await send(request)
             except SetupFault as fault:
-                failure = CallFailure(str(fault), permanent=True)
+                failure = CallFailure(str(fault), permanent=True, doubtful=isinstance(fault, DoubtfulSetupFault))
             except ProviderFault as fault:
                 failure = CallFailure(str(fault), False, fault.retry_after, fault.rate_limited, fault.maybe_billed)
             except Exception:

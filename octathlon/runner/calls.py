@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from agent_eval.records.trajectory import Usage
 from agent_manager.calls import Reply
 from agent_manager.config import LLMConfig
+from agent_manager.providers.model_names import same_model
 from octathlon.match.messages import SENT_BY_AGENT, CallFailure, CallId, Halted
 from octathlon.runner.budget import Budget
 from octathlon.runner.limits import RateLimiter
@@ -19,6 +20,8 @@ from octathlon.tasks.players import PlayerSpec
 
 LONGEST_BACK_OFF = 60.0
 LONGEST_RETRY_AFTER = 300.0
+DOUBTFUL_RETRIES = 2
+MOST_MATCHES_REFUSED = 3
 _BYTES_PER_TOKEN = 4
 _ROUNDING_USD = 1e-9
 
@@ -36,6 +39,8 @@ class ModelState:
     last_fault: str = ""
     dearest_overrun: float = 0.0
     """The most that a call has cost beyond its supposed worst case. Later calls set that much more aside."""
+    matches_refused: int = 0
+    """Matches stopped by a doubtful fault since the last reply."""
     answered_by: set[str] = field(default_factory=set)
     halt: Halted | None = None
     halted: asyncio.Event = field(default_factory=asyncio.Event)
@@ -142,10 +147,15 @@ class CallScheduler:
             advice = "so calls in flight may take the run past its budget. Check `price` and `max_tokens`."
             self._warn_once(model, "overrun", f"a call cost more than was set aside for it, {advice}")
         model.usage.add(Usage.of_replies([reply]))
-        self.note_answer(model, f"{reply.provider}/{reply.model}")
+        model.matches_refused = 0
+        if reply.model:  # An error that stands for a reply names none.
+            self.note_answer(model, f"{reply.provider}/{reply.model}")
+            if not same_model(asked := model.config.model_name, reply.model):
+                self._warn_once(model, "other", f"you asked for {asked}, but {reply.model} answered.")
         if reply.stop == "cut_off":
+            length = f" after {reply.output_tokens:,} tokens" if reply.output_tokens else ""
             advice = "Such replies are paid for and count as invalid; if there are many, raise `max_tokens`."
-            self._warn_once(model, "cut_off", f"a reply was cut off after {reply.output_tokens:,} tokens. {advice}")
+            self._warn_once(model, "cut_off", f"a reply was cut off{length}. {advice}")
         for name in reply.dropped:
             self._warn_once(model, name, f"the provider refuses `{name}`, so calls go without it; each records that.")
         return unpriced
@@ -160,8 +170,7 @@ class CallScheduler:
         if not failure.retry:
             return lost
         if failure.permanent:
-            advice = failure.message.removeprefix(f"{model.config.model_name}: ")
-            raise self._stop(model, Halted("setup", f"{model.label}: {advice}"))
+            self._halt_unless_in_doubt(model, failure, account.failures[call.key])
         model.provider_faults += 1
         model.last_fault = failure.message.removeprefix(f"{model.config.provider}: ")
         self._warn_once(model, "fault", f"{failure.message} Retrying; such faults are never scored.")
@@ -183,6 +192,15 @@ class CallScheduler:
             model.halted.set()
             model.limiter.disable()
         return self.halt
+
+    def _halt_unless_in_doubt(self, model: ModelState, failure: CallFailure, retries: int) -> None:
+        """From a model that has been answering, an odd refusal is retried, and then stops only its own match."""
+        halt = Halted("setup", f"{model.label}: {failure.message.removeprefix(f'{model.config.model_name}: ')}")
+        if not (failure.doubtful and model.usage.calls):
+            raise self._stop(model, halt)
+        if retries >= min(DOUBTFUL_RETRIES, model.config.max_retries):
+            model.matches_refused += 1
+            raise self._stop(model, halt) if model.matches_refused >= MOST_MATCHES_REFUSED else halt
 
     async def _back_off(self, account: MatchAccount, model: ModelState, key: str, failure: CallFailure) -> None:
         alive = model.limiter.last_success > account.failing_since.setdefault(key, time.monotonic())

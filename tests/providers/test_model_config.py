@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from agent_manager.providers import ModelConfig
+from agent_manager.providers.model_names import same_model
 from games import InputError
 
 ROOT = Path(__file__).parents[2]
@@ -25,6 +26,10 @@ def config(model_name="gpt-4o", **settings):
         ("o3", None, "openai"),
         ("Claude-Opus-5", None, "anthropic"),
         ("gemini-2.5-pro", None, "gemini"),
+        ("deepseek-flash", None, "deepseek"),
+        ("deepseek-v4-pro", None, "deepseek"),
+        ("grok-4.7", None, "xai"),
+        ("grok-4.7", "https://api.x.ai/v1", "compatible"),
         ("openai/gpt-4o", None, "openrouter"),
         ("x", "https://API.deepseek.com/v1/chat/completions/", "deepseek"),
         ("gpt-4o", "https://api.openai.com.example.org/v1", "compatible"),
@@ -93,10 +98,17 @@ def test_a_vendors_key_goes_elsewhere_only_by_choice(monkeypatch):
 
 def test_identity_holds_what_shapes_play_and_no_more():
     same = config(
-        provider="openai", api_url="https://example.org", api_key=KEY, timeout=5, price={"input": 1, "output": 1}
+        provider="openai",
+        api_url="https://example.org",
+        api_key=KEY,
+        timeout=5,
+        stream=False,
+        idle_timeout=5,
+        price={"input": 1, "output": 1},
     )
     assert same.identity() == config().identity() == {"provider": "openai", "model_name": "gpt-4o"}
     changes = {"temperature": 0, "top_p": 1, "max_tokens": 9, "reasoning_effort": "low", "structured_output": False}
+    changes["system_message"] = False
     for name, value in (changes | {"extra_body": {"seed": 1}}).items():
         changed = config(**{name: value})
         assert changed.identity()[name] == value
@@ -125,3 +137,44 @@ def test_importing_loads_no_sdk():
     heavy = {"openai", "anthropic", "genai_prices", "aiohttp"}
     code = f"import sys, agent_manager.providers; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "api_key:{key}\nmodel_name: gpt-6-luna",
+        "model_name: gpt-6-luna\napi_key:{key}",
+        "{{model_name: gpt-6-luna, api_key:{key}}}",
+        "api_key:{key}",
+        "model_name: gpt-6-luna\nprovider: {key}",
+        "model_name: gpt-6-luna\n{key}: yes",
+        "model_name: gpt-6-luna\nmax_tokens: {key}",
+        "model_name: gpt-6-luna\nmax_tokens: 9\n  api_key:{key}",
+        "model_name: {key}",
+    ],
+)
+@pytest.mark.parametrize("key", ["sk-made-up-MadeUp0123456789", "MadeUp0123456789MadeUp0123456789"])
+def test_a_key_typed_in_the_wrong_place_is_not_echoed(octathlon, line, key):
+    octathlon.write("configs/llm_configs/m.yaml", line.format(key=key))
+    said = octathlon("play dominion --players m bot", status=2).err
+    assert "m.yaml" in said
+    assert "MadeUp" not in said
+
+
+@pytest.mark.parametrize(
+    ("asked", "answered", "same"),
+    [
+        ("gpt-5.5", "gpt-5.5-2026-04-23", True),
+        ("anthropic/claude-sonnet-4.5:nitro", "anthropic/claude-4.5-sonnet-20250929", True),
+        ("anthropic.claude-haiku-4-5", "claude-haiku-4-5-20251001", True),
+        ("mistral-large-latest", "mistral-large-2512", True),
+        ("gemini-3.8-flash", "models/gemini-3.8-flash", True),
+        ("gpt-4o", "gpt-4o-mini", False),
+        ("gpt-4o-2024-08-06", "gpt-4o-2024-11-20", False),
+        ("claude-sonnet-5", "claude-sonnet-5-5", False),
+        ("qwen3:8b", "qwen3:14b", False),
+        ("deepseek-chat", "deepseek-v4-flash", False),
+    ],
+)
+def test_names_that_mean_the_same_model(asked, answered, same):
+    assert same_model(asked, answered) is same

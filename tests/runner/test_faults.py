@@ -5,7 +5,7 @@ import pytest
 
 from octathlon.store.journal import Journal
 from tests.toy_games import Tricks
-from utils.loopback import BAD_KEY, CUT_OFF, QUOTA, REFUSAL, SERVER_ERROR, Loopback, Say, error, play
+from utils.loopback import BAD_KEY, CUT_OFF, QUOTA, REFUSAL, SERVER_ERROR, Loopback, Raw, Say, error, play
 
 
 def in_turn(*outcomes):
@@ -155,3 +155,28 @@ def test_one_refused_schema_does_not_turn_off_the_others(octathlon):
         octathlon("play tricks --players m bot")
     calls = [call for step in octathlon.matches()[0].steps for call in step.calls]
     assert [call.dropped for call in calls] == [["structured_output"], [], []]
+
+
+@pytest.mark.parametrize("status", [400, 401, 403, 404, 422])
+def test_one_odd_refusal_from_a_model_that_has_answered_is_retried_and_never_scored(octathlon, status):
+    with Loopback(in_turn(None, Raw(status, "Odd."))) as server:
+        octathlon.model("m", server)
+        octathlon("play tricks --players m bot")
+    assert octathlon.rows()[0]["invalid_replies"] == "0"
+
+
+@pytest.mark.parametrize(("refusals", "finished", "sent"), [(3, 5, 3), (1000, 0, 9)])
+def test_a_lasting_odd_refusal_stops_its_match_and_three_in_a_row_stop_the_model(octathlon, refusals, finished, sent):
+    with Loopback(in_turn(None, *[error(400, "Odd.")] * refusals)) as server:
+        octathlon.model("m", server)
+        ran = octathlon("play tricks --players m bot --matches 6 --concurrency 1", status=1)
+    assert ran.err.count("error: m: the request was refused") == 1
+    assert (len(octathlon.matches()), len(server.requests) - server.billed.calls) == (finished, sent)
+
+
+def test_the_first_reply_from_another_model_brings_a_warning(octathlon):
+    with Loopback(lambda request: Say(play(request), model="big-2026-01-31")) as server:
+        octathlon.model("big", server)
+        octathlon.model("small", server)
+        said = octathlon("play tricks --players big small").err
+    assert said.count("you asked for") == said.count("you asked for small, but big-2026-01-31 answered") == 1

@@ -156,3 +156,10 @@ def test_doctor_lists_what_is_ready_and_tries_a_named_model(octathlon, monkeypat
     assert KEY not in plain
     assert "answered in" in tried
     assert "bad: failed" in tried
+    assert "dominion: answered in" in tried
+    assert "the reply is unreadable" in tried
+    good = [request for request in server.requests if request.model == "good"]
+    assert len({request.system for request in good}) == len(good) == plain.count(": ready")
+    assert all("explanation" in request.schema["properties"] for request in good)
+    assert len(server.requests) == len(good) + 2
+    assert "gpt-5 was retired on 2026-12-11" in plain

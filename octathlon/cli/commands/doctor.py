@@ -6,9 +6,11 @@ import platform
 from pathlib import Path
 
 import games
-from agent_manager.calls import Message, ProviderFault, Request, SetupFault
+from agent_eval.records.trajectory import total_cost
 from agent_manager.config import LLMConfig, config_names
-from agent_manager.providers import PROVIDERS, connect
+from agent_manager.providers import PROVIDERS
+from agent_manager.providers.model_names import is_retired, retirement, same_model
+from agent_manager.trials import Trial, try_each_game
 from games import InputError
 from games._common.wording import dollars
 from games.players import scripted_names
@@ -19,8 +21,6 @@ from octathlon.cli.playing import load_dotenv
 from octathlon.paths import llm_config_folders
 from octathlon.tasks.lineups import player_spec, with_variants
 from octathlon.tasks.players import player_named
-
-_GREETING = Request("This is a connection test.", (Message("user", "Reply with the word: ready"),))
 
 
 def doctor(args: argparse.Namespace) -> int:
@@ -37,12 +37,11 @@ def doctor(args: argparse.Namespace) -> int:
     say("\nLLM configs", "bold")
     for name, path in sorted(config_names(folders).items()):
         say(f"  {name}: {_config_status(path, folders)}")
-    trials = {who.label: complete(_trial(who.config)) for who in named if who.config}
-    if trials:
-        say("\nTrial calls", "bold")
-    for label, (_, report) in trials.items():
-        say(f"  {label}: {report}")
-    return 0 if all(worked for worked, _ in trials.values()) else 1
+    models = {who.label: who.config for who in named if who.config}
+    if models:
+        say("\nTrial calls: one real form of each game that is ready", "bold")
+    worked = [_try_model(label, config) for label, config in models.items()]
+    return 0 if all(worked) else 1
 
 
 def _game_status(name: str) -> str:
@@ -57,21 +56,34 @@ def _game_status(name: str) -> str:
 
 
 def _config_status(path: Path, folders: list[Path]) -> str:
+    retiring = ""
     try:
-        config = player_named(str(path), None, folders).with_key().config
+        who = player_named(str(path), None, folders)
+        assert who.config is not None
+        if day := retirement(name := who.config.model_name):
+            retiring = f"{name} {'was retired' if is_retired(name) else 'retires'} on {day}; "
+        who.with_key()
     except InputError as error:
-        return str(error).removeprefix(f"{path.stem}: ")
-    assert config is not None
-    return f"{config.model_name} through {config.provider_name}{'' if config.price_known() else '; price unknown'}"
+        return retiring + str(error).removeprefix(f"{path.stem}: ")
+    return f"{retiring}{name} through {who.config.provider_name}{'' if who.config.price_known() else '; price unknown'}"
 
 
-async def _trial(config: LLMConfig) -> tuple[bool, str]:
-    client = connect(config)
-    try:
-        reply = await client.complete(_GREETING)
-    except (SetupFault, ProviderFault) as fault:
-        return False, f"failed: {fault}"
-    finally:
-        await client.aclose()
-    dropped = f"; it refuses {', '.join(reply.dropped)}" if reply.dropped else ""
-    return True, f"{reply.model} answered in {reply.latency:.1f} s, cost {dollars(reply.cost_usd)}{dropped}"
+def _try_model(label: str, config: LLMConfig) -> bool:
+    trials = complete(try_each_game(config))
+    worked = all(trial.worked for trial in trials)
+    cost = dollars(total_cost(trial.reply.cost_usd for trial in trials if trial.reply))
+    say(f"  {label}: {'works' if worked else 'failed'}, cost {cost}")
+    for trial in trials:
+        say(f"    {trial.game}: {_outcome(trial, config)}")
+    return worked
+
+
+def _outcome(trial: Trial, config: LLMConfig) -> str:
+    if (reply := trial.reply) is None:
+        return trial.problem
+    notes = [f"answered in {reply.latency:.1f} s", trial.problem or "the move is legal"]
+    if reply.model and not same_model(config.model_name, reply.model):
+        notes.append(f"{reply.model} answered in place of {config.model_name}")
+    if reply.dropped:
+        notes.append(f"it refuses {', '.join(reply.dropped)}")
+    return "; ".join(notes)
