@@ -5,9 +5,10 @@
 
 Each side is a whole process, start-up and logs included. Ours plays real Dominion matches. Inspect then makes as many
 calls with prompts of the same size, and has no game to run. Ours runs before and after it, since a shared
-machine's speed drifts.
+machine's speed drifts. Each first runs once unmeasured, so that neither pays for compiling its modules.
 """
 
+import os
 import statistics
 import sys
 import tempfile
@@ -21,7 +22,7 @@ MATCHES = 200
 TURNS = 12
 LATENCY = 0.2
 CHARACTERS_PER_TOKEN = 4
-TARGET = 5
+TARGET = 8
 
 
 def inspect_eval(url: str, calls: int, characters: int, log_dir: str) -> None:
@@ -70,7 +71,10 @@ def ours(url: str) -> tuple[Measured, int, int]:
 
 
 def main() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with loopback_process(LATENCY) as url, tempfile.TemporaryDirectory() as folder:
+        play_dominion(Path(folder), url, matches=1, concurrency=1, turns=1, workers=1)
+        measure([sys.executable, __file__, url, "1", "10", str(Path(folder, "warm-up"))])
         before, calls, characters = ours(url)
         each = round(calls / MATCHES)
         peer = measure([sys.executable, __file__, url, str(each), str(characters), folder])

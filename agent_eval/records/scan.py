@@ -32,7 +32,7 @@ class MatchFiles:
 def scan(root: Path) -> MatchFiles:
     """Links are followed, and a folder is entered once however many ways lead to it. `root` need not exist."""
     found = MatchFiles()
-    for path in _files(root, found):
+    for path in files_below(root, (".json", JOURNAL_SUFFIX), found):
         if path.suffix == JOURNAL_SUFFIX:
             named = _MATCH_ID.search(path.stem)
             found.journals.setdefault(named[0] if named else path.stem, []).append(path)
@@ -56,8 +56,8 @@ def link_problem(link: Path, root: Path) -> str | None:
     return None
 
 
-def _files(root: Path, found: MatchFiles) -> Iterator[Path]:
-    """Linked folders come last, so that whatever can be reached without a link is found by that path."""
+def files_below(root: Path, suffixes: tuple[str, ...], found: MatchFiles) -> Iterator[Path]:
+    """Links and obstacles are noted in `found`. Linked folders come last, so a file's plain path is preferred."""
     real_root, entered = root.resolve(), set[Path]()
     waiting = deque([(root, real_root)] if root.is_dir() else [])
     while waiting:
@@ -72,7 +72,7 @@ def _files(root: Path, found: MatchFiles) -> Iterator[Path]:
             continue
         below = []
         for entry in entries:
-            wanted = entry.name.endswith((".json", JOURNAL_SUFFIX))
+            wanted = entry.name.lower().endswith(suffixes)
             if entry.is_symlink():
                 link = folder / entry.name
                 if problem := link_problem(link, root):

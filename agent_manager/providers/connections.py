@@ -4,6 +4,7 @@ import contextlib
 import functools
 import socket
 from collections.abc import AsyncIterator
+from typing import Any
 
 import aiohttp
 import httpx2
@@ -59,6 +60,28 @@ class ConnectionPool(httpx2.AsyncBaseTransport):
             socket_factory=_probing_socket,
         )
         return aiohttp.ClientSession(connector=connector, auto_decompress=False)
+
+
+class DirectClient(httpx2.AsyncClient):
+    """What an SDK sends through. It leaves out the layers for cookies and redirects, which cost CPU in every call."""
+
+    def __init__(self, pool: ConnectionPool) -> None:
+        super().__init__(transport=pool)
+        self._pool = pool
+        self.headers.clear()
+
+    async def send(self, request: httpx2.Request, *, stream: bool = False, **options: Any) -> httpx2.Response:
+        if isinstance(options.get("auth"), httpx2.Auth):
+            return await super().send(request, stream=stream, **options)
+        response = await self._pool.handle_async_request(request)
+        response.request = request
+        if not stream:
+            try:
+                await response.aread()
+            except BaseException:
+                await response.aclose()
+                raise
+        return response
 
 
 def _probing_socket(address: aiohttp.AddrInfoType) -> socket.socket:

@@ -12,7 +12,7 @@ from agent_manager.providers import streams
 from agent_manager.providers.bodies import Json
 from agent_manager.providers.catalog import PROVIDERS, vertex_address
 from agent_manager.providers.config import ModelConfig
-from agent_manager.providers.connections import EVENT_STREAM, MAX_BODY_BYTES, ConnectionPool
+from agent_manager.providers.connections import EVENT_STREAM, MAX_BODY_BYTES, ConnectionPool, DirectClient
 from games._common.text import json_bytes
 
 _PATHS = {"chat": "/chat/completions", "responses": "/responses", "messages": "/v1/messages"}
@@ -40,9 +40,7 @@ class Transport:
     def __init__(self, config: ModelConfig) -> None:
         self._api = PROVIDERS[config.provider_name].api
         vendor: Any = import_module("anthropic" if self._api == "messages" else "openai")
-        http = httpx2.AsyncClient(transport=ConnectionPool(config.url, config.idle_timeout))
-        http.headers.clear()  # The SDK's own replace them, at some cost, in every call.
-        self._sdk = _sdk_client(vendor, config, http)
+        self._sdk = _sdk_client(vendor, config, DirectClient(ConnectionPool(config.url, config.idle_timeout)))
         self._status_error = vendor.APIStatusError
         self._routes_by_model = config.provider_name == "vertex"
         # Given a relative path, the SDK parses and joins the address anew for every call.

@@ -17,7 +17,8 @@ def printable(text: str) -> str:
 def json_bytes(data: object) -> bytes:
     """Compact ASCII JSON, at several times the standard library's speed."""
     try:
-        return to_json(data, ensure_ascii=True)
+        plain = to_json(data)  # Escaping is several times slower, and most text needs none.
+        return plain if plain.isascii() else to_json(data, ensure_ascii=True)
     except PydanticSerializationError:  # It refuses half a surrogate pair, which a model's text can hold.
         return json.dumps(data, separators=(",", ":")).encode()
 

@@ -14,11 +14,17 @@ from octathlon.match.messages import CallFailure, CallId, Halted, Journaled, Sch
 
 FRAMING_TOKENS = 500
 _MOST_TOKENS_PER_IMAGE = 50_000
-_quoted = functools.lru_cache(maxsize=1024)(json.dumps)  # The system prompt is most of a request, and repeats.
 
 Send = Callable[[Request], Awaitable[Reply]]
 ReplySource = Callable[[int, Request], Awaitable[Reply]]
 """Answers a request made during a seat's nth decision."""
+
+
+@functools.lru_cache(maxsize=1024)
+def _opening(system: str) -> tuple["hashlib._Hash", int]:
+    """The hash and the size of a request as far as its system prompt, which is most of it, and repeats."""
+    content = f"[{json.dumps(system)}, ".encode()
+    return hashlib.sha256(content), len(content)
 
 
 class MatchReplies:
@@ -44,15 +50,17 @@ class MatchReplies:
     def lost_usd(self) -> float:
         return round(self._unanswered_usd + sum(reply.cost_usd or 0.0 for reply in self.unused.values()), 10)
 
-    def call_id(self, player: str, seat: int, decision: int, content: bytes) -> CallId:
-        key = f"{seat}/{decision}/{hashlib.sha256(content).hexdigest()[:16]}"
+    def call_id(self, player: str, seat: int, decision: int, content_hash: str) -> CallId:
+        key = f"{seat}/{decision}/{content_hash[:16]}"
         self._asked[key] += 1
         return CallId(self._match_id, player, f"{key}/{self._asked[key]}")
 
     def source(self, player: str, client: Client, seat: int) -> ReplySource:
-        def reply(decision: int, request: Request) -> Awaitable[Reply]:
+        """For our own agent, which never stops waiting for a call."""
+
+        async def reply(decision: int, request: Request) -> Reply:
             call, most_input_tokens = self.identify(player, seat, decision, request)
-            return self.answer(call, client.complete, request, most_input_tokens)
+            return self._journaled(call) or await self._call(call, client.complete, request, most_input_tokens)
 
         return reply
 
@@ -61,22 +69,18 @@ class MatchReplies:
     ) -> tuple[CallId, int]:
         """The call's id, and the most tokens that its request can have. `route` sets apart the ways of sending it."""
         turns = json.dumps([(message.role, message.text) for message in request.messages])
-        content = f"[{_quoted(request.system)}, {turns}, {json.dumps(request.schema)}]".encode()
+        rest = f"{turns}, {json.dumps(request.schema)}]".encode()
         images = [message.png for message in request.messages if message.png]
-        call = self.call_id(player, seat, decision, b"".join([content, *images, route]))
+        opening, size = _opening(request.system)
+        whole = opening.copy()
+        whole.update(b"".join([rest, *images, route]))
+        call = self.call_id(player, seat, decision, whole.hexdigest())
         # No tokenizer makes more than one token of a byte.
-        return call, len(content) + FRAMING_TOKENS + len(images) * _MOST_TOKENS_PER_IMAGE
+        return call, size + len(rest) + FRAMING_TOKENS + len(images) * _MOST_TOKENS_PER_IMAGE
 
     async def answer(self, call: CallId, send: Send, request: Request, most_input_tokens: int) -> Reply:
-        decision = call.key.rsplit("/", 2)[0]  # With its seat.
-        # A retry's hash covers the reason given, which an earlier reader may have worded otherwise.
-        if (key := self._retries.pop(decision, None) or call.key) in self.unused:
-            self.used.append(key)
-            if key not in self._readings:
-                return self.unused.pop(key)
-            if self._readings[key] is None:
-                self._retries[decision] = next_try(key, self._saved)
-            return ReadEarlier(**vars(self.unused.pop(key)), read_as=self._readings[key])
+        if saved := self._journaled(call):
+            return saved
         if self._over:
             raise Halted("interrupted", "the match is over")
         # An agent may stop waiting. Its call still has to be journaled, and to give back its place and reservation.
@@ -101,6 +105,18 @@ class MatchReplies:
         for calling in left:
             calling.cancel()
         await asyncio.gather(*left, return_exceptions=True)
+
+    def _journaled(self, call: CallId) -> Reply | None:
+        decision = call.key.rsplit("/", 2)[0]  # With its seat.
+        # A retry's hash covers the reason given, which an earlier reader may have worded otherwise.
+        if (key := self._retries.pop(decision, None) or call.key) not in self.unused:
+            return None
+        self.used.append(key)
+        if key not in self._readings:
+            return self.unused.pop(key)
+        if self._readings[key] is None:
+            self._retries[decision] = next_try(key, self._saved)
+        return ReadEarlier(**vars(self.unused.pop(key)), read_as=self._readings[key])
 
     async def _call(self, call: CallId, send: Send, request: Request, most_input_tokens: int) -> Reply:
         while True:

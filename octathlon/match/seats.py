@@ -1,5 +1,6 @@
 """The kinds of `SeatDriver`: a game's scripted player, a user's class, an agent with its model, and a human."""
 
+import hashlib
 import inspect
 import json
 import time
@@ -154,7 +155,8 @@ class HumanSeat:
 
     def __call__(self, decision: Decision) -> Step | Awaitable[Step]:
         self._decisions += 1
-        call = self._replies.call_id(self._key, self._seat.index, self._decisions, describe(decision).encode())
+        asked = hashlib.sha256(describe(decision).encode()).hexdigest()
+        call = self._replies.call_id(self._key, self._seat.index, self._decisions, asked)
         if reply := self._replies.unused.pop(call.key, None):
             return self._step(decision, reply)
         # A terminal holds up the event loop here. No model is left hanging: seats asked together start afterwards.

@@ -13,6 +13,7 @@ import yaml
 from pydantic import Field
 
 import games
+from agent_eval.records.scan import MatchFiles, files_below
 from agent_manager.config import YAML_SUFFIXES, LLMConfig, anchored_keys, folded_keys, user_path
 from games import InputError, Settings
 from games._common.errors import brief, unknown
@@ -70,7 +71,7 @@ class TaskFile:
 
 
 def yaml_below(folder: Path) -> list[Path]:
-    files = sorted(p for p in folder.rglob("*") if p.suffix.lower() in YAML_SUFFIXES and not p.name.startswith("."))
+    files = sorted(path for path in files_below(folder, YAML_SUFFIXES, MatchFiles()) if not path.name.startswith("."))
     if not files:
         raise InputError(f"{folder}: holds no task files. Name a .yaml file, or a folder of them.")
     return files

@@ -51,6 +51,7 @@ def test_matches_behind_a_link_are_found_by_every_command(octathlon, server, lin
     assert len(octathlon.matches()) == 1
     assert len(octathlon.rows("disk")) == 2
     assert "tricks" in octathlon("rate").out
+    assert "1 was already there" in octathlon("run output").out
     shown = WatchedFolder(octathlon.folder / "output").contents
     assert (shown.matches, len(shown.damaged)) == ({}, 1)
     assert "outside the folder" in shown.damaged[0] and str(disk) not in shown.damaged[0]
