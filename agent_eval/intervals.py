@@ -1,6 +1,9 @@
 """A 95% interval, and its multiplier."""
 
+import math
 from bisect import bisect
+from collections.abc import Sequence
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 NORMAL = 1.95996
@@ -22,3 +25,11 @@ class Interval(NamedTuple):
     mean: float
     low: float
     high: float
+
+
+def mean_points(points: Sequence[float]) -> Interval:
+    """For points from 0 to 1 on each seed. An imaginary win and loss keep an unbroken run from looking exact."""
+    padded = [*points, 0.0, 1.0]
+    centre, margin = fmean(padded), t_95(len(points) - 1) * stdev(padded) / math.sqrt(len(padded))
+    mean = fmean(points)
+    return Interval(mean, min(mean, max(0.0, centre - margin)), max(mean, min(1.0, centre + margin)))

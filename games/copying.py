@@ -39,6 +39,27 @@ def independent_copy(original: T) -> T:
     return cast(T, _Reader(stream, writer.shared).load())
 
 
+def portable_pickle(original: object) -> bytes:
+    """For another process, in which constants are again the very objects of their modules. Raises `PicklingError`."""
+    import cloudpickle  # type: ignore[import-untyped]
+
+    class Writer(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, item: Any) -> Any:
+            kind: type = type(item)
+            if kind is object:
+                raise pickle.PicklingError("a bare object() would lose its identity")
+            if id(item) in _constants(kind) and kind.__module__ != "__main__":
+                return _constant, (kind, list(_constants(kind)).index(id(item)))
+            return super().reducer_override(item)
+
+    stream = io.BytesIO()
+    try:
+        Writer(stream).dump(original)
+    except TypeError as error:
+        raise pickle.PicklingError(str(error)) from error
+    return stream.getvalue()
+
+
 def reachable(root: object) -> Iterator[object]:
     """Each object that `root` holds, however deeply, short of classes, settings and constants."""
     met, waiting = {id(root)}, [root]
@@ -81,6 +102,10 @@ def _constants(kind: type) -> dict[int, object]:
             members = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
             found += [value, *members]
     return {id(item): item for item in found if type(item) is kind}
+
+
+def _constant(kind: type, index: int) -> object:
+    return list(_constants(kind).values())[index]
 
 
 def _shared(index: int) -> object:

@@ -9,7 +9,7 @@ from typing import Protocol, cast
 from games._common.errors import IllegalMove, unknown
 from games._common.settings import fold
 from games.forms import Answer, Decision, Move, Text
-from games.game import AnyGame, Snapshot
+from games.game import AnyGame, Snapshot, Table
 from games.search import best_option
 
 TRIES = 3
@@ -144,6 +144,11 @@ class PlainExpert:
             return standing.scores[index], steps
         own = standing.ranks[index]
         return sum((own < rank) + (own == rank) / 2 for rank in rivals) / len(rivals), steps
+
+
+def has_expert(game: type[AnyGame], table: Table) -> bool:
+    """The plain one needs copies of the game, which an outside engine cannot give."""
+    return EXPERT in game.bots or (game.has_expert and not table.external)
 
 
 def scripted_name(game: type[AnyGame], name: str) -> str | None:

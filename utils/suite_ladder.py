@@ -7,9 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from agent_eval.records.trajectory import Summary
-from octathlon.match.loop import play, started
-from octathlon.match.recorder import Recorder
-from octathlon.match.seats import ScriptedSeat
+from octathlon.audit.scene_play import scripted_match
 from octathlon.tasks.players import player_named
 from octathlon.tasks.suites import Suite
 from octathlon.tasks.task import MatchSpec, Overrides
@@ -55,13 +53,4 @@ def _specs_of_seed(suite: Suite, game: str, player: str, seed: int) -> Iterator[
 
 
 def _summary(spec: MatchSpec) -> Summary:
-    return asyncio.run(_played(spec))
-
-
-async def _played(spec: MatchSpec) -> Summary:
-    async with started(spec.game, spec.seed, spec.settings) as game:
-        players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
-        recorder = Recorder(game, with_frames=False)
-        await play(game, [ScriptedSeat(game, i, str(p.script), p.latency) for i, p in enumerate(players)], recorder)
-        seated = [(who.entrant, who.evaluated) for who in players]
-        return recorder.trajectory(spec.match_id, seated, spec.on_invalid).summary
+    return asyncio.run(scripted_match(spec))

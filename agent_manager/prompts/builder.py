@@ -49,7 +49,7 @@ class PromptOptions(Protocol):
 
 
 def request_for(seat: Seat, decision: Decision, options: PromptOptions, own_notes: str = "") -> Request:
-    """The first request for `decision`: what `seat` knows and its `own_notes`, in the prompt that `options` describe."""
+    """The first request for `decision`: what `seat` knows and its `own_notes`, in the prompt that `options` give."""
     system, user = template.parts_for(seat.game_name, options.template_for(seat.game_name))
     hints = seat.hints() if options.hints else ""
     log = seat.log(seat.log_lines if options.history is None else options.history)

@@ -186,6 +186,20 @@ def _training_commands(command: _NewCommand) -> None:
     ladder.add_argument("--scale", metavar="NAME", help="the bots' ratings, in place of the standard suite's")
     _run_options(ladder, "the most on one rung, after which it is undecided (default: 300)")
 
+    audit = command("audit", "hunt for policies that understand nothing and still do well")
+    add = audit.add_argument
+    add("games", nargs="+", metavar="GAME", help="games by name, or `all`")
+    add("--suite", default="lite-v1", metavar="NAME", help="whose scenes are played (default: %(default)s)")
+    add("--budget", type=_number(int, 1, 10**6), metavar="N", help="matches for each scene's search (default: 2,000)")
+    add("--seeds", type=_number(int, 2, 10**4), default=20, metavar="N", help="to confirm on (default: %(default)s)")
+    add("--seed", type=_number(int, 0, 999), default=0, metavar="S", help="another one gives another search")
+    add("--opponent", default="bot", metavar="PLAYER", help="the scripted player that the search plays (default: bot)")
+    add("--latency", type=_number(float, 0, 3600), metavar="X", help="in real time, seconds in place of the suite's")
+    add("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="a game setting")
+    add("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped one")
+    add("--workers", type=_number(int, 1, 256), metavar="N", help="processes (default: one for each core, up to 8)")
+    add("--format", choices=["text", "markdown", "latex"], default="text", type=str.lower)
+
     learn = command("learn", "play a model with and without memory, and show its learning curve")
     learn.add_argument("game", help="a game's name")
     learn.add_argument("--players", nargs="+", required=True, metavar="PLAYER", help="the model, then its opponents")

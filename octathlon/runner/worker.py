@@ -8,8 +8,10 @@ from agent_eval.records.files import encode
 from agent_manager.providers import Client, connect
 from games import InputError
 from games.game import AnyGame
+from games.players import EXPERT
 from octathlon.match.custom_seat import CustomAgentSeat
 from octathlon.match.earlier_readings import Readings, Rehearsal, recovered
+from octathlon.match.expert_seat import Compute, ExpertSeat
 from octathlon.match.loop import SeatDriver, on_engine, play, started
 from octathlon.match.messages import Finished, Halted, Journaled, Scheduler
 from octathlon.match.recorder import Recorder
@@ -17,6 +19,7 @@ from octathlon.match.replies import MatchReplies
 from octathlon.match.seats import AgentSeat, ClassSeat, HumanPlayer, HumanSeat, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
 from octathlon.reports.transcript import transcript
+from octathlon.runner.compute import ComputePool
 from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.task import MatchSpec
 
@@ -26,6 +29,7 @@ class Worker:
         self._scheduler = scheduler
         self._human = human
         self._clients: dict[str, Client] = {}
+        self._compute = ComputePool(1)
 
     async def play(self, spec: MatchSpec, journaled: Journaled) -> Finished:
         """Play from the start; journaled replies stand in for calls already made. Raises only `Halted`."""
@@ -42,6 +46,7 @@ class Worker:
     async def close(self) -> None:
         for client in self._clients.values():
             await client.aclose()
+        await self._compute.close()
 
     async def _earlier_readings(self, spec: MatchSpec, journaled: Journaled) -> Readings:
         earlier = {key: journaled.replies[key] for key in journaled.read_earlier}
@@ -91,6 +96,8 @@ class Worker:
     def _driver(
         self, game: AnyGame, seat: int, who: PlayerSpec, spec: MatchSpec, replies: MatchReplies, recorder: Recorder
     ) -> SeatDriver:
+        if who.script == EXPERT:
+            return ExpertSeat(game, seat, who.latency, self._for_searches)
         if who.script:
             return ScriptedSeat(game, seat, who.script, who.latency)
         if who.config:
@@ -105,6 +112,10 @@ class Worker:
         human = HumanSeat(game, seat, who.key, who.latency, replies, self._human)
         recorder.watchers.append(human.watch)
         return human
+
+    def _for_searches(self) -> Compute | None:
+        """Among scripted players alone, a search keeps nobody waiting."""
+        return self._compute.call if self._clients else None
 
     def _client(self, who: PlayerSpec) -> Client:
         """Made as a match starts, since loading an SDK would hold up the calls being timed."""

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
@@ -11,6 +11,7 @@ from agent_eval.ratings.sequential import Finding, judge, points_of, seeds_neede
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games.game import AnyGame
+from games.players import EXPERT, has_expert
 from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.suites import Suite, SuiteScene
 from octathlon.tasks.task import Overrides, Task
@@ -29,7 +30,7 @@ class Rung:
     task: Task
     """As long as the cap allows."""
     harder: bool = False
-    """It is played under one of the game's harder settings."""
+    """It is above `bot`, where the scale has no rating: the game's `expert`, or one of its harder settings."""
     points: list[float] = field(default_factory=list)
     """The player's, on each seed that is finished."""
     summaries: list[Summary] = field(default_factory=list)
@@ -68,18 +69,20 @@ class Rung:
                 return
             matches = [summary for summary in found if summary]
             self.summaries += matches
-            self.points.append(self._points(matches))
+            self.points.append(seed_points(matches, self.player))
             if self.over and self.finding.verdict == "undecided":
                 self.seeds_asked += seeds_needed(self.points)
 
     def of_seeds(self, seeds: int) -> Task:
         return replace(self.task, matches=min(seeds, self.most_seeds) * len(self.task.lineups))
 
-    def _points(self, matches: list[Summary]) -> float:
-        if len(matches) == 2 and len(matches[0].seats) == 1:  # Each played the seed alone, the player first.
-            ours, theirs = (math.inf if match.forfeited == 0 else -match.seats[0].score for match in matches)
-            return points_against(ours, theirs)
-        return fmean(points_of(match, self.player) for match in matches)
+
+def seed_points(matches: Sequence[Summary], player: str) -> float:
+    """From 0 to 1, what the entrant with this key took from its opponent in the matches of one seed."""
+    if len(matches) == 2 and len(matches[0].seats) == 1:  # Each played the seed alone, the player first.
+        ours, theirs = (math.inf if match.forfeited == 0 else -match.seats[0].score for match in matches)
+        return points_against(ours, theirs)
+    return fmean(points_of(match, player) for match in matches)
 
 
 class Climb:
@@ -131,6 +134,8 @@ def _rungs(player: PlayerSpec, game: type[AnyGame], overrides: Overrides) -> Ite
 
     for opponent in OPPONENTS:
         yield rung(opponent, against(opponent, overrides))
+    if has_expert(game, against(OPPONENTS[-1], overrides).table):
+        yield rung(EXPERT, against(EXPERT, overrides), harder=True)
     for changes in game.harder_settings:
         settings = {**overrides.settings, **{f"{game.name}.{key}": value for key, value in changes.items()}}
         task = against(OPPONENTS[-1], replace(overrides, settings=settings))

@@ -12,6 +12,7 @@ from games import InputError, Settings, Table
 from games._common.errors import unknown
 from games._common.settings import fold
 from games.game import AnyGame
+from games.players import EXPERT, has_expert
 from octathlon.files import safe_name
 from octathlon.tasks.players import PlayerSpec
 
@@ -65,6 +66,8 @@ class Task:
                 raise InputError(f"two different players are called {who.label!r}. Give each a `label`.")
         if not any(who.evaluated for who in self.players):
             raise InputError("no player is evaluated. Set `evaluated: true` on at least one.")
+        if any(who.script == EXPERT for who in self.players) and not has_expert(self.game_type, self.table):
+            raise InputError(f"{EXPERT} cannot search {self.game} on the engine {self.table.engine!r}. Name bot.")
         _ = self.lineups
 
     @property

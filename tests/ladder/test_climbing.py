@@ -3,6 +3,7 @@ import re
 import pytest
 
 import games
+from games.players import RandomPlayer
 from tests.toy_games import Tug
 from utils.loopback import BAD_KEY, Loopback
 
@@ -70,10 +71,11 @@ def test_a_scripted_player_stops_at_its_own_rung(octathlon):
     assert verdicts(octathlon(f"{TUG} random")) == {"random": "itself"}
 
 
-def test_harder_settings_are_rungs_above_the_bot(octathlon, monkeypatch):
-    monkeypatch.setattr(Tug, "bots", {"bot": games.players.RandomPlayer, "strong": Tug.bots["bot"]})
+def test_the_expert_and_then_harder_settings_are_rungs_above_the_bot(octathlon, monkeypatch):
+    monkeypatch.setattr(Tug, "bots", {"bot": RandomPlayer, "expert": RandomPlayer, "strong": Tug.bots["bot"]})
     monkeypatch.setattr(Tug, "harder_settings", ({"rounds": 9},))
-    assert verdicts(octathlon(f"{TUG} strong"))["rounds=9"] == "passed"
+    climbed = list(verdicts(octathlon(f"{TUG} strong")).items())
+    assert climbed[-3:] == [("bot", "passed"), ("expert", "passed"), ("rounds=9", "passed")]
     assert sum(match.summary.settings["rounds"] == 9 for match in octathlon.matches()) == 10
 
 

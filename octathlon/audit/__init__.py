@@ -1,0 +1,1 @@
+"""Hunts for policies that understand nothing and still do well."""
