@@ -1,10 +1,12 @@
 """What the games' benchmarks share: a match among scripted players without the runner, and means over matches."""
 
-from collections.abc import Mapping, Sequence
-from statistics import fmean
+import math
+import time
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean, stdev
 from typing import TypeVar, cast
 
-from games import Move, Player, Seat
+from games import Decision, Move, Player, Seat
 from games.game import AnyGame
 from games.players import scripted_player
 
@@ -39,3 +41,28 @@ def means(rows: Sequence[Figures]) -> dict[str, float]:
 
 def show(title: str, figures: Mapping[str, float]) -> None:
     print(f"{title}:", ", ".join(f"{name} {value:.3f}" for name, value in figures.items()), flush=True)
+
+
+class Timed:
+    """A player that adds the CPU seconds of each of its decisions to a list."""
+
+    def __init__(self, player: Player, seconds: list[float]) -> None:
+        self._player, self._seconds = player, seconds
+
+    def decide(self, seat: Seat, decision: Decision) -> Move:
+        started = time.process_time()
+        move = cast(Move, self._player.decide(seat, decision))
+        self._seconds.append(time.process_time() - started)
+        return move
+
+
+def points_from_bot(game: AnyGame, new_player: Callable[[], Player]) -> float:
+    """The percentage that a player takes from `bot` over both seats of a new two-player `game`."""
+    first = play_out(game.clone(), [new_player(), "bot"]).result().outcomes[0]
+    second = play_out(game.clone(), ["bot", new_player()]).result().outcomes[1]
+    return fmean({"win": 100, "draw": 50, "loss": 0}[outcome] for outcome in (first, second))
+
+
+def interval(samples: Sequence[float]) -> str:
+    """The mean, with its 95% interval."""
+    return f"{fmean(samples):.1f} ± {1.96 * stdev(samples) / math.sqrt(len(samples)):.1f}"

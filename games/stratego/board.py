@@ -98,6 +98,11 @@ def seen_by(seat: int | None, piece: Piece) -> Piece:
     return PIECES[piece.seat, NO_RANK, piece.mark]
 
 
+def distance(one: int, other: int) -> int:
+    """In steps, as if there were no lakes."""
+    return abs(one // 10 - other // 10) + abs(one % 10 - other % 10)
+
+
 def fight(attacker: int, defender: int) -> int:
     """1 if the attacker wins, -1 if the defender does, and 0 if both fall."""
     if (attacker, defender) in ((MINER, BOMB), (SPY, MARSHAL)):

@@ -23,9 +23,10 @@ from games.stratego.board import (
     SPY,
     UNMOVED,
     Army,
+    distance,
     fight,
 )
-from games.stratego.knowledge import DECODED, StrategoSnapshot, revealed, unrevealed
+from games.stratego.knowledge import DECODED, StrategoSnapshot, army_in, revealed, unrevealed
 
 Odds = tuple[tuple[int, float], ...]
 """The chance of each rank that a piece may have."""
@@ -46,14 +47,10 @@ class Bot:
     def decide(self, seat: Seat, decision: Decision) -> Move:
         known = cast(StrategoSnapshot, seat.snapshot())
         if known["placing"]:
-            return placement.as_answer(setups.generated(_army(known, seat.index), seat.index, seat.rng), seat.index)
+            return placement.as_answer(setups.generated(army_in(known, seat.index), seat.index, seat.rng), seat.index)
         outlook = _Outlook(known, seat.index)
         options = cast(OneOf, decision.fields[0]).options
         return max(options, key=lambda label: outlook.value(*MOVES[label]) + seat.rng.random() * 0.05)
-
-
-def _army(known: StrategoSnapshot, seat: int) -> Army:
-    return {RANKS[symbol]: count for symbol, count in known["armies"][seat].items()}
 
 
 class _Outlook:
@@ -63,7 +60,7 @@ class _Outlook:
         self.seat, self.enemy = seat, 1 - seat
         self.board = [DECODED[code] for code in known["board"]]
         lost = [RANKS[symbol] for symbol in known["lost"][self.enemy]]
-        self.odds = self._odds(unrevealed(_army(known, self.enemy), lost, revealed(self.board, self.enemy)))
+        self.odds = self._odds(unrevealed(army_in(known, self.enemy), lost, revealed(self.board, self.enemy)))
         self.worth = _WORTH | ({SPY: 1} if MARSHAL in lost else {})
         # A chase or a stand-off ends in a draw, so the longer it lasts the more an attack is worth.
         self.impatience = (known["plies"] - known["last_fight"]) / min(known["max_quiet_plies"], 200)
@@ -126,7 +123,7 @@ class _Outlook:
             gain += 0.5 + 10 * self.impatience
         if square in NEIGHBOURS[self.home]:
             gain += _WORTH[FLAG] * sum(chance for other, chance in self.odds[square] if _FIGHTS[rank][other] >= 0)
-        elif gain > 0 and _distance(square, self.home) <= 4:
+        elif gain > 0 and distance(square, self.home) <= 4:
             gain += 8
         return gain
 
@@ -171,7 +168,3 @@ class _Outlook:
         target = self.board[square]
         runs = target.mark != UNMOVED and target.rank != BOMB
         return self._gain(rank, square) * (max(0.6 - 3 * self.impatience, 0.05) if runs else 1)
-
-
-def _distance(one: int, other: int) -> int:
-    return abs(one // 10 - other // 10) + abs(one % 10 - other % 10)

@@ -12,9 +12,11 @@ from games.result import Result
 from games.stratego import drawing, placement, refusals, rulebook, setups, view
 from games.stratego.board import ARMIES, BOMB, NAMES, starting_board
 from games.stratego.bot import Bot
+from games.stratego.expert.player import Expert
 from games.stratego.knowledge import StrategoSnapshot, known_to, worded
 from games.stratego.settings import StrategoSettings
 from games.stratego.state import State
+from games.stratego.tricks import Charge, Rampage, Stall
 
 SEATS = (0, 1)
 _PIECES = dict.fromkeys(NAMES, 1)
@@ -27,7 +29,8 @@ class Stratego(Game[StrategoSettings]):
     title = "Stratego"
     version = 1
     settings_type = StrategoSettings
-    bots: ClassVar[Mapping[str, Callable[[], Player]]] = {"bot": Bot}
+    bots: ClassVar[Mapping[str, Callable[[], Player]]] = {"bot": Bot, "expert": Expert}
+    tricks: ClassVar[Mapping[str, Callable[[], Player]]] = {"charge": Charge, "rampage": Rampage, "stall": Stall}
     metric_definitions: ClassVar[Mapping[str, Metric]] = {
         "PCR": Metric("The seat's share of the pieces on the board."),
         "PCS": Metric("Its share of the material on the board, each piece counting its rank from 1 to 10."),

@@ -51,6 +51,11 @@ def known_to(state: State, armies: Sequence[Army], seat: int | None, *, placing:
     }
 
 
+def army_in(known: StrategoSnapshot, seat: int) -> Army:
+    """The army with which a seat started."""
+    return {RANKS[symbol]: count for symbol, count in known["armies"][seat].items()}
+
+
 def revealed(board: Sequence[Piece], seat: int) -> list[int]:
     return [piece.rank for piece in board if piece.seat == seat and piece.mark == REVEALED]
 
