@@ -2,6 +2,7 @@
 
 import difflib
 import functools
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -56,55 +57,44 @@ def _is_remark(key: str) -> bool:
 
 
 def remark_in(members: Mapping[str, Loose], name: str) -> str:
-    """The text under this key, without reasoning."""
+    """The text under this key, without reasoning. A list or an object is kept as JSON."""
     text = next((value for key, value in members.items() if _key(key) == _key(name)), None)
+    text = json.dumps(text, ensure_ascii=False) if text and isinstance(text, list | dict) else text
     return encodable(spoken(text)) if isinstance(text, str) else ""
 
 
 def _field_for(decision: Decision, key: str) -> Field | None:
-    for field in decision.fields:
-        if field.name == key:
-            return field
     alike = [field for field in decision.fields if _key(field.name) == _key(key)]
-    return alike[0] if len(alike) == 1 else None
+    return next((field for field in alike if field.name == key or len(alike) == 1), None)
 
 
 def _unwrapped(decision: Decision, members: Mapping[str, Loose]) -> Mapping[str, Loose]:
     """`{"answer": {...}}` is read as what it wraps."""
-    inner: dict[str, Loose] = {}
-    outer: dict[str, Loose] = {}
-    for key, value in members.items():
-        if isinstance(value, dict) and _key(key) in _WRAPPERS and _field_for(decision, key) is None:
-            inner |= value
-        else:
-            outer[key] = value
-    if len(inner) + len(outer) > MAX_KEYS:
+    if len(members) + sum(len(value) for value in members.values() if isinstance(value, dict)) > MAX_KEYS:
         raise OverLimit(f"Its JSON has more than {MAX_KEYS} keys.")
-    return inner | outer
+    own = {key for key in members if _key(key) not in _WRAPPERS or _field_for(decision, key)}
+    wrapped = {key: value for key, value in members.items() if key not in own and isinstance(value, dict)}
+    inner = {key: value for wrapper in wrapped.values() for key, value in wrapper.items()}
+    return inner | {key: value for key, value in members.items() if key not in wrapped}
 
 
 def given_in(decision: Decision, members: Mapping[str, Loose]) -> dict[str, Loose]:
+    """The values that an object gives, by field. A lone field goes by other names too."""
     members = _unwrapped(decision, members)
     given = {field.name: value for key, value in members.items() if (field := _field_for(decision, key))}
-    if len(decision.fields) == 1:
-        for key, value in members.items():
-            alias = _key(key) in _LONE_FIELD and not given
-            if alias or (_key(key).startswith("final") and _key(key) in _LONE_FIELD):
-                given = {decision.fields[0].name: value}
-    return given or _under_its_kind(decision, members)
-
-
-def _under_its_kind(decision: Decision, members: Mapping[str, Loose]) -> dict[str, Loose]:
-    """A lone choice under the game's own word for the decision, as in `{"bid": 3}`.
-
-    Only labels count. In `{"pay": 3}` or `{"discard": 2}`, the number may as well be an amount as an option's.
-    """
-    if not decision.kind or len(decision.fields) != 1 or isinstance(field := decision.fields[0], Text):
-        return {}
+    if len(decision.fields) != 1:
+        return given
+    [lone] = decision.fields
     for key, value in members.items():
-        if _key(key) == _key(decision.kind) and not (is_numbered(field) and _BARE_NUMBER.search(str(value))):
-            return {field.name: value}
-    return {}
+        by_kind = decision.kind and _key(key) == _key(decision.kind) and _is_no_amount(lone, value)
+        if (by_kind or _key(key) in _LONE_FIELD) and (not given or _key(key).startswith("final")):
+            given = {lone.name: value}
+    return given
+
+
+def _is_no_amount(field: Field, value: Loose) -> bool:
+    """Under the decision's kind only labels count, as in `{"bid": 3}`. In `{"pay": 3}` the number may be an amount."""
+    return not isinstance(field, Text) and not (is_numbered(field) and _BARE_NUMBER.search(str(value)))
 
 
 def filled(decision: Decision, members: Mapping[str, Loose]) -> Reading:
@@ -123,16 +113,14 @@ def filled(decision: Decision, members: Mapping[str, Loose]) -> Reading:
         if strays and field.name in left_out:
             continue
         try:
-            legal[field.name] = _value(field, given[field.name]) if field.name in given else _default(field)
+            legal[field.name] = _value(field, given.get(field.name))
         except IllegalMove as error:
             problems.append(str(error))
             fault = "ambiguous" if isinstance(error, Ambiguous) else fault
     if problems:
         more = len(problems) - _MAX_NAMED
         reason = " ".join(problems[:_MAX_NAMED]) + (f" And {more} more." if more > 0 else "")
-        if not given:
-            return Reading(None, explanation, "unreadable", reason)
-        return Reading(None, explanation, fault, reason, partial=legal)
+        return Reading(None, explanation, fault if given else "unreadable", reason, legal if given else None)
     try:
         return Reading(decision.checked(legal), explanation)
     except IllegalMove as error:
@@ -149,15 +137,11 @@ def _no_such_field(key: str, left_out: Sequence[str]) -> str:
     return f"There is no field {brief(key)}: drop it, or use {'one of ' if len(left_out) > 1 else ''}{names}."
 
 
-def _default(field: Field) -> Value:
-    if field.default is None:
-        raise IllegalMove(f"The field {field.name!r} is missing.")
-    return field.default
-
-
 def _value(field: Field, value: Loose) -> Value:
     if field.default is not None and (value is None or (isinstance(field, OneOf) and value == "")):
         return field.default
+    if value is None:
+        raise IllegalMove(f"The field {field.name!r} is missing.")
     if isinstance(field, Text):
         return field.checked(encodable(spoken(value)) if isinstance(value, str) else value)
     labels = Labels(field)
@@ -172,10 +156,8 @@ def _value(field: Field, value: Loose) -> Value:
 
 
 def _label(labels: Labels, value: Loose) -> str:
-    if isinstance(value, bool):
-        value = "yes" if value else "no"
-        if not labels.whole(value):
-            raise IllegalMove(f"{labels.field.name!r} needs one of its options, not true or false.")
+    if isinstance(value, bool) and labels.whole(word := "yes" if value else "no"):
+        value = word
     if not isinstance(value, str):
         raise IllegalMove(f"{labels.field.name!r} needs an option's number or label.")
     return labels.read(spoken(value))

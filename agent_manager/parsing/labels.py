@@ -4,6 +4,7 @@ import functools
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Set
 from itertools import islice
 
 from games import IllegalMove, OneOf, SeveralOf
@@ -15,7 +16,8 @@ _MAX_BREAKS = 12
 
 NEGATION = r"\b(?:not|never|cannot|avoid\w*|reject\w*|than|instead of|except|keep\w*)\b|n['\u2019]t\b"
 RETRACTION = (
-    r"\b(?:no,? wait|wait(?=[,.!:])|actually|second thoughts?|my mind|scratch that|correction|i meant?|or rather)\b"
+    r"\b(?:no,? wait|(?:wait|sorry|oops|hold on)(?=[,.!:])|actually|second thoughts?|my (?:mind|mistake)|correction"
+    r"|i meant?|(?:scratch|ignore|disregard) (?:that|the above)|take (?:that|it) back|or rather)\b"
 )
 
 _WORD = re.compile(r"(?<!\S)[+-]\d+|\d+|[^\W\d_]+")
@@ -32,8 +34,7 @@ _OPPOSITES = frozenset(
     {"no", "not", "t", "never", "nothing", "none", "without", "skip", "stop", "done", "end", "decline", "refuse"}
 )
 _NAME = re.compile(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)*")
-_CLAUSE_END = re.compile(r"[,;!?\n]|\.(?!\d)| (?=instead\b(?! of)|because\b|it is\b|\w+ (?:be )?(?:better|best)\b)")
-_SET_ASIDE = re.compile(rf"(?:{NEGATION}|\bover\b)[\s:]+(?:\w+ )?(?:an? |the )?\w+(?-i:(?: [A-Z]\w+)*)", re.I)
+SET_ASIDE = re.compile(rf"(?:{NEGATION}|\bover\b)[\s:]+(?:\w+ )?(?:an? |the )?\w+(?-i:(?: [A-Z]\w+)*)", re.I)
 # A number may be an option's unless it plainly counts something: it has a sign, a unit or a measure, or numbers a list.
 _NUMBER = re.compile(
     r"""(?:option|choice|move|number|\#)\ ?(?P<named>[0-9]{1,4})\b
@@ -78,10 +79,8 @@ class Labels:
         spellings: dict[str, set[str]] = defaultdict(set)
         for label, words in self._words.items():
             spellings[_joined(words)].add(label)
-        for label, note in (self.field.notes or {}).items():
-            if label in self._words:
-                spellings.setdefault(_joined(self._split(f"{label} {note}")), {label})
-        return spellings
+        notes = (self.field.notes or {}).items()
+        return {_joined(self._split(f"{one} {note}")): {one} for one, note in notes if one in self._words} | spellings
 
     def read(self, written: str) -> str:
         """The label, or `IllegalMove` with the reason."""
@@ -128,28 +127,22 @@ class Labels:
         words = self._split(head)
         return any(words[:1] == own[:1] and len(words) <= len(own) + 1 for own in self._words.values() if len(own) > 1)
 
-    def rivals(self, chosen: set[str], remark: str, *, conclusions_only: bool = False) -> set[str]:
-        """The other options that a remark numbers or names; or only those spelled in full or ending a clause."""
-        if not (remark := _SET_ASIDE.sub(",", _DECORATION.sub("", remark)).strip()):
-            return set()
-        options, found = self.field.options, set[str]()
-        for number in _NUMBER.finditer(remark):
-            concludes = _CLAUSE_END.match(remark[number.end() : number.end() + 20] + "\n")
-            if (digits := number["named"] or number["bare"]) and (concludes or not conclusions_only):
-                place = int(digits)
-                found |= set(options[max(place - 1, 0) : place]) if is_numbered(self.field) else {digits} & {*options}
-        clauses = "".join(f" {' '.join(self._split(clause))} |" for clause in _CLAUSE_END.split(remark))
-        own = "|".join(f" {' '.join(self._split(label))} " for label in chosen)
-        for label, words in self._words.items():
-            names = [words, *([] if self.field.notation else map(self._split, _NAME.findall(label)))]
+    def mentioned(self, remark: str, beside: Set[str] = frozenset()) -> set[str]:
+        """The options that a remark numbers or names, unless to set them aside, `beside` those given."""
+        remark = SET_ASIDE.sub(",", _DECORATION.sub("", remark))
+        numbers = {number["named"] or number["bare"] for number in _NUMBER.finditer(remark)}
+        numbered = is_numbered(self.field)
+        found = {label for n, label in enumerate(self.field.options, 1) if (str(n) if numbered else label) in numbers}
+        said, own = self._spaced(remark), "|".join(map(self._spaced, beside))
+        for label in self._words:
             # A label such as `No` is also an everyday word, unless it has its capital.
-            if label.isdigit() or (label.lower() in _OPPOSITES and label not in remark):
-                continue
-            for name in names:
-                text, anywhere = f" {' '.join(name)} ", not conclusions_only or (name is words and len(words) > 1)
-                if text not in own and (text if anywhere else f"{text}|") in clauses:
-                    found.add(label)
-        return found - chosen
+            if not label.isdigit() and (label in remark or label.lower() not in _OPPOSITES):
+                names = map(self._spaced, [label, *([] if self.field.notation else _NAME.findall(label))])
+                found |= {label for name in names if name in said and name not in own}
+        return found - beside
+
+    def _spaced(self, text: str) -> str:
+        return f" {' '.join(self._split(text))} "
 
     def _split(self, text: str) -> Words:
         words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
@@ -175,7 +168,7 @@ class Labels:
         for gap in reversed(list(islice(_BREAK.finditer(text), _MAX_BREAKS))):
             head, tail = plain(text[: gap.start()]), text[gap.end() :]
             if len(found := self._named(head)) == 1 and self._split(head)[-1:] == self._words[min(found)][-1:]:
-                meant = found | self.rivals(found, tail)
+                meant = found | self.mentioned(tail, found)
                 return meant if len(meant) > 1 or self._comments_on(min(found), tail) else set()
         return set()
 
@@ -184,7 +177,7 @@ class Labels:
         own, words = self._words[label], self._split(tail)
         if _DOUBT.search(tail):
             return False
-        if words[:1] in (("because",), ("since",)) or (len(words) < 3 and self.rivals(set(), tail) == {label}):
+        if words[:1] in (("because",), ("since",)) or (len(words) < 3 and self.mentioned(tail) == {label}):
             return True
         if words and set(words) <= set(self._split((self.field.notes or {}).get(label, ""))):
             return True
@@ -199,7 +192,7 @@ class Labels:
         named = self._named(rest) or self._explained(rest)
         if not rest or named == {label} or label in self._named(rest):
             return label
-        others = named or self.rivals({label}, rest)
+        others = named or self.mentioned(rest, {label})
         if not others and _BREAK.match(more) and not self.attempted(rest) and self._comments_on(label, rest):
             return label
         reason = f"Option {number} for {self.field.name!r} is {label!r}, not {brief(rest)}. Give just one."

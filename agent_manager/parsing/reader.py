@@ -4,20 +4,17 @@ import re
 from contextlib import suppress
 
 from agent_manager.parsing.fields import REMARKS, Reading, filled, given_in, is_attempt, remark_in
-from agent_manager.parsing.labels import RETRACTION, Labels
+from agent_manager.parsing.labels import Labels
 from agent_manager.parsing.loose_json import OverLimit
 from agent_manager.parsing.reasoning import JsonObject, pieces
+from agent_manager.parsing.remarks import rivals, takes_back
 from agent_manager.parsing.statements import Layout, Statement
 from games import Answer, Decision, Text
 
 __all__ = ["READER_VERSION", "Reading", "read_notes", "read_reply"]
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raised whenever a reply may be read otherwise than before. It is in no fingerprint."""
-
-_TAKEN_BACK = re.compile(rf"\A\W*but\b|(?:^|[.!?,] )\W{{0,3}}(?:\w+ ){{0,2}}(?:{RETRACTION})", re.I | re.M)
-_FINAL = re.compile(r"\W*(?:my |the )?final ", re.I)
-_EXPLAINED = re.compile(r"\W*(?:\w+ )?(?:explanation|reason|reasoning|why|analysis) ?[:\n]", re.I)
 
 
 def read_reply(decision: Decision, text: str) -> Reading:
@@ -67,44 +64,36 @@ def _final(decision: Decision, statements: list[Statement], text: str, choices: 
     """An answer that stands alone replaces those before it. Any other must agree with them all."""
     alone = [at for at, statement in enumerate(statements) if statement.standing == "alone"]
     if alone:  # After it, a line that only opens with an option is a remark like any other.
-        last, *rivals = (one for one in statements[alone[-1] :] if one.standing != "opens a line")
+        last, *others = (one for one in statements[alone[-1] :] if one.standing != "opens a line")
     else:
-        *rivals, last = statements
+        *others, last = statements
     reading = _stated(decision, last.value)
     if reading.answer is None:
         return reading
     if last.standing == "quoted":
         reason = "Its answer is only quoted in a sentence."
-    elif any(_stated(decision, rival.value).answer != reading.answer for rival in rivals):
+    elif any(_stated(decision, other.value).answer != reading.answer for other in others):
         reason = "It gives different answers, and marks none as final."
-    elif others := _others_pointed_at(reading.answer, last, text, choices):
-        reason = f"Beside its answer it points at {min(others)!r}."
-    elif _TAKEN_BACK.search(text[last.end :]):
-        reason = "It takes back its last answer and states no other."
     elif _is_split(decision, statements):
         reason = "Its last JSON object has none of the fields of the one before. Put all in one object."
-    else:
+    elif not (reason := _doubt(reading.answer, last, text, choices)):
         return reading
     return Reading(None, reading.explanation, "ambiguous", reason)
 
 
-def _others_pointed_at(answer: Answer, last: Statement, text: str, choices: list[Labels]) -> set[str]:
-    """By the remarks after the answer and, unless it is set apart, by the words that lead up to it."""
-    before, remarks = text[: last.end], text[last.end :]
+def _doubt(answer: Answer, last: Statement, text: str, choices: list[Labels]) -> str:
+    """What speaks against an answer: in the remarks after it and, unless it is set apart, in the words before it."""
+    before, after = text[: last.end], text[last.end :]
     line = before.rpartition("\n")[2]
     set_apart = last.standing == "alone" or (len(line) == 1 and isinstance(last.value, JsonObject))
     values = [answer[labels.field.name] for labels in choices]
     chosen = {label for value in values for label in ([value] if isinstance(value, str) else value)}
-    # An explanation may well mention other options. So may a first sentence that opens on the answer itself.
-    explains = len(choices) > 1 or bool(_EXPLAINED.match(remarks) or _FINAL.match(line))
-    first, *rest = re.split(r"(?<=[^\W\d])[.!?](?=\s)", remarks, maxsplit=1)
-    found: set[str] = set()
+    explaining = len(choices) > 1 or bool(re.match(r"\W*(?:my |the )?final ", line, re.I))
     for labels in choices:
-        on_the_answer = bool(labels.rivals(set(), first.partition(",")[0]) & chosen)
-        found |= labels.rivals(chosen, first, conclusions_only=explains or on_the_answer)
-        found |= labels.rivals(chosen, "".join(rest), conclusions_only=explains)
-        found |= labels.rivals(chosen, "" if set_apart else before, conclusions_only=True)
-    return found
+        others = rivals(after, labels, chosen, explaining=explaining)
+        if others := others or rivals("" if set_apart else before, labels, chosen, explaining=True):
+            return f"Beside its answer it points at {min(others)!r}."
+    return "It seems to take back its last answer, and states no other." if takes_back(after, choices, chosen) else ""
 
 
 def _is_split(decision: Decision, statements: list[Statement]) -> bool:

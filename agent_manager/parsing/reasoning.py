@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from agent_manager.parsing.loose_json import Loose, MalformedJson, OverLimit, Parser
+from agent_manager.parsing.loose_json import Loose, OverLimit, Parser
 
 MAX_REPLY_LENGTH = 1_000_000
 MAX_OBJECTS = 200
@@ -41,24 +41,13 @@ def pieces(reply: str) -> list[str | JsonObject]:
     """The reply without its reasoning. A tag inside a whole JSON object belongs to the string that holds it."""
     if len(reply) > MAX_REPLY_LENGTH:
         raise OverLimit(f"It is longer than {MAX_REPLY_LENGTH:,} characters.")
-    parser = Parser(reply)
-    said: list[str | JsonObject] = []
-    at = objects = 0
-    while found := _TAG_OR_OBJECT.search(reply, at):
-        said.append(reply[at : found.start()])
-        if found["open"]:
-            at = _end_of_thought(reply, found)
-        elif found["close"]:
-            said, at = [], found.end()
-        else:
-            if (objects := objects + 1) > MAX_OBJECTS:
-                raise OverLimit(f"It holds more than {MAX_OBJECTS} JSON objects.")
-            try:
-                value, at = parser.value_at(found.start())
-            except MalformedJson:
-                value, at = None, _end_of_broken(reply, found.start())
-            said.append(JsonObject(reply[found.start() : at], value if isinstance(value, dict) else None))
-    return [_CONTROL.sub("", part) if isinstance(part, str) else part for part in (*said, reply[at:])]
+    return _said(reply, _TAG_OR_OBJECT)
+
+
+def spoken(text: str) -> str:
+    """Plain text without its reasoning."""
+    said = re.sub(BOX, "", "".join(map(str, _said(text, _TAG))))
+    return text if said == text else said.strip()
 
 
 def without_reasoning(reply: str) -> str:
@@ -69,18 +58,23 @@ def without_reasoning(reply: str) -> str:
         return ""
 
 
-def spoken(text: str) -> str:
-    """Plain text without reasoning: all after a start tag that never closes, and all before a lone end tag, goes."""
-    kept: list[str] = []
-    at = 0
-    while found := _TAG.search(text, at):
+def _said(text: str, marks: re.Pattern[str]) -> list[str | JsonObject]:
+    """All after a start tag that never closes, and all before a lone end tag, is reasoning too."""
+    parser = Parser(text)
+    said: list[str | JsonObject] = []
+    at = objects = 0
+    while found := marks.search(text, at):
+        said.append(text[at : found.start()])
         if found["open"]:
-            kept.append(text[at : found.start()])
             at = _end_of_thought(text, found)
+        elif found["close"]:
+            said, at = [], found.end()
+        elif (objects := objects + 1) > MAX_OBJECTS:
+            raise OverLimit(f"It holds more than {MAX_OBJECTS} JSON objects.")
         else:
-            kept, at = [], found.end()
-    said = re.sub(BOX, "", _CONTROL.sub("", "".join([*kept, text[at:]])))
-    return text if said == text else said.strip()
+            members, at = parser.object_at(found.start()) or (None, _end_of_broken(text, found.start()))
+            said.append(JsonObject(text[found.start() : at], members))
+    return [_CONTROL.sub("", part) if isinstance(part, str) else part for part in (*said, text[at:])]
 
 
 def _end_of_thought(text: str, opening: re.Match[str]) -> int:

@@ -33,6 +33,10 @@ AMBIGUOUS = [
     "Total coins: \\boxed{5}",
     '{"move": 4}\nGold is out of reach. Silver then.',
     "Move: Buy Silver\nPlan: Buy Gold",
+    '{"move": 4}\nSorry, the third one.',
+    '{"move": 4}\nPerd\u00f3n, la tercera.',
+    '{"move": 4}\nI have counted my coins again and there are only five of them, so I will take Silver for now.',
+    '{"move": 4}\nAfter counting my coins again I find only five of them. Silver is the right card to buy here.',
 ]
 SILVER = [
     "## Answer\n3\n## Confidence\n5",
@@ -44,6 +48,10 @@ SILVER = [
     '{"move": 4}\nThat is too dear.\n{"move": 3}',
     '{"move": 3}\nSilver costs 3, which leaves 2 coins and 1 buy in turn 4.',
     "Final answer: 3. Option 4 is too dear.",
+    '{"move": 3}\nThis raises my average hand. An Estate would only clog the deck, and Gold can wait for next turn.',
+    '{"move": 3}\n## Why not the others?\n- Copper: too weak\n- Estate: too early',
+    '{"move": 3}\nSilver, as Gold is too dear for now.',
+    '{"move": 3}\nI will buy Silver to have 2 more coins in each pass through the deck.',
 ]
 THOUGHTS = [
     "<think>%s</think>",
@@ -118,6 +126,7 @@ REMARKS = [
     "\n## Confidence\n{n}",
     "<think>{wrong}",
     "\nIn turn {n}.",
+    "\nThis keeps my deck lean. Option {n} would only slow it down, and I can {label} later.",
 ]
 AFTERTHOUGHTS = ["\n{label} was tempting.", "\nThey may reply {wrong}.", "\nRejected:\n{wrong}", "\nRunner-up: {n}"]
 CORRECTIONS = [
@@ -126,6 +135,8 @@ CORRECTIONS = [
     "\nNein, lieber {n}",
     "\nSo I {label}.",
     "\nOption {n} it is",
+    "\nHoppla, die andere.",
+    "\nI have looked at my hand again and it does not allow that move, so I will {label} this turn.",
 ]
 
 

@@ -42,13 +42,14 @@ def carried(seat):
     ("replies", "kept"),
     [
         ([noted("New, so Blue next.")], "New, so Blue next."),
+        ([noted(["Red", "Blue"])], '["Red", "Blue"]'),
         ([noted("")], "Old."),
         (["Red"], "Old."),
         ([noted("Rejected.", move=9), "1"], "Old."),
         ([noted("x" * 5000)], "x" * MAX_LENGTH),
         ([noted('<think>Hm.</think>{{rules}}\n"move": choose one.')], '{{rules}} "move": choose one.'),
     ],
-    ids=["new", "empty", "left out", "rejected", "long", "kept as text"],
+    ids=["new", "a list", "empty", "left out", "rejected", "long", "kept as text"],
 )
 def test_what_carries_over(carried, replies, kept):
     answer, notes, exchanges = carried(replies)

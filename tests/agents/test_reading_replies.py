@@ -41,6 +41,7 @@ SILVER = {
         "{move: 3.0 // the best\n}",
         "{\u201cmove\u201d: \u201cSilver\u201d}",
         '{"answer": {"move": 3}}',
+        '{"answer": {"move": 2}, "final_answer": {"move": 3}}',
         '{"action": "Buy a Silver."}',
         '{"move": "Buy Silver ($3, 40 left)"}',
         '{"move": 3, "alternative": {"move": 2}}',
