@@ -1,17 +1,24 @@
 """The whole path with nothing faked: a task file, SmolLM2 behind llama-server, the saved match and its rating."""
 
+import asyncio
+import contextlib
 import csv
 import json
 import math
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+import aiohttp
 import openai
 import pytest
 import yaml
 
+from agent_manager import Message, ModelConfig, Request, connect
+from octathlon import load
 from utils.local_model import serving
+from utils.loopback import Events, Loopback
 from utils.model_cache import DownloadRefused, model_file, server_program
 
 pytestmark = pytest.mark.model
@@ -86,3 +93,49 @@ def test_a_real_model_plays_a_task_and_is_rated_beside_the_bots(api_url, tmp_pat
     elos = [float(row["elo"]) for row in ratings]
     assert all(map(math.isfinite, elos))
     assert elos == sorted(elos, reverse=True)
+
+
+@pytest.mark.parametrize("provider", ["llamacpp", "openai-responses", "anthropic"])
+def test_a_streamed_reply_is_the_reply_in_one_piece(api_url, provider):
+    request = Request("Answer briefly.", (Message("user", "What is the capital of France?"),))
+    settings = {"model_name": "smollm2", "provider": provider, "api_url": api_url, "api_key": "none"}
+    settings |= {"temperature": 0, "max_tokens": 12, "extra_body": {"cache_prompt": False}}
+
+    async def reply(stream):
+        async with contextlib.aclosing(connect(ModelConfig(**settings, stream=stream))) as client:
+            return await client.complete(request)
+
+    streamed, whole = asyncio.run(reply(True)), asyncio.run(reply(False))
+    assert "Paris" in streamed.text
+    for name in ("text", "stop", "input_tokens", "output_tokens", "dropped"):
+        assert getattr(streamed, name) == getattr(whole, name)
+
+
+def test_a_kill_in_mid_stream_loses_only_that_call(api_url, tmp_path):
+    mid_stream = threading.Event()
+
+    async def relay(request):
+        """The real server's events. The second stream is held back after its first few, until the kill."""
+        async with aiohttp.request("POST", f"{api_url}/chat/completions", json=request.body) as response:
+            assert response.content_type == "text/event-stream"
+            events = [line[5:].decode().strip() async for line in response.content if line.startswith(b"data:")]
+        if request.number != 1:
+            return Events(events)
+        asyncio.get_running_loop().call_later(0.2, mid_stream.set)
+        return Events(events[:3], "hang")
+
+    task_file, output = tmp_path / TASK.name, tmp_path / "output"
+    task = yaml.safe_load(TASK.read_bytes())
+    with Loopback(relay) as server:
+        task["agent"][0] |= {"api_url": server.url, "stream": True, "prompt": "[system]\nPlay.\n[user]\n{{form}}"}
+        task_file.write_text(yaml.safe_dump(task), encoding="utf-8")
+        with subprocess.Popen([sys.executable, "-m", "octathlon", "run", task_file, "--output", output]) as run:
+            reached = mid_stream.wait(300)
+            run.kill()
+        assert reached
+        octathlon("run", task_file, "--output", output)
+
+    prompts = [request.prompt for request in server.requests]
+    assert prompts[0] != prompts[1] == prompts[2]
+    assert len(load(output).calls) == len(prompts) - 1
+    octathlon("verify", output)
