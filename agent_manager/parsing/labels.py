@@ -16,8 +16,9 @@ _MAX_BREAKS = 12
 
 NEGATION = r"\b(?:not|never|cannot|avoid\w*|reject\w*|than|instead of|except|keep\w*)\b|n['\u2019]t\b"
 RETRACTION = (
-    r"\b(?:no,? wait|(?:wait|sorry|oops|hold on)(?=[,.!:])|actually|second thoughts?|my (?:mind|mistake)|correction"
-    r"|i meant?|(?:scratch|ignore|disregard) (?:that|the above)|take (?:that|it) back|or rather)\b"
+    r"\b(?:no,? wait|(?:wait|sorry|oops|hold on)(?=[,.!:])|actually|second thoughts?|my (?:mind|mistake|bad)|correction"
+    r"|i meant?|(?:scratch|ignore|disregard) (?:that|the above)|take (?:that|it) back|or rather"
+    r"|th(?:is|at)(?: is| was|.s) (?:a mistake|wrong))\b"
 )
 
 _WORD = re.compile(r"(?<!\S)[+-]\d+|\d+|[^\W\d_]+")

@@ -24,6 +24,7 @@ _VERDICT = re.compile(
     r"""(?:^|[,:\uff0c]\ ?)(?!\ ?(?:and|or)\ )(?:[^\s,]+\ ){0,3}[^\s,]+$  # A last clause of a few words: "Silver then."
     |\b(?:so|hence|thus|therefore|I'll|I\ will|should|switch\w*|chang\w+|make\ (?:it|that))\b,?  # What follows these
         (?:\ [^\s,]+){1,5}(?:(?<=\d)\ \w+)?
+    |(?:\bmy\ (?:\w+\ )?(?:choice|answer|move|pick)\ is|^go\ with)(?:\ [^\s,]+){1,2}  # A choice in so many words
     |(?:\b[^\s,]+\ ){1,4}  # What comes before these
         (?:instead\b(?!\ of)|(?:is|be)\ (?:the\ )?(?:better|best|stronger|smarter|right|correct)\b(?!.*\ but\ ))""",
     re.I | re.X,
