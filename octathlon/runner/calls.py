@@ -150,7 +150,9 @@ class CallScheduler:
         model.matches_refused = 0
         if reply.model:  # An error that stands for a reply names none.
             self.note_answer(model, f"{reply.provider}/{reply.model}")
-            if not same_model(asked := model.config.model_name, reply.model):
+            # An agent may call any model, so long as that one is not priced as ours.
+            own_choice = reply.provider.partition("/")[0] == SENT_BY_AGENT and not reply.rates
+            if not own_choice and not same_model(asked := model.config.model_name, reply.model):
                 self._warn_once(model, "other", f"you asked for {asked}, but {reply.model} answered.")
         if reply.stop == "cut_off":
             length = f" after {reply.output_tokens:,} tokens" if reply.output_tokens else ""

@@ -84,7 +84,7 @@ def test_its_own_calls_are_capped_priced_recorded_and_never_repeated(octathlon, 
     own(octathlon, server)
     octathlon(f"{COMMAND} --budget-usd 0.2", status=1)
     assert 0 < server.billed.dollars(100, 400) <= 0.2
-    assert octathlon(COMMAND).err == ""
+    assert octathlon(COMMAND).err == "warning: m: you asked for m, but own answered.\n"
     (match,) = octathlon.matches()
     usage = match.summary.seats[0].usage
     assert (usage.calls, server.billed.calls, usage.answered_by) == (5, 5, ["agent/own"])
@@ -98,6 +98,7 @@ def test_a_cost_beyond_the_worst_case_counts_and_is_set_aside_from_then_on(octat
     ran = octathlon(f"{COMMAND} --budget-usd 5", status=1)
     assert server.billed.calls == 2
     assert "more than was set aside" in ran.err and "Spent at most $4.00" in ran.out
+    assert "you asked for" not in ran.err
 
 
 def test_an_error_in_its_own_call_reaches_the_agent_and_counts_at_its_worst_case(octathlon, server):
