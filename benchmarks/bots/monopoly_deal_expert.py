@@ -76,7 +76,7 @@ def calls(seed: int, *, folded: bool) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seeds", type=int, nargs="?", default=300, help="for `expert`; a third as many for the rest")
+    parser.add_argument("seeds", type=int, nargs="?", default=250, help="for `expert`; a third as many for the rest")
     seeds = range(FIRST_SEED, FIRST_SEED + max(parser.parse_args().seeds, 6))
     fewer = seeds[: len(seeds) // 3]
     print("Intervals are 95%, and a seed is one sample.")

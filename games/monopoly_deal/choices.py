@@ -59,7 +59,7 @@ def _may_leave_only_wilds(state: State, play: Play) -> bool:
     """Whether, after `play`, the mover may have a wild to move and no card to play."""
     hand, known = state.hands[state.current], state.catalogue.cards
     used = 0 if play.kind == "move" else 1 + play.doubles
-    cards_left = len(hand) - used + (play.kind == "draw" and bool(state.pile or state.discards))
+    cards_left = len(hand) - used + (play.kind == "draw")
     if play.kind == "end" or (state.plays_left > used and cards_left) or state.moves_left <= (play.kind == "move"):
         return False
     table = [asset.card for asset in state.estates[state.current].properties()] + [play.card] * (play.kind == "lay")

@@ -101,7 +101,7 @@ def _turn_to(state: State, demand: Demand) -> None:
 
 
 def _start_turn(state: State, seat: int) -> None:
-    state.current, state.phase = seat, "play"
+    state.current, state.phase, state.ends_unasked = seat, "play", False
     state.plays_left, state.moves_left = c.PLAYS_PER_TURN, state.settings.max_wild_moves
     state.tallies[seat].turns_begun += 1
     if not _check_win(state):

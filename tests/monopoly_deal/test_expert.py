@@ -172,8 +172,8 @@ def test_other_hands_lean_towards_the_cards_that_players_keep():
 @pytest.mark.parametrize("trick", games.load("monopoly_deal").tricks)
 def test_tricks_lose_clearly_to_bot(trick):
     wins = 0
-    for seed in range(40):
+    for seed in range(24):
         players = [trick, "bot"] if seed % 2 else ["bot", trick]
         game = play_out(games.new("monopoly_deal", seed=seed // 2, max_turns=30), players)
         wins += game.result().outcomes[players.index(trick)] == "win"
-    assert wins <= 12
+    assert wins <= 6

@@ -39,6 +39,13 @@ def test_an_empty_hand_counts_as_no_plays_and_the_field_is_absent_where_it_canno
     assert len(asked(position({"hand": ["$1M"], "table": RED}, {}, fold_trivial=True)).fields) == 1
 
 
+def test_one_players_choice_does_not_end_the_next_players_turn():
+    game = last_play("$1M", [(ANY, "red")])
+    game.state.pile = []
+    play(game, {"move": "End turn"})
+    assert asked(game).seat == 1 and f"Move {ANY} from red to pink" in options(game)
+
+
 @pytest.mark.parametrize(("paid", "asked_again"), [("Pay $5M", False), ("Pay Sapphire Heights [dark blue]", True)])
 def test_a_player_that_wins_a_property_is_asked_anyway(paid, asked_again):
     game = last_play("It's My Birthday", ["$5M", BLUE[1]])

@@ -93,7 +93,7 @@ def _tried_in_worlds(seat: Seat, position: Position, plans: list[Plan]) -> Plan:
             rollout.finish_turn()
         return rollout.chance(seat.index, turns=len(position.sides) - 1)
 
-    return best_option(options, lambda rng: likely_world(seat, rng), value, seat.rng, rollouts=ROLLOUTS)
+    return best_option(options, lambda rng: likely_world(seat, rng), value, seat.rng, rollouts=ROLLOUTS, confidence=2)
 
 
 def likely_world(seat: Seat, rng: Random) -> State:

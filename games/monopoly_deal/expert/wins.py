@@ -20,6 +20,7 @@ class WinSearch:
     def __init__(self, *, fear_refusals: bool = True) -> None:
         self._fear_refusals = fear_refusals
         self._solved: dict[Position, Line | None] = {}
+        self._tried: dict[tuple[Position, Play], bool] = {}
 
     def line(self, position: Position) -> Line | None:
         """How a forced win starts: up to its first demand, or else the whole of it. It counts on no draw."""
@@ -49,9 +50,33 @@ class WinSearch:
         if (line := finish(position)) is not None or not _within_reach(position):
             return line
         for ready, preparation, play in _demands(position):
-            if self.prevails(ready.after(play), play, ready.targets(play)):
+            easier = _easier(position, preparation, play)
+            if (easier is None or self._wins_by(*easier)) and self._wins_by(ready, play):
                 return (*preparation, play)
         return None
+
+    def _wins_by(self, position: Position, play: Play) -> bool:
+        if (position, play) not in self._tried:
+            self._tried[position, play] = self.prevails(position.after(play), play, position.targets(play))
+        return self._tried[position, play]
+
+
+def _easier(position: Position, preparation: Line, play: Play) -> tuple[Position, Play] | None:
+    """A demand that is at least as good: a rent that needs no wild moved, or a swap that gives nothing away.
+
+    Many demands share one, so its failure rules them all out.
+    """
+    if play.given and play.target is not None:
+        pile = position.sides[play.target].piles[position.deck.places[play.given.place]]
+        later = position.plays - 1 - sum(step.kind == "lay" for step in preparation)
+        fills = c.DEAL_BREAKER in position.mover.others and pile.missing <= later
+        loosens = pile.wilds and pile.missing < later
+        return None if later and (fills or loosens) else (position, play._replace(given=None))
+    if play.kind != "charge" or any(step.kind == "build" for step in preparation):
+        return None
+    for step in preparation:
+        position = position.after(step) if step.kind == "lay" else position
+    return position, play._replace(colour="")
 
 
 def _within_reach(position: Position) -> bool:
@@ -60,7 +85,9 @@ def _within_reach(position: Position) -> bool:
     if not plays:
         return False
     rival_piles = [pile for seat in position.rivals() for pile in position.sides[seat].piles]
-    if not (c.DEAL_BREAKER in side.others or _may_collect_property(position)):
+    swaps = min(side.others.count(c.FORCED_DEAL), plays - 1)
+    breaks = c.DEAL_BREAKER in side.others and any(pile.missing <= swaps for pile in rival_piles)
+    if not (breaks or _may_collect_property(position)):
         thefts = min(sum(map(side.others.count, _THEFTS)), plays)
         whole = progress_with(deck, side.piles, side.properties)
         if not thefts or whole.at_least > thefts or progress_with(deck, side.piles).at_least > plays:
