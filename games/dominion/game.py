@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Self, cast
 
-from games.dominion import drawing, rulebook, turns, view
-from games.dominion.bots import BOTS
+from games.dominion import drawing, folding, rulebook, turns, view
 from games.dominion.cards import KINGDOM_CARDS, points
 from games.dominion.choices import Library
 from games.dominion.knowledge import DominionSnapshot, known_to
 from games.dominion.log import as_seen_by, worded
 from games.dominion.plays import Vassal
+from games.dominion.roster import BOTS, TRICKS
 from games.dominion.settings import KINGDOM_SIZE, KINGDOMS, RANDOM, DominionSettings
 from games.dominion.state import State
 from games.forms import MOVE, Answer, Decision
@@ -25,6 +25,7 @@ class Dominion(Game[DominionSettings]):
     version = 1
     settings_type = DominionSettings
     bots: ClassVar[Mapping[str, Callable[[], Player]]] = BOTS
+    tricks: ClassVar[Mapping[str, Callable[[], Player]]] = TRICKS
     log_lines = 30
     metric_definitions: ClassVar[Mapping[str, Metric]] = {
         "turns": Metric("Turns finished."),
@@ -44,6 +45,7 @@ class Dominion(Game[DominionSettings]):
         {"kingdom": "size_distortion", "max_turns": 14, "players": 3},
         {"kingdom": "sleight_of_hand", "max_turns": 14},
         {"kingdom": "silver_and_gold", "max_turns": 10, "players": 4},
+        {"kingdom": "improvements", "max_turns": 20, "fold_trivial": True},
     )
 
     def __init__(self, seed: int, settings: DominionSettings) -> None:
@@ -55,6 +57,7 @@ class Dominion(Game[DominionSettings]):
             self.kingdom = KINGDOMS[settings.kingdom] if isinstance(settings.kingdom, str) else settings.kingdom
         shufflers = [self.stream("shuffle", seat) for seat in range(self.seats)]
         self.state = State(self.kingdom, shufflers, settings.max_turns)
+        self.folds = settings.fold_trivial
         turns.start_game(self.state)
 
     @classmethod
@@ -66,10 +69,10 @@ class Dominion(Game[DominionSettings]):
         return {"players": max(players, 2)}
 
     def _pending(self) -> Sequence[Decision]:
-        return turns.open_decisions(self.state)
+        return folding.open_decisions(self.state) if self.folds else turns.open_decisions(self.state)
 
     def _apply(self, seat: int, answer: Answer) -> None:
-        turns.carry_out(self.state, answer[MOVE])
+        (folding.carry_out if self.folds else turns.carry_out)(self.state, answer[MOVE])
 
     def _result(self) -> Result:
         state = self.state
@@ -104,7 +107,7 @@ class Dominion(Game[DominionSettings]):
     def clone(self) -> Self:
         twin = self._shallow_clone()
         twin.state = self.state.copy()
-        twin._waiting = self._waiting  # These decisions are plain data.
+        twin._waiting = self._waiting  # These decisions hold no part of the match.
         return twin
 
     def resample(self, seat: int, rng: Random) -> None:

@@ -1,6 +1,7 @@
 """Builds the forms. Every option reads `Verb Card`, dearest card first, and the one that declines comes last."""
 
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from games.dominion.cards import COST, card_in, dearest_first
 from games.forms import Decision, OneOf, SeveralOf
@@ -24,6 +25,10 @@ def several_cards(
     """Each copy of a card is an option of its own."""
     options = tuple(f"{verb} {card}" for card in dearest_first(cards))
     return Decision(seat, question, (SeveralOf(options, at_least=at_least, at_most=min(at_most, len(cards))),), kind)
+
+
+def field_of(decision: Decision) -> OneOf | SeveralOf:
+    return cast("OneOf | SeveralOf", decision.fields[0])
 
 
 def cards_in(labels: Iterable[str]) -> list[str]:

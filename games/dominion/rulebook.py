@@ -25,13 +25,19 @@ decks are secret. Of several cards discarded from a hand, the others see only th
 
 The game ends after a turn that leaves the Province pile, or any three supply piles, empty, or once every player has \
 had {max_turns} turns. Every card you own counts, wherever it lies. The most VP wins. Among players level on VP, the \
-one who had fewer turns wins; if that is level too, they draw.
+one who had fewer turns wins; if that is level too, they draw.{folding}
 
 Basic cards:
 {basic}
 
 Kingdom cards in this game:
 {kingdom}"""
+
+_FOLDING = """
+
+Some choices are asked together. With more than one buy, you list all your purchases in one answer, and your turn then \
+ends; a spare buy can still take a $0 card. An option for Mine, Moneylender or Remodel may name several steps, such as \
+"Play Mine, trash Silver, gain Gold"."""
 
 _GENERAL_HINTS = """\
 - Victory cards do nothing in your hand. Build buying power first, and turn to Duchy when about 4 Provinces are left \
@@ -75,6 +81,7 @@ def rules(settings: DominionSettings, kingdom: Sequence[str]) -> str:
     return _RULES.format(
         players=settings.players,
         max_turns=settings.max_turns,
+        folding=_FOLDING if settings.fold_trivial else "",
         basic="\n".join(f"- {CARDS[name]}" for name in BASIC_CARDS),
         kingdom="\n".join(f"- {CARDS[name]}" for name in dearest_first(kingdom)),
     )

@@ -39,6 +39,8 @@ class DominionSettings(Settings):
     """`random` (drawn from the seed), a name in `KINGDOMS`, or ten cards."""
     max_turns: int = Field(100, ge=1, le=1000)
     """For each player."""
+    fold_trivial: bool = False
+    """Ask as one the choices between which a player learns nothing, such as all the purchases of a turn."""
 
     @field_validator("kingdom", mode="before")
     @classmethod

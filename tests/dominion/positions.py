@@ -11,9 +11,9 @@ def cards(text):
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
-def position(hand, deck="", discard="", *, others=({},), kingdom="first_game", supply=None):
+def position(hand, deck="", discard="", *, others=({},), kingdom="first_game", supply=None, **settings):
     """Seat 0 is about to play an Action. Decks are written top first; others hold 5 Copper unless told."""
-    game = games.new("dominion", players=1 + len(others), kingdom=kingdom)
+    game = games.new("dominion", players=1 + len(others), kingdom=kingdom, **settings)
     state = game.state
     for player, zones in zip(state.players, [{"hand": hand, "deck": deck, "discard": discard}, *others], strict=True):
         player.hand = cards(zones.get("hand", "Copper," * 5))

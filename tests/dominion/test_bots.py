@@ -3,7 +3,9 @@
 import pytest
 
 import games
+from benchmarks.bots import dominion_expert
 from benchmarks.bots.dominion_figures import DUELS, contest, duel
+from games.dominion import GAME
 from games.players import scripted_player
 from tests.dominion.positions import decisions_of, play, position
 
@@ -77,3 +79,12 @@ def test_the_strong_bot_ends_the_game_only_when_ahead(rival, expected):
     game = position("Gold, Gold, Gold", others=[{"hand": rival}], supply={"Province": 1})
     play(game, "End actions")
     assert choice("bot", game) == expected
+
+
+def test_the_first_game_engine_is_far_stronger_than_the_bot():
+    assert dominion_expert.contest("firstgame", lambda _: "bot", "first_game", range(30))[0] > 75
+
+
+@pytest.mark.parametrize("name", GAME.tricks)
+def test_a_trick_loses_clearly_to_the_bot(name):
+    assert dominion_expert.contest(name, lambda _: "bot", "random", range(60))[0] < 35

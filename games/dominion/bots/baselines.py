@@ -1,16 +1,12 @@
 """Three simple players that serve as yardsticks."""
 
 from collections.abc import Callable
-from typing import cast
 
+from games.dominion.bots.stepwise import step_by_step
 from games.dominion.cards import CARDS, COST, VICTORIES, card_in
-from games.dominion.options import parts_of
+from games.dominion.options import field_of, parts_of
 from games.forms import Decision, Move, OneOf, SeveralOf
 from games.players import Seat
-
-
-def field_of(decision: Decision) -> OneOf | SeveralOf:
-    return cast("OneOf | SeveralOf", decision.fields[0])
 
 
 def best(decision: Decision, score: Callable[[str], float]) -> Move:
@@ -26,6 +22,7 @@ def best(decision: Decision, score: Callable[[str], float]) -> Move:
 class RandomKeeper:
     """Chooses at random, but trashes only when it must."""
 
+    @step_by_step
     def decide(self, seat: Seat, decision: Decision) -> Move:
         field = field_of(decision)
         if isinstance(field, SeveralOf):
@@ -37,6 +34,7 @@ class RandomKeeper:
 class BigMoney:
     """Buys Province, Gold or Silver and plays no Actions."""
 
+    @step_by_step
     def decide(self, seat: Seat, decision: Decision) -> Move:
         options = field_of(decision).options
         if decision.kind == "buy":
@@ -56,6 +54,7 @@ class BigMoney:
 class Naive:
     """Always plays an Action and buys the dearest card it can. Declining scores 0, and chance breaks ties."""
 
+    @step_by_step
     def decide(self, seat: Seat, decision: Decision) -> Move:
         actions = seat.snapshot()["actions"] if decision.kind in ("action", "throne_room", "vassal") else 0
 

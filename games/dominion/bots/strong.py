@@ -1,12 +1,13 @@
-"""The strongest scripted player. It buys only a few kinds of card, but plays whatever it comes to own."""
+"""The player `bot`. It buys only a few kinds of card, but plays whatever it comes to own."""
 
 from typing import cast
 
-from games.dominion.bots.baselines import best, field_of
+from games.dominion.bots.baselines import best
 from games.dominion.bots.buying import Shopper
+from games.dominion.bots.stepwise import step_by_step
 from games.dominion.cards import ACTIONS, CARDS, COINS, COST, TREASURES, VICTORIES, card_in
 from games.dominion.knowledge import DominionSnapshot
-from games.dominion.options import parts_of
+from games.dominion.options import field_of, parts_of
 from games.forms import Decision, Move
 from games.players import Seat
 
@@ -18,34 +19,39 @@ _MONEY_TO_KEEP = 8
 
 
 class Strong:
+    @step_by_step
     def decide(self, seat: Seat, decision: Decision) -> Move:
-        judge = Judge(cast(DominionSnapshot, seat.snapshot()), seat.index)
-        options = field_of(decision).options
-        match decision.kind:
-            case "buy" | "gain":
-                return judge.purchase({card_in(label): label for label in options})
-            case "chapel":
-                return judge.chapel([card_in(label) for label in options])
-            case "sentry":
-                return best(decision, judge.sentry)
-            case "library":
-                return options[0] if judge.actions else options[-1]
-            case "moat" | "moneylender":
-                return options[0]
-        score = {
-            "action": judge.play,
-            "throne_room": judge.double,
-            "vassal": judge.play,
-            "discard": lambda card: -judge.use_now(card),
-            "cellar": lambda card: 1.1 - judge.use_now(card),
-            "harbinger": lambda card: judge.use_later(card) - 1.5,
-            "artisan": lambda card: judge.use_later(card) - 2 * judge.use_now(card),
-            "bureaucrat": COST.__getitem__,
-            "bandit": lambda card: -COST[card],
-            "mine": {"Silver": 2, "Copper": 1, "Gold": -1}.__getitem__,
-            "remodel": judge.remodel,
-        }[decision.kind]
-        return best(decision, lambda label: score(card_in(label)) if card_in(label) else 0)
+        return answer_of(Judge(cast(DominionSnapshot, seat.snapshot()), seat.index), decision)
+
+
+def answer_of(judge: "Judge", decision: Decision) -> Move:
+    """The answer to `decision` that `judge` scores highest."""
+    options = field_of(decision).options
+    match decision.kind:
+        case "buy" | "gain":
+            return judge.purchase({card_in(label): label for label in options})
+        case "chapel":
+            return judge.chapel([card_in(label) for label in options])
+        case "sentry":
+            return best(decision, judge.sentry)
+        case "library":
+            return options[0] if judge.actions else options[-1]
+        case "moat" | "moneylender":
+            return options[0]
+    score = {
+        "action": judge.play,
+        "throne_room": judge.double,
+        "vassal": judge.play,
+        "discard": lambda card: -judge.use_now(card),
+        "cellar": lambda card: 1.1 - judge.use_now(card),
+        "harbinger": lambda card: judge.use_later(card) - 1.5,
+        "artisan": lambda card: judge.use_later(card) - 2 * judge.use_now(card),
+        "bureaucrat": COST.__getitem__,
+        "bandit": lambda card: -COST[card],
+        "mine": {"Silver": 2, "Copper": 1, "Gold": -1}.__getitem__,
+        "remodel": judge.remodel,
+    }[decision.kind]
+    return best(decision, lambda label: score(card_in(label)) if card_in(label) else 0)
 
 
 class Judge:
