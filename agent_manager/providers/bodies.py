@@ -35,7 +35,7 @@ def optional_parameters(config: ModelConfig, request: Request) -> frozenset[str]
     # A changed schema misses Claude's prompt cache, and each miss costs more than no cache at all.
     if request.schema and config.structured_output == "auto" and marks != "anthropic":
         names.add(SCHEMA)
-    if marks == "openai" and request.system and config.system_message:
+    if marks == "openai":
         names.add(BREAKPOINT)
     if config.reasoning_effort == "none" and PROVIDERS[config.provider_name].api == "messages":
         names.add(THINKING_DISABLED)
@@ -68,9 +68,18 @@ def _cache_key(system: str) -> str:
     return hashlib.sha256(system.encode(errors="replace")).hexdigest()[:32]
 
 
-def _json_mode(config: ModelConfig) -> bool:
+def _json_mode(config: ModelConfig, request: Request) -> bool:
     """DeepSeek takes no schema. OpenAI puts one in front of the rules, where each new form would spoil the cache."""
-    return config.structured_output == "auto" and (config.provider == "deepseek" or config.cache_marks == "openai")
+    if config.structured_output != "auto":
+        return False
+    return config.provider == "deepseek" or (config.cache_marks == "openai" and _spells_out_schema(request))
+
+
+def _spells_out_schema(request: Request) -> bool:
+    """Whether the prompt asks for JSON, as JSON mode requires, and names each field, as a game's form does."""
+    prompt = "\n".join([request.system, *(message.text for message in request.messages)])
+    fields = (request.schema or {}).get("properties", ())
+    return "json" in prompt.lower() and all(f'"{name}"' in prompt for name in fields)
 
 
 def _merged(ours: Json, theirs: Mapping[str, Any]) -> Json:
@@ -104,7 +113,7 @@ def _chat(config: ModelConfig, request: Request, optional: frozenset[str]) -> Js
         body["stream_options"] = {"include_usage": True}
     if config.reasoning_effort:
         body |= _chat_effort(provider, config.reasoning_effort)
-    if schema and _json_mode(config):
+    if schema and _json_mode(config, request):
         body["response_format"] = _ANY_JSON
     elif schema:
         fitted = schema if PROVIDERS[provider].local else schemas.for_hosted(schema)
@@ -139,7 +148,7 @@ def _chat_effort(provider: str, effort: str) -> Json:
 
 def _responses(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
     body: Json = {"input": [_responses_message(message) for message in request.messages], "store": False}
-    if BREAKPOINT in optional:  # `instructions` cannot carry one.
+    if BREAKPOINT in optional and request.system:  # `instructions` cannot carry one.
         rules = {"type": "input_text", "text": request.system, **_OPENAI_MARK}
         body["input"].insert(0, {"type": "message", "role": "developer", "content": [rules]})
     elif request.system:
@@ -148,7 +157,7 @@ def _responses(config: ModelConfig, request: Request, optional: frozenset[str]) 
         body["max_output_tokens"] = config.max_tokens
     if config.reasoning_effort:
         body["reasoning"] = {"effort": config.reasoning_effort}
-    if request.schema and _json_mode(config):
+    if request.schema and _json_mode(config, request):
         body["text"] = {"format": _ANY_JSON}
     elif request.schema:
         fitted = schemas.for_hosted(request.schema)

@@ -32,6 +32,9 @@ _NO_USAGE = TokenCounts(0, 0, 0, 0, 0)
 # A model can stop in the middle of an emoji, and the parser refuses the half that is left.
 _HALF_PAIR = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGNORECASE)
 
+# aiohttp's errors quote a proxy's address with its password.
+_LOGIN = re.compile("://.*@")
+
 
 def connect(config: ModelConfig) -> "Client":
     """A client for the model in `config`, for use on one event loop. It opens no connection until its first call."""
@@ -108,7 +111,7 @@ class Client:
             if failure.stop is None:
                 return failure
             # An error has no counts, so the cost is unknown unless the model never ran.
-            ended = Completion("", failure.generated, failure.stop, _NO_USAGE if failure.filtered else None)
+            ended = Completion("", failure.generated, failure.stop, _NO_USAGE if failure.free else None)
             return self._reply(ended, {}, latency, dropped)
         try:
             completion = self._read(data, body)
@@ -126,7 +129,8 @@ class Client:
         except Exception as error:
             from agent_manager.providers.transport import causes, fell_silent, never_sent
 
-            reason = self._quote(next((str(cause) for cause in reversed(causes(error)) if str(cause)), repr(error)))
+            said = next((str(cause) for cause in reversed(causes(error)) if str(cause)), repr(error))
+            reason = self._quote(_LOGIN.sub("://", said))
             if fell_silent(error):
                 reason = f"nothing came within the `idle_timeout` of {self._config.idle_timeout:g} s"
             if never_sent(error):
@@ -160,13 +164,15 @@ class Client:
     def _whole(self, completion: Completion) -> TokenCounts | None:
         """Counts that leave out the output would price it at nothing, so they are as good as none."""
         usage = completion.usage
-        stated = usage and usage.cost is not None and self._config.provider == "openrouter" and not self._config.price
         silent = completion.stop == "refused" and not completion.text
-        return usage if usage and (usage.output or stated or silent) else None
+        return usage if usage and (usage.output or self._states_cost(usage) or silent) else None
+
+    def _states_cost(self, usage: TokenCounts) -> bool:
+        return usage.cost is not None and self._config.provider == "openrouter" and not self._config.price
 
     def _cost(self, usage: TokenCounts | None) -> tuple[float | None, tuple[float, ...]]:
         """With the rates that gave it, so that it can be checked."""
-        if usage and usage.cost is not None and self._config.provider == "openrouter" and not self._config.price:
+        if usage and self._states_cost(usage):
             return usage.cost, ()
         if self._tariff is None:
             return None, ()

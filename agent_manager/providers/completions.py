@@ -11,11 +11,11 @@ from agent_manager.providers.bodies import Json
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError)
 _MAX_TOKEN_COUNT = 10**9
 _LONGEST_BARE_ANSWER = 80
+_OUTPUT_LIMITS = ("length", "max_tokens", "max_output_tokens")
 _STOPS: dict[str, Stop] = {
     **dict.fromkeys(("stop", "end_turn", "stop_sequence", "eos", "eos_token", "tool_calls", "tool_use"), "complete"),
-    "length": "cut_off",
     "model_length": "cut_off",
-    "max_tokens": "cut_off",
+    **dict.fromkeys(_OUTPUT_LIMITS, "cut_off"),
     "model_context_window_exceeded": "cut_off",
     "content_filter": "refused",
     "refusal": "refused",
@@ -99,15 +99,19 @@ def _charged(usage: Json) -> float | None:
 
 
 def read_responses(data: Json, sent: Json) -> Completion:
-    status = data.get("status") or "completed"
-    if status not in ("completed", "incomplete"):
-        raise ValueError(f"its status is {status}")
+    status, reason = data.get("status"), (data.get("incomplete_details") or {}).get("reason")
+    # Any other reason, such as a deadline, is the provider's own doing.
+    if status not in (None, "completed", "incomplete") or reason not in (None, "content_filter", *_OUTPUT_LIMITS):
+        raise ValueError(f"it ended with {reason or status}")
     output = data.get("output") or []
-    parts = [part for item in output if item.get("type") == "message" for part in item["content"]]
+    messages = [item for item in output if item.get("type") == "message"]
+    # Commentary before the final answer may hold a draft of it.
+    answers = [item for item in messages if item.get("phase") != "commentary"] or messages
+    parts = [part for item in answers for part in item["content"]]
     thoughts = [
-        part["text"]
+        part.get("text", "")
         for item in output
-        if item.get("type") == "reasoning"
+        if item.get("type") == "reasoning" or (item in messages and item not in answers)
         for part in item.get("content") or item.get("summary") or ()
     ]
     usage = None
@@ -120,8 +124,8 @@ def read_responses(data: Json, sent: Json) -> Completion:
             reasoning=_count(data, "usage", "output_tokens_details", "reasoning_tokens"),
         )
     refusal = _joined(parts, "refusal", "refusal")
-    stop: Stop = "complete"
-    if refusal or (data.get("incomplete_details") or {}).get("reason") == "content_filter":
+    stop: Stop | None = "complete" if status else None
+    if refusal or reason == "content_filter":
         stop = "refused"
     # llama-server says "completed" even when it ran into the limit.
     elif status == "incomplete" or (usage and usage.output >= sent.get("max_output_tokens", math.inf)):
@@ -147,7 +151,8 @@ def _ended(text: str, reasoning: str, stop: Stop | None, usage: TokenCounts | No
     if stop is None and (usage is None or _breaks_off(text.strip())):
         raise ValueError("it does not say how it ended, and is not whole")
     # A model that ends its turn at once leaves no text, but has still made a token.
-    if stop == "complete" and not (text.strip() or reasoning or (usage and usage.output)):
+    unmade = not (text.strip() or reasoning or (usage and usage.output))
+    if unmade and (stop == "complete" or (stop == "cut_off" and usage)):
         raise ValueError("it is empty, and no token was made")
     return Completion(text, reasoning, stop or "complete", usage)
 

@@ -28,9 +28,15 @@ _NO_SYSTEM = re.compile(
     r"(system|developer)[ _](role|message|prompt|instruction)s?.{0,30}(not (supported|enabled|allowed)|unsupported)"
     r"|not support.{0,12}(system|developer)|roles must alternate|only (user and assistant|supports user)"
 )
-_FILTER_CODE = re.compile("content_filter|content_policy_violation|invalid_prompt|data_inspection_failed|moderation")
-_PROMPT_FILTERED = re.compile("content exists risk|prohibited_content|content violates usage guidelines")
-_REPLY_FILTERED = "blocked by content filtering"
+# Azure's content_filter_error means that the filter is down.
+_FILTER_CODE = re.compile(
+    "content_filter(?!_error)|content_policy_violation|invalid_prompt|inspection_failed|moderation"
+)
+_PROMPT_FILTERED = re.compile(
+    "content exists risk|prohibited_content|content violates usage guidelines"
+    "|content management policy|flagged as potentially violating"
+)
+_REPLY_FILTERED = re.compile("blocked by content filtering|(bio|cyber|misalignment)_policy")
 _OUT_OF_ROOM = re.compile("output limit was reached|max completion tokens reached")
 _NOT_JSON = re.compile("json_validate_failed|output_parse_failed")
 _HOST_FAILED = "provider returned error"
@@ -67,12 +73,18 @@ class ErrorResponse:
     inside_success: bool
     generated: str
     """What the model wrote, if the provider rejected that and quotes it."""
+    mid_reply: bool
+    """The model had begun to write, so the request was accepted and may be charged for."""
 
     @classmethod
     def read(cls, status: int, headers: Mapping[str, str], data: Any, text: str) -> "ErrorResponse":
         """`data` is the parsed body if it was JSON, and `text` the body as it came."""
         error = data[0] if isinstance(data, list) and data else data
+        mid_reply = False
         if isinstance(error, dict):
+            written = error.get("message")  # A choice holds its message beside its error.
+            begun = isinstance(written, dict) and any(map(written.get, ("content", "reasoning", "reasoning_content")))
+            mid_reply = begun or bool(error.get("output"))
             error = error.get("error") or error
         if not isinstance(error, dict):
             error = {"message": error if isinstance(error, str) else text}
@@ -87,32 +99,34 @@ class ErrorResponse:
             status = code if isinstance(code, int) and 400 <= code < 600 else by_type
         parameter = str(error.get("param") or "")[:_MAX_SEARCHED].lower()
         generated = str(error.get("failed_generation") or "")
-        return cls(status, _message(error) or text, named, parameter, _retry_after(headers), inside, generated)
+        message = _message(error) or text
+        return cls(status, message, named, parameter, _retry_after(headers), inside, generated, mid_reply)
 
     @property
-    def filtered(self) -> bool:
+    def free(self) -> bool:
         """The provider's content filter turned the prompt down, so the model never ran."""
-        return self.status in (400, 403) and bool(
-            _FILTER_CODE.search(self.codes) or _PROMPT_FILTERED.search(self._said)
-        )
+        return self._filtered and not self.mid_reply
 
     @property
     def stop(self) -> Stop | None:
         """How the model's reply ended, if this error is the provider's way of saying that."""
-        if self.filtered or (self.status == 400 and _REPLY_FILTERED in self._said):
+        # An error in a stream often has no status of its own.
+        if not (self.status in (400, 403) or self.inside_success):
+            return None
+        if self._filtered or _REPLY_FILTERED.search(self._said):
             return "refused"
-        if self.status == 400 and _OUT_OF_ROOM.search(f"{self._said} {self.generated[:MAX_QUOTE]}"):
+        if _OUT_OF_ROOM.search(f"{self._said} {self.generated[:MAX_QUOTE]}"):
             return "cut_off"
-        return "complete" if self.status == 400 and _NOT_JSON.search(self._said) else None
+        return "complete" if _NOT_JSON.search(self._said) else None
 
     @property
     def refuses_unnamed(self) -> bool:
         """OpenRouter has no host for some parameter, and does not say which."""
-        return self.status == 404 and "requested parameters" in self._said
+        return self.status == 404 and "requested parameters" in self._said and not self.mid_reply
 
     def refused(self, sent: frozenset[str]) -> str | None:
         """Which of these parameters the provider objects to."""
-        if self.status not in (400, 422) or _TOO_LONG.search(self._said):
+        if self.status not in (400, 422) or self.mid_reply or _TOO_LONG.search(self._said):
             return None
         for evidence in (self.parameter, self._said):
             for name, pattern in _PARAMETERS.items():
@@ -127,7 +141,7 @@ class ErrorResponse:
     def fault(self, config: ModelConfig, quote: str) -> ProviderFault | SetupFault:
         """`quote` is the message, made safe to show."""
         said = f"HTTP {self.status}{' inside a 200' if self.inside_success else ''}: {quote}"
-        if advice := self._advice(config):
+        if (self._unpaid or not self.mid_reply) and (advice := self._advice(config)):
             certain = self._unpaid or _BAD_KEY.search(self._said) or _TOO_LONG.search(self._said)
             kind = SetupFault if certain else DoubtfulSetupFault
             return kind(f"{config.model_name}: {advice} ({config.provider} said {said})")
@@ -142,6 +156,10 @@ class ErrorResponse:
     @property
     def _said(self) -> str:
         return f"{self.codes} {self.parameter} {self.message[:_MAX_SEARCHED].lower()}"
+
+    @property
+    def _filtered(self) -> bool:
+        return bool(_FILTER_CODE.search(self.codes) or _PROMPT_FILTERED.search(self._said))
 
     @property
     def _unpaid(self) -> bool:

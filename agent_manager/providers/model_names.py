@@ -4,7 +4,7 @@ import functools
 import re
 from datetime import UTC, date, datetime
 
-_DATED = re.compile(r"[-@](\d{4}-\d\d-\d\d|\d{8}|\d{4}|00\d)$")
+_DATED = re.compile(r"[-@]((\d{4}-)?\d\d-\d\d|\d{8}|\d{4}|00\d)$")
 _GPT_VERSION = re.compile(r"(?:openai/|ft:)?gpt-(\d)(?:\.(\d+))?(?!\d)")
 _FIRST_GPT_WITH_BREAKPOINTS = (5, 6)
 # Words that choose a route or a version, and no other model.

@@ -27,22 +27,32 @@ async def assembled(api: str, chunks: AsyncIterator[bytes], longest_line: int) -
     stream = _STREAMS[api]()
     rest = b""
     try:
-        async for chunk in chunks:
+        while not stream.closed and (chunk := await _next(chunks, stream)) is not None:
             *lines, rest = (rest + chunk).split(b"\n")
             if len(rest) > longest_line:
                 raise BrokenStream(f"an event is over the limit of {longest_line >> 20} MiB")
             for line in lines:
-                if line.startswith(b"data:") and (error := stream.take(line[5:].strip())):
+                if error := stream.take(line):
                     return error
-            if stream.closed:
-                await _drain(chunks)
-                break
-        else:
-            if rest.startswith(b"data:") and (error := stream.take(rest[5:].strip())):
+        if stream.closed:
+            await _drain(chunks)
+            return stream.body()
+        with contextlib.suppress(ValueError):  # The last event may lack its line's end, or be only half there.
+            if error := stream.take(rest):
                 return error
         return stream.body()
     except (*MALFORMED, RecursionError):
         raise BrokenStream("the stream holds an event that cannot be read") from None
+
+
+async def _next(chunks: AsyncIterator[bytes], stream: "_Stream") -> bytes | None:
+    """A connection that fails after the reply has ended loses only its counts, and a retry would pay for it again."""
+    try:
+        return await anext(chunks, None)
+    except Exception:
+        if stream.ended:
+            return None
+        raise
 
 
 async def _drain(chunks: AsyncIterator[bytes]) -> None:
@@ -57,31 +67,30 @@ class _Stream(ABC):
     def __init__(self) -> None:
         self.closed = False
         """The server has said that no more will come."""
+        self.ended = False
+        """The server has said how the reply ended."""
+        self._begun = False
         self._body: Json = {}
 
-    def take(self, data: bytes) -> Json | None:
-        """Add the data of one event. If it is an error, give that."""
+    def take(self, line: bytes) -> Json | None:
+        """Add one line. If it is an error, give that, with `output` to say whether the model had begun to write."""
+        data = line[5:].strip() if line.startswith(b"data:") else b""
         if data == b"[DONE]":
             self.closed = True
         elif data:
             event: Json = _parsed(data)
-            if event.get("error"):
-                return event
-            if event.get("type") == "error":
-                return {"error": event}
+            if event.get("error") or event.get("type") == "error":
+                return {"error": event.get("error") or event, "output": self._begun}
             self._add(event)
         return None
 
     def body(self) -> Json:
-        if not self._whole():
+        if not (self.ended or (self.closed and self._begun)):
             raise BrokenStream("the stream ended before the reply did")
         return self._body
 
     @abstractmethod
     def _add(self, event: Json) -> None: ...
-
-    def _whole(self) -> bool:
-        return self.closed and bool(self._body)
 
 
 class _ChatStream(_Stream):
@@ -96,14 +105,12 @@ class _ChatStream(_Stream):
                 self._body[key] = value
         for choice in event.get("choices") or ():
             for key, piece in (choice.get("delta") or {}).items():
-                if piece is not None and key in self._pieces:
+                if piece and key in self._pieces:
                     self._pieces[key].append(piece)
+                    self._begun = True
             for key in ("finish_reason", "error"):
                 if value := choice.get(key):
-                    self._choice[key] = value
-
-    def _whole(self) -> bool:
-        return self.closed or bool(self._choice)
+                    self._choice[key], self.ended = value, True
 
     def body(self) -> Json:
         message = {key: _joined(pieces) for key, pieces in self._pieces.items()}
@@ -114,7 +121,12 @@ class _ResponsesStream(_Stream):
     def _add(self, event: Json) -> None:
         # The last event repeats all that came before it.
         if event.get("type") in ("response.completed", "response.incomplete", "response.failed"):
-            self._body, self.closed = event["response"], True
+            self._body = event["response"]
+            self.closed = self.ended = True
+            if self._body.get("error"):
+                self._body["output"] = self._begun
+        elif "delta" in event or "item" in event:
+            self._begun = True
 
 
 class _MessagesStream(_Stream):
@@ -127,13 +139,14 @@ class _MessagesStream(_Stream):
             case "message_start":
                 self._body = event["message"]
             case "content_block_delta" | "content_block_start":
-                part = event.get("delta") or event["content_block"]
+                part, self._begun = event.get("delta") or event["content_block"], True
                 for kind, pieces in self._pieces.items():
                     if kind in part:
                         pieces.append(part[kind])
             case "message_delta":  # Its counts are totals so far, and it may leave some out.
                 counts = {name: count for name, count in (event.get("usage") or {}).items() if count}
                 self._body |= {**event["delta"], "usage": (self._body.get("usage") or {}) | counts}
+                self.ended = bool(self._body.get("stop_reason"))
             case "message_stop":
                 self.closed = True
 

@@ -1,6 +1,7 @@
 """One POST through the vendor's SDK. Importing this module is slow, so `connect` does it."""
 
 import os
+import re
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -17,6 +18,8 @@ from games._common.text import json_bytes
 
 _PATHS = {"chat": "/chat/completions", "responses": "/responses", "messages": "/v1/messages"}
 _NO_KEY = "none"
+# Azure's portal shows the address with or without these.
+_AZURE_PATH = re.compile(r"(/openai(/deployments/[^/]+)?)?(/v1)?$")
 # The empty ones are given because an SDK deep-copies the default of each option that is left out.
 _OPTIONS = {"max_retries": 0, "timeout": httpx2.Timeout(None), "headers": {}, "params": {}}
 # They describe this machine, no provider needs them, and each costs CPU in four layers.
@@ -80,12 +83,9 @@ def _sdk_client(vendor: Any, config: ModelConfig, http: httpx2.AsyncClient) -> A
     headers = dict.fromkeys(_PLATFORM_HEADERS, vendor.Omit()) | {"Accept-Encoding": "identity"}
     if provider.key_env not in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
         headers |= dict.fromkeys(_account_headers(vendor.__name__), vendor.Omit())
+        headers |= {"api-key": key} if name == "azure" else {"Authorization": f"Bearer {key}"}
     if provider.api == "messages":
         headers["X-Stainless-Timeout"] = vendor.Omit()  # It would tell the server of a time limit of "None".
-    if name == "azure":
-        headers["api-key"] = key
-    elif provider.key_env not in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
-        headers["Authorization"] = f"Bearer {key}"
     common = {"http_client": http, "default_headers": headers}
     match name:
         case "anthropic":
@@ -98,7 +98,7 @@ def _sdk_client(vendor: Any, config: ModelConfig, http: httpx2.AsyncClient) -> A
                 access_token=key, base_url=url, project_id=project, region=region, **common
             )
         case "azure":
-            url = f"{url.removesuffix('/v1').removesuffix('/openai')}/openai/v1"
+            url = _AZURE_PATH.sub("", url) + "/openai/v1"
             return vendor.AsyncAzureOpenAI(api_key=key, base_url=url, api_version="v1", **common)
     return vendor.AsyncOpenAI(api_key=key, base_url=url, **common)
 

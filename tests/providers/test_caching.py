@@ -79,3 +79,18 @@ def test_a_refused_breakpoint_is_dropped(ask, server, provider):
     server.respond = lambda request: refusal if "prompt_cache" in str(request.body) else "1"
     assert ask(provider, model_name="gpt-6-luna", request=FORM).dropped == ("prompt_cache_breakpoint",)
     assert server.requests[0].prompt == server.requests[1].prompt
+
+
+@pytest.mark.parametrize("provider", ["openai", "openai-responses"])
+@pytest.mark.parametrize("prompt", ['Give your "move".', "Reply as JSON."])
+def test_a_prompt_that_does_not_spell_out_its_schema_keeps_it(ask, server, provider, prompt):
+    schema = {"type": "object", "properties": {"move": {"type": "integer"}}}
+    ask(provider, model_name="gpt-6-luna", request=Request("Rules.", (Message("user", prompt),), schema))
+    assert server.requests[0].schema == schema
+
+
+@pytest.mark.parametrize("provider", ["openai", "openai-responses"])
+def test_a_prompt_with_no_rules_to_mark_pays_no_premium(ask, provider):
+    with Loopback(caching=True) as server:
+        reply = ask(provider, model_name="gpt-6-luna", api_url=server.url, request=FORM, system_message=False)
+    assert (reply.cache_write_tokens, server.requests[0].system) == (0, "")

@@ -174,6 +174,7 @@ def test_a_key_typed_in_the_wrong_place_is_not_echoed(octathlon, line, key):
         ("claude-sonnet-5", "claude-sonnet-5-5", False),
         ("qwen3:8b", "qwen3:14b", False),
         ("deepseek-chat", "deepseek-v4-flash", False),
+        ("qwen/qwen3-32b", "qwen/qwen3-32b-04-28", True),
     ],
 )
 def test_names_that_mean_the_same_model(asked, answered, same):

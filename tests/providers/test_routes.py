@@ -14,6 +14,7 @@ KEY = "made-up-key-0123456789"
     [
         ("azure", "", "/openai/v1/chat/completions", {"api-key": KEY}),
         ("azure", "/openai/v1/", "/openai/v1/chat/completions", {"api-key": KEY}),
+        ("azure", "/openai/deployments/d/chat/completions", "/openai/v1/chat/completions", {"api-key": KEY}),
         ("bedrock", "/anthropic", "/anthropic/v1/messages", {"authorization": f"Bearer {KEY}"}),
         (
             "vertex",
@@ -71,6 +72,13 @@ def test_an_http_proxy_is_used_and_a_socks_one_beside_it_does_no_harm(ask, serve
         assert ask(answer="direct").text == "by proxy"
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         assert ask().text == "direct"
+
+
+def test_a_proxy_that_turns_us_away_does_not_get_its_password_shown(ask, server, monkeypatch, remote):
+    monkeypatch.setenv("HTTPS_PROXY", f"http://me:private@{server.url.split('/')[2]}")
+    [fault] = ask(api_url=server.url.replace("http", "https"), times=1)
+    assert "cannot reach" in str(fault)
+    assert "private" not in str(fault)
 
 
 def test_a_server_on_this_machine_needs_no_proxy(ask, server, monkeypatch):

@@ -1,16 +1,19 @@
+import asyncio
 import socket
 from random import Random
 
 import pytest
 
 from agent_manager.calls import ProviderFault, Reply, SetupFault
-from agent_manager.providers import connections
+from agent_manager.providers import connections, streams
 from utils.loopback import CUT_OFF, REFUSAL, Events, Raw, Say, error
 from utils.loopback.events import EVENTS
 from utils.loopback.wire import BODIES
 
 APIS = ["openai", "openai-responses", "anthropic"]
 LONG = Say('{"explanation": "Été 牌 🙂, and so on and on.", "move": 3}', reasoning="Hm, " * 20, cached_tokens=2)
+
+AFTER_THE_END = {"openai": 2, "openai-responses": 0, "anthropic": 1}  # Events after the one that ends the reply.
 
 
 def events(request, say=LONG):
@@ -49,7 +52,7 @@ def test_a_streamed_reply_equals_the_same_reply_in_one_piece(ask, provider):
 @pytest.mark.parametrize("end", ["close", "reset"])
 def test_a_stream_that_breaks_anywhere_is_the_providers_fault(ask, server, provider, end):
     ask(provider)
-    needed = len(events(server.requests[0])) - (2 if provider == "openai" else 0)  # Counts follow the finish reason.
+    needed = len(events(server.requests[0])) - AFTER_THE_END[provider]
     for fault in ask(provider, answer=lambda r: Events(events(r)[: r.number - 1], end), times=needed):
         assert isinstance(fault, ProviderFault)
         assert fault.maybe_billed
@@ -64,6 +67,58 @@ def test_a_silent_stream_ends_at_the_idle_timeout(ask, provider):
 
 def test_a_whole_reply_is_kept_though_its_connection_then_hangs(ask):
     assert ask(answer=lambda request: Events(events(request), "hang")).text == LONG.text
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+@pytest.mark.parametrize("end", ["close", "hang"])
+def test_a_reply_that_has_ended_is_not_bought_again_for_want_of_its_last_events(ask, provider, end):
+    def answer(request):
+        return Events(events(request)[: -AFTER_THE_END[provider]], end)
+
+    reply = ask(provider, answer=answer, idle_timeout=0.5, price={"input": 1, "output": 1})
+    assert (reply.text, reply.cost_usd) == (LONG.text, None if provider == "openai" else 20e-6)
+
+
+def test_half_an_event_after_the_end_loses_only_the_counts(ask):
+    body = Events([delta("stop", content="3")]).encoded() + b'data: {"usage": {"pro'
+    assert ask(answer=Raw(200, body, {"Content-Type": "text/event-stream"})).text == "3"
+
+
+def test_a_stream_may_be_cut_into_packets_at_any_byte():
+    body = Events([delta(content="Été 牌 🙂"), delta("stop"), "[DONE]"]).encoded().replace(b"\n", b"\r\n")
+
+    async def bytewise():
+        for byte in body:
+            yield bytes([byte])
+
+    whole = asyncio.run(streams.assembled("chat", bytewise(), 1000))
+    assert whole["choices"][0]["message"]["content"] == "Été 牌 🙂"
+
+
+@pytest.mark.parametrize("provider", APIS)
+@pytest.mark.parametrize("said", ["The upstream stream closed.", "The schema engine broke.", "Model not found."])
+def test_an_error_after_the_first_token_is_never_a_refused_request(ask, server, provider, said):
+    [fault] = ask(provider, answer=lambda r: Events([*events(r)[:4], error(200, said).body]), times=1)
+    assert (type(fault), fault.maybe_billed, len(server.requests)) == (ProviderFault, True, 1)
+
+
+@pytest.mark.parametrize("provider", APIS)
+def test_an_error_before_the_first_token_may_be_a_refused_parameter(ask, provider):
+    def answer(request):
+        refusal = [events(request)[0], error(200, "No temperature here.").body]
+        return Events(refusal) if "temperature" in request.body else "1"
+
+    assert ask(provider, answer=answer, temperature=1).dropped == ("temperature",)
+
+
+@pytest.mark.parametrize(
+    ("code", "sent", "cost"), [("invalid_prompt", 1, 0), ("content_filter", 3, None), ("bio_policy", 1, None)]
+)
+def test_a_filter_that_ends_a_stream_is_a_refusal_and_is_free_only_before_the_model_ran(ask, code, sent, cost):
+    failed = {"type": "response.failed", "response": {"status": "failed", "error": {"code": code, "message": "No."}}}
+    price = {"input": 1, "output": 1}
+    reply = ask("openai-responses", answer=lambda request: Events([*events(request)[:sent], failed]), price=price)
+    assert (reply.stop, reply.cost_usd) == ("refused", cost)
 
 
 @pytest.mark.parametrize("provider", APIS)

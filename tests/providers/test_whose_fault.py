@@ -28,6 +28,9 @@ def chat(content, finish, usage=COUNTS, choice=(), **message):
         chat('{"move": 3}', "other", usage=None),
         chat("", None),
         chat("", "stop", NO_OUTPUT),
+        chat("", "length", NO_OUTPUT),
+        chat('{"mo', None, choice={"error": {"code": 400, "message": "The stream closed."}}),
+        error(200, "The filter is down.", "server_error", code="content_filter_error"),
         chat(" \n", "stop", usage=None),
         error(404, "Provider returned error", code=404, metadata={"raw": "model not found", "provider_name": "Acme"}),
     ],
@@ -58,6 +61,8 @@ def test_a_whole_reply_with_its_counts_needs_no_finish_reason(ask, text):
         ("anthropic", error(400, "Output blocked by content filtering policy"), "refused", None),
         ("deepseek", error(400, "Content Exists Risk"), "refused", 0),
         ("azure", error(400, "Filtered.", code="content_filter"), "refused", 0),
+        ("openai", error(400, "Flagged.", code="cyber_policy"), "refused", None),
+        ("openrouter", error(400, "Failed.", metadata={"raw": "Against our content management policy"}), "refused", 0),
         ("compatible", error(400, "Bad JSON.", code="json_validate_failed", failed_generation="{"), "complete", None),
     ],
 )
@@ -65,6 +70,29 @@ def test_an_error_that_says_how_a_reply_ended_is_that_reply(ask, server, provide
     reply = ask(provider, answer=answer, request=FORM, price=PRICE)
     assert (reply.text, reply.stop, reply.cost_usd, reply.dropped) == ("", stop, cost, ())
     assert len(server.requests) == 1
+
+
+def said(text, phase=None):
+    return {"type": "message", "phase": phase, "content": [{"type": "output_text", "text": text}]}
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"status": None, "output": [said('{"explanation": "I')]},
+        {"status": "incomplete", "incomplete_details": {"reason": "reasoning_deadline_exceeded"}},
+    ],
+)
+def test_a_response_that_the_provider_broke_off_is_never_a_reply(ask, extra):
+    with pytest.raises(ProviderFault):
+        ask("openai-responses", answer=Say("", extra=extra), stream=False)
+
+
+def test_commentary_is_reasoning_unless_it_is_all_that_was_said(ask):
+    draft, final = said('{"move": 4}', "commentary"), said('{"move": 3}', "final_answer")
+    reply = ask("openai-responses", answer=Say("", extra={"output": [draft, final]}))
+    assert (reply.text, reply.reasoning) == ('{"move": 3}', '{"move": 4}')
+    assert ask("openai-responses", answer=Say("", extra={"output": [draft]})).text == '{"move": 4}'
 
 
 def test_a_refused_setting_named_after_moderation_is_no_refusal_by_the_model(ask):
