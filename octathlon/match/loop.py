@@ -61,6 +61,15 @@ def step_for(decision: Decision, answer: Answer, **details: object) -> Step:
     )
 
 
+async def next_stage() -> None:
+    """Let the other matches that are ready go through this stage of their calls first.
+
+    One call's code does not fit in a processor's cache. Under load, calls that take each stage together find its code
+    still there, which saves more CPU than the waits cost. No wait falls inside a call's measured latency.
+    """
+    await asyncio.sleep(0)
+
+
 async def on_engine(external: bool, action: Callable[..., T], *args: object) -> T:
     """An outside program is waited for in a thread, which is never abandoned while it holds the engine."""
     if not external:

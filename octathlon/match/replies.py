@@ -1,5 +1,6 @@
 """Where a seat's replies come from: the match's journal if they are in it, and otherwise the provider."""
 
+from octathlon.match.loop import next_stage
 import asyncio
 import functools
 import hashlib
@@ -120,7 +121,9 @@ class MatchReplies:
 
     async def _call(self, call: CallId, send: Send, request: Request, most_input_tokens: int) -> Reply:
         while True:
+            await next_stage()
             await self.scheduler.admit(call, most_input_tokens)
+            await next_stage()
             try:
                 reply = await send(request)
             except SetupFault as fault:
@@ -133,6 +136,7 @@ class MatchReplies:
             else:
                 unpriced = await self.scheduler.settle(call, reply)
                 self._unanswered_usd += unpriced
+                await next_stage()
                 return reply
             await self._fail(call, failure)
 

@@ -1,5 +1,6 @@
 """The kinds of `SeatDriver`: a game's scripted player, a user's class, an agent with its model, and a human."""
 
+from octathlon.match.loop import next_stage
 import hashlib
 import inspect
 import json
@@ -97,6 +98,7 @@ class AgentSeat:
     async def __call__(self, decision: Decision) -> Step:
         self._decisions += 1
         self._exchanges = {}
+        await next_stage()
         try:
             source, answer = "player", await _answer_of(self._agent, self._seat, decision)
         except (NoAnswer, IllegalMove) as failure:
@@ -106,7 +108,9 @@ class AgentSeat:
             for exchanges in self._exchanges.values()
             for _, exchange in sorted(exchanges.items())
         ]
-        return step_for(decision, answer, source=source, calls=calls, latency=self._time_taken())
+        step = step_for(decision, answer, source=source, calls=calls, latency=self._time_taken())
+        await next_stage()
+        return step
 
     def _time_taken(self) -> float:
         """Calls follow one another, except an advisor's parts, which take as long as the slowest of them."""
