@@ -20,6 +20,8 @@ class Provider:
     url_env: str | None = None
     price_list: str | None = None
     """Its id in genai-prices."""
+    bounds_reasoning: bool = True
+    """Whether `max_tokens` limits reasoning too."""
 
     def hosts(self, url: str) -> bool:
         """Whether `url` is the vendor's own, and so may be sent the vendor's key unasked."""
@@ -47,7 +49,7 @@ PROVIDERS: Mapping[str, Provider] = {
     ),
     "mistral": Provider("https://api.mistral.ai/v1", "MISTRAL_API_KEY", price_list="mistral"),
     "together": Provider("https://api.together.ai/v1", "TOGETHER_API_KEY", price_list="together"),
-    "xai": Provider("https://api.x.ai/v1", "XAI_API_KEY", price_list="x-ai"),
+    "xai": Provider("https://api.x.ai/v1", "XAI_API_KEY", price_list="x-ai", bounds_reasoning=False),
     "azure": Provider(None, "AZURE_OPENAI_API_KEY", url_env="AZURE_OPENAI_ENDPOINT", price_list="azure"),
     "bedrock": Provider(
         None, "AWS_BEARER_TOKEN_BEDROCK", api="messages", url_env="ANTHROPIC_BEDROCK_MANTLE_BASE_URL", price_list="aws"

@@ -73,7 +73,9 @@ class DirectClient(httpx2.AsyncClient):
     def build_request(self, method: str, url: httpx2.URL | str, **given: Any) -> httpx2.Request:
         """This client has no address, headers, cookies or query of its own to merge in."""
         timeout = httpx2.Timeout(given.pop("timeout", None))
-        return httpx2.Request(method, url, extensions={"timeout": timeout.as_dict(), **(given.pop("extensions", None) or {})}, **given)
+        return httpx2.Request(
+            method, url, extensions={"timeout": timeout.as_dict(), **(given.pop("extensions", None) or {})}, **given
+        )
 
     async def send(self, request: httpx2.Request, *, stream: bool = False, **options: Any) -> httpx2.Response:
         if isinstance(options.get("auth"), httpx2.Auth):

@@ -1,6 +1,5 @@
 """Where a seat's replies come from: the match's journal if they are in it, and otherwise the provider."""
 
-from octathlon.match.loop import next_stage
 import asyncio
 import functools
 import hashlib
@@ -11,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from agent_manager.calls import DoubtfulSetupFault, ProviderFault, ReadEarlier, Reply, Request, SetupFault
 from agent_manager.providers import Client
 from octathlon.match.earlier_readings import Readings, next_try
+from octathlon.match.loop import next_stage
 from octathlon.match.messages import CallFailure, CallId, Halted, Journaled, Scheduler
 
 FRAMING_TOKENS = 500

@@ -1,6 +1,5 @@
 """The kinds of `SeatDriver`: a game's scripted player, a user's class, an agent with its model, and a human."""
 
-from octathlon.match.loop import next_stage
 import hashlib
 import inspect
 import json
@@ -20,7 +19,7 @@ from games import Answer, Decision, IllegalMove, Move, NoAnswer, Player, Seat
 from games.form_text import answer_text, describe, parse
 from games.game import AnyGame
 from games.players import scripted_player
-from octathlon.match.loop import step_for
+from octathlon.match.loop import next_stage, step_for
 from octathlon.match.messages import CallId
 from octathlon.match.recorder import Recorder
 from octathlon.match.replies import MatchReplies, ReplySource

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from agent_eval.records.trajectory import Usage
 from agent_manager.calls import Reply
 from agent_manager.config import LLMConfig
+from agent_manager.providers import PROVIDERS
 from agent_manager.providers.model_names import same_model
 from octathlon.match.messages import SENT_BY_AGENT, CallFailure, CallId, Halted
 from octathlon.runner.budget import Budget
@@ -79,6 +80,10 @@ class CallScheduler:
         self._warn = warn
         self._warned: set[tuple[str, str]] = set()
         self._accounts: dict[str, MatchAccount] = {}
+        for model in self.models.values() if budget.cap is not None else ():
+            if not PROVIDERS[model.config.provider_name].bounds_reasoning:
+                risk = "so calls in flight may take the run past its budget"
+                self._warn_once(model, "overrun", f"its provider does not limit reasoning by `max_tokens`, {risk}.")
         self._jitter = random.Random()
 
     @contextlib.contextmanager

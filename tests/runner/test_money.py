@@ -230,3 +230,10 @@ def test_a_suite_that_stops_early_has_covered_its_players_evenly(octathlon, stop
     played = Counter(seat.entrant.label for t in octathlon.matches() for seat in t.summary.seats)
     counts = [played[name] for name in "abcd"]
     assert min(counts) > 0 and max(counts) - min(counts) <= 1
+
+
+def test_a_cap_warns_of_a_provider_whose_reasoning_it_cannot_bound(octathlon):
+    with Loopback() as server:
+        octathlon.model("m", server, provider="xai", api_key="unused", **PRICED)
+        assert "does not limit reasoning" in octathlon("play tricks --players m bot --budget-usd 5").err
+        assert "does not limit reasoning" not in octathlon("play tricks --players m bot --seed 1").err
