@@ -123,6 +123,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seeds", type=int, nargs="?", default=80, help="for each row; each is played from both seats")
     seeds = range(FIRST_SEED, FIRST_SEED + max(2, parser.parse_args().seeds))
+    many_seeds = range(FIRST_SEED, FIRST_SEED + 8 * len(seeds))  # For the row that costs little.
     rollouts, bot_games = rollouts_per_second(range(FIRST_SEED, FIRST_SEED + 300))
     print(f"Per CPU second: {rollouts:.0f} roll-outs, {bot_games:.0f} bot games; {rollouts / bot_games:.1f} times")
     met = rollouts >= LEAST_SPEED_UP * bot_games
@@ -130,13 +131,13 @@ def main() -> int:
         plain, folded = (calls(name, kingdom, seeds, fold=fold) for fold in (False, True))
         print(f"Calls by {name} on {kingdom}: {plain:.1f} a match, {folded:.1f} folded, {plain - folded:.1f} saved")
     rows: list[tuple[str, str, Callable[[int], games.Player | str], str, int]] = [
-        ("firstgame", "bot", lambda _: "bot", "first_game", 85),
+        ("firstgame", "bot", lambda _: "bot", "first_game", 86),
         ("expert", "bot", lambda _: "bot", "random", 70),
         ("expert", "firstgame", lambda _: "firstgame", "first_game", 50),
         ("expert", "Big Money with the best single card", best_single_card, "random", 75),
     ]
     for name, title, rival, kingdom, target in rows:
-        score, margin, seconds = contest(name, rival, kingdom, seeds)
+        score, margin, seconds = contest(name, rival, kingdom, seeds if name == "expert" else many_seeds)
         print(f"{name} v {title} on {kingdom}: {score:.1f}% ± {margin:.1f} (target {target}),", end=" ")
         print(f"{seconds:.4f} CPU seconds a decision", flush=True)
         met = met and score >= target and seconds <= MOST_SECONDS
