@@ -18,7 +18,7 @@ from games._common.wording import counted
 from games.game import AnyGame
 
 _MOST_SETTINGS_TRIED = 14
-_UPGRADE = "If a later release played it, upgrade"
+UPGRADE = "If a later release played it, upgrade"
 
 
 class Mismatch(Exception):
@@ -60,27 +60,34 @@ def require_consistent(summary: Summary) -> None:
         raise Mismatch("its id names another game or seed")
     if summary.on_invalid not in ("random", "forfeit"):
         raise Mismatch(f"on_invalid cannot be {brief(summary.on_invalid)}")
-    if summary.forfeited is not None and summary.on_invalid != "forfeit":
-        raise Mismatch(f"a seat forfeited, though on_invalid is {summary.on_invalid}")
     for seat in summary.seats:
         who = seat.entrant
         if (digest(who.config), digest(own_config(who))) != (who.fingerprint, identity(who)[1]):
             raise Mismatch(f"the fingerprint of {brief(who.label)} is not that of its recorded config")
         if who.kind != _kind(who):
             raise Mismatch(f"{brief(who.label)} is recorded as {who.kind}, but its config is {_kind(who)}")
+
+
+def _require_usual_result(summary: Summary) -> None:
+    """The built-in games keep to these rules. A plug-in can build any `Result`, so only a replay can fault its."""
+    if summary.forfeited is not None and summary.on_invalid != "forfeit":
+        raise Mismatch(f"a seat forfeited, though on_invalid is {summary.on_invalid}")
+    for seat in summary.seats:
         if seat.rank < 1 or (seat.outcome == "win" and seat.rank != 1):
-            raise Mismatch(f"{brief(who.label)} cannot have a {seat.outcome} at rank {seat.rank}")
+            raise Mismatch(f"{brief(seat.entrant.label)} cannot have a {seat.outcome} at rank {seat.rank}")
 
 
 def require_fits_game(summary: Summary, game: type[AnyGame]) -> None:
     """Raise `Mismatch` unless `game` gives this summary's settings, table and id. Of an older version, only the id."""
     if summary.game_version > game.version:
-        raise Mismatch(f"it claims version {summary.game_version} of a game that is at {game.version}. {_UPGRADE}")
+        raise Mismatch(f"it claims version {summary.game_version} of a game that is at {game.version}. {UPGRADE}")
+    if not _is_plug_in(game):
+        _require_usual_result(summary)
     set_up = _set_up(game, game.settings_type, json.dumps(summary.settings))
     current = summary.game_version == game.version
     if isinstance(set_up, str):
         if current:
-            raise Mismatch(f"{set_up}. {_UPGRADE}")
+            raise Mismatch(f"{set_up}. {UPGRADE}")
         return
     table = set_up.table
     if current:

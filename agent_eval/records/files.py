@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from agent_eval.records.consistency import Mismatch, plug_in_doubts, require_ratable
+from agent_eval.records.consistency import UPGRADE, Mismatch, plug_in_doubts, require_ratable
 from agent_eval.records.scan import MatchFiles, scan
 from agent_eval.records.trajectory import FORMAT, Record, Summary, Trajectory, digest
 from games import InputError
@@ -29,6 +29,8 @@ class SavedMatches:
     conflicts: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     unfinished: int = 0
+    files: MatchFiles = field(default_factory=MatchFiles)
+    """Each finished match's sound trajectories, and all journals."""
 
     @property
     def notes(self) -> list[str]:
@@ -74,18 +76,20 @@ def read_ratable_summary(path: Path) -> Summary:
     try:
         require_ratable(summary)
         if _CHECKSUM in saved and saved.pop(_CHECKSUM) != digest(saved):
-            raise Mismatch("its summary was changed after it was saved. Restore it, or delete it to play again")
+            raise Mismatch("its summary was changed after it was saved")
     except Mismatch as error:
-        raise InputError(f"{path}: is damaged or edited, and does not count: {error}.") from None
+        fix = "" if str(error).endswith(UPGRADE) else " Restore it, or delete it to play again."
+        raise InputError(f"{path}: is damaged or edited, and does not count: {error}.{fix}") from None
     return summary
 
 
 def trajectory_paths(source: Path) -> Iterator[Path]:
     """The trajectory itself, or all those below a folder. Other JSON files are passed over."""
-    yield from _files_of(source).trajectory_paths()
+    yield from files_of(source).trajectory_paths()
 
 
-def _files_of(source: Path) -> MatchFiles:
+def files_of(source: Path) -> MatchFiles:
+    """Those below a folder, or the one trajectory. Raises `InputError` if `source` is not there."""
     if not source.exists():
         raise InputError(f"{source}: no such file or folder. Name the output folder of a run.")
     return MatchFiles({source.stem: [source]}) if source.is_file() else scan(source)
@@ -95,9 +99,8 @@ def read_summaries(folders: Iterable[Path]) -> SavedMatches:
     """Every finished match below the folders. A copy counts once; of two versions of a match, the first found."""
     found = SavedMatches()
     first: dict[str, Summary] = {}
-    started: set[str] = set()
     for folder in folders:
-        files = _files_of(folder)
+        files = files_of(folder)
         found.damaged += files.unreachable
         for path in files.trajectory_paths():
             try:
@@ -105,17 +108,24 @@ def read_summaries(folders: Iterable[Path]) -> SavedMatches:
             except InputError as error:
                 found.damaged.append(str(error))
                 continue
+            found.files.trajectories.setdefault(summary.match_id, []).append(path)
             if summary.match_id not in first:
                 first[summary.match_id] = summary
                 found.paths[summary.match_id] = path
-            elif summary.seats != first[summary.match_id].seats:
+            elif _as_played(summary) != _as_played(first[summary.match_id]):
                 other = found.paths[summary.match_id]
                 found.conflicts.append(f"{path} is another playing of the match in {other}, and is left out.")
-        started.update(files.journals)
+        for match_id, journals in files.journals.items():
+            found.files.journals.setdefault(match_id, []).extend(journals)
     found.summaries = [first[match_id] for match_id in sorted(first)]
     found.doubts = plug_in_doubts(found.summaries)
-    found.unfinished = len(started - first.keys())
+    found.unfinished = len(found.files.journals.keys() - first.keys())
     return found
+
+
+def _as_played(summary: Summary) -> list[dict[str, Any]]:
+    """A later task may have marked more players as evaluated in one copy."""
+    return [seat.model_dump(exclude={"evaluated"}) for seat in summary.seats]
 
 
 def _load(path: Path, *, whole: bool) -> dict[str, Any]:

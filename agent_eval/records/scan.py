@@ -24,6 +24,8 @@ class MatchFiles:
     """The links that were followed to a file or folder elsewhere."""
     unreachable: list[str] = field(default_factory=list)
     """A sentence for each place that might hold matches and could not be looked into."""
+    out_of_reach: dict[str, str] = field(default_factory=dict)
+    """That sentence, for each match whose own file is a link that leads nowhere."""
 
     def trajectory_paths(self) -> list[Path]:
         return [path for paths in self.trajectories.values() for path in paths]
@@ -77,6 +79,7 @@ def files_below(root: Path, suffixes: tuple[str, ...], found: MatchFiles) -> Ite
                 link = folder / entry.name
                 if problem := link_problem(link, root):
                     found.unreachable += [] if entry.name.startswith(".") or link.suffix == ".log" else [problem]
+                    found.out_of_reach |= {link.stem: problem} if wanted else {}
                     continue
                 if not link.resolve().is_relative_to(real_root):
                     found.links_out.append(link)
@@ -91,9 +94,11 @@ def files_below(root: Path, suffixes: tuple[str, ...], found: MatchFiles) -> Ite
 
 def _match_in(path: Path) -> str | None:
     """The id of the match in a trajectory, whatever the file is called. Other JSON files have none."""
-    if _MATCH_ID.fullmatch(path.stem):
-        return path.stem
+    named = path.stem if _MATCH_ID.fullmatch(path.stem) else None
+    # In its game's folder the name will do. Elsewhere it may be `old_<id>`, which only looks like an id.
+    if named and named.partition("-")[0] in path.parts[-4:-3]:
+        return named
     with contextlib.suppress(OSError), path.open("rb") as file:
         if opening := _OPENING.match(file.read(_OPENING_BYTES)):
             return opening[1].decode() if opening[1] else path.stem
-    return None
+    return named

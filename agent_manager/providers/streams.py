@@ -138,6 +138,7 @@ class _MessagesStream(_Stream):
         match event.get("type"):
             case "message_start":
                 self._body = event["message"]
+                (self._body.get("usage") or {}).pop("output_tokens", None)  # It counts only the first token or two.
             case "content_block_delta" | "content_block_start":
                 part, self._begun = event.get("delta") or event["content_block"], True
                 for kind, pieces in self._pieces.items():

@@ -24,6 +24,7 @@ from octathlon.api.flags import errors_naming_arguments, naming_arguments
 from octathlon.paths import DEFAULT_OUTPUT
 from octathlon.reports import data_frames
 from octathlon.reports.rating_tables import fallback_flag
+from octathlon.store.copies import paid_besides
 from octathlon.tasks.suites import Suite, load_rubric, load_scale
 
 if TYPE_CHECKING:
@@ -72,6 +73,14 @@ class Results:
     def in_folders(cls, folders: Sequence[Path]) -> "Results":
         found = read_summaries(folders)
         found.require_any(folders)
+        for summary in found.summaries:
+            if all(seat.entrant.kind != "model" for seat in summary.seats):
+                continue
+            copies, journals = found.files.trajectories[summary.match_id], found.files.journals.get(summary.match_id)
+            try:
+                summary.lost_usd += paid_besides(copies, journals or [])
+            except InputError as error:
+                found.damaged.append(str(error))
         return cls(found.summaries, found.paths, unfinished=found.unfinished, notes=found.notes)
 
     def __repr__(self) -> str:

@@ -1,8 +1,10 @@
-"""The seat of a user's own agent, which may make calls in any order, and send them itself."""
+"""The seats of a user's own code. An agent may make calls in any order, and send them itself."""
 
 import asyncio
+import contextlib
 import time
-from collections.abc import Awaitable, Callable
+import traceback
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import astuple, replace
 
 from pydantic import TypeAdapter
@@ -12,16 +14,28 @@ from agent_manager.agent.llm_agent import make_agent
 from agent_manager.calls import REPLY_FIELDS, Exchange, Reply, Request
 from agent_manager.prompts import memory
 from agent_manager.providers import Client
-from games import Decision
+from games import Decision, InputError
 from games.game import AnyGame
-from octathlon.match.messages import SENT_BY_AGENT
+from octathlon.match.messages import SENT_BY_AGENT, Halted
 from octathlon.match.recorder import Recorder
 from octathlon.match.replies import MatchReplies, Send
-from octathlon.match.seats import AgentSeat
+from octathlon.match.seats import AgentSeat, ClassSeat
 from octathlon.match.timeline import Timeline
 from octathlon.tasks.players import PlayerSpec
 
 _REPLY = TypeAdapter(Reply)
+
+
+class CustomPlayerSeat(ClassSeat):
+    def __init__(self, game: AnyGame, index: int, who: PlayerSpec, on_invalid: str) -> None:
+        assert who.user_class is not None
+        self._game, self._label = game, who.label
+        with _blamed_on(who.label, game):
+            super().__init__(game, index, who.user_class(), who.latency, on_invalid)
+
+    async def __call__(self, decision: Decision) -> Step:
+        with _blamed_on(self._label, self._game):
+            return await super().__call__(decision)
 
 
 class CustomAgentSeat(AgentSeat):
@@ -41,11 +55,14 @@ class CustomAgentSeat(AgentSeat):
         self._timeline = Timeline()
         self._overlap_known = True
         source, new_agent = replies.source(who.key, client, index), who.user_class or make_agent
-        super().__init__(game, index, who.config, who.latency, source, recorder, on_invalid, notes, new_agent)
+        self._label = who.label
+        with _blamed_on(who.label, game):
+            super().__init__(game, index, who.config, who.latency, source, recorder, on_invalid, notes, new_agent)
 
     async def __call__(self, decision: Decision) -> Step:
         self._timeline, self._overlap_known = Timeline(), True
-        return await super().__call__(decision)
+        with _blamed_on(self._label, self._game):
+            return await super().__call__(decision)
 
     async def ask(self, request: Request, purpose: str = "move") -> Exchange:
         return await self._exchange(self._client.complete, request, purpose, b"")
@@ -89,6 +106,18 @@ class CustomAgentSeat(AgentSeat):
         rates = self._tariff.now(reply.input_tokens)
         cost = rates.charge(reply.input_tokens, reply.output_tokens, reply.cached_tokens, reply.cache_write_tokens)
         return replace(reply, cost_usd=cost, rates=astuple(rates))
+
+
+@contextlib.contextmanager
+def _blamed_on(label: str, game: AnyGame) -> Iterator[None]:
+    """An exception in here is reported as this player's crash, not the game's."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        message = f"the player {label} crashed in {game.name}: {error!r:.300}"
+        raise Halted("crash", message, traceback.format_exc()) from None
 
 
 def _checked(reply: object) -> Reply:

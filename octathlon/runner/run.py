@@ -113,7 +113,10 @@ class _Run:
         except asyncio.CancelledError:
             self._report.interrupted = True
         for match_id, players in plan.newly_evaluated.items():
-            store.mark_evaluated(match_id, players)
+            try:
+                store.mark_evaluated(match_id, players)
+            except InputError as error:
+                self._warn(str(error))
         self._write_results()
         if self._tracker and (problem := await asyncio.to_thread(self._tracker.finish, hurry=self._report.interrupted)):
             self._warn(f"Weights & Biases may lack some matches: {problem}. The output folder is complete.")

@@ -9,14 +9,14 @@ from agent_manager.providers import Client, connect
 from games import InputError
 from games.game import AnyGame
 from games.players import EXPERT
-from octathlon.match.custom_seat import CustomAgentSeat
+from octathlon.match.custom_seat import CustomAgentSeat, CustomPlayerSeat
 from octathlon.match.earlier_readings import Readings, Rehearsal, recovered
 from octathlon.match.expert_seat import Compute, ExpertSeat
 from octathlon.match.loop import SeatDriver, on_engine, play, started
 from octathlon.match.messages import Finished, Halted, Journaled, Scheduler
 from octathlon.match.recorder import Recorder
 from octathlon.match.replies import MatchReplies
-from octathlon.match.seats import AgentSeat, ClassSeat, HumanPlayer, HumanSeat, ScriptedSeat
+from octathlon.match.seats import AgentSeat, HumanPlayer, HumanSeat, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
 from octathlon.reports.transcript import transcript
 from octathlon.runner.compute import ComputePool
@@ -107,7 +107,7 @@ class Worker:
             source = replies.source(who.key, client, seat)
             return AgentSeat(game, seat, who.config, who.latency, source, recorder, spec.on_invalid, notes)
         if who.user_class:
-            return ClassSeat(game, seat, who.user_class(), who.latency, spec.on_invalid)
+            return CustomPlayerSeat(game, seat, who, spec.on_invalid)
         assert self._human is not None
         human = HumanSeat(game, seat, who.key, who.latency, replies, self._human)
         recorder.watchers.append(human.watch)

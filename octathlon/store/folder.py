@@ -10,7 +10,7 @@ from pathlib import Path
 
 import filelock
 
-from agent_eval.records.files import encode, read_summary, read_trajectory
+from agent_eval.records.files import encode, read_ratable_summary, read_summary, read_trajectory
 from agent_eval.records.scan import JOURNAL_SUFFIX, MatchFiles, link_problem, scan
 from agent_eval.records.trajectory import Summary, digest
 from agent_manager.config import LLMConfig
@@ -65,10 +65,12 @@ class Store:
                 locks.callback(_lock(place).release)
             self.refresh()
             for match_id in self._files.journals.keys() & self._files.trajectories.keys():
-                paths = self._files.trajectories[match_id]
-                # Journals go only if the trajectory is whole, and they are not the one record of something paid for.
-                if paid_besides(paths, self._files.journals[match_id]) <= paid_besides(paths, []):
-                    self._remove_journals(match_id)
+                # Journals go only if the trajectory is sound, and they are not the one record of something paid for.
+                with contextlib.suppress(InputError):
+                    self._sound_summary(match_id)
+                    paths = self._files.trajectories[match_id]
+                    if paid_besides(paths, self._files.journals[match_id]) <= paid_besides(paths, []):
+                        self._remove_journals(match_id)
             yield
 
     def has(self, match_id: str) -> bool:
@@ -78,10 +80,15 @@ class Store:
         return self._files.trajectories[match_id][0]
 
     def summary(self, match_id: str) -> Summary | None:
-        """Its `lost_usd` takes in what other playings of the match have cost."""
+        """Its `lost_usd` takes in what other playings of the match have cost.
+
+        Raises `InputError` if the match was saved but cannot count, so that it is neither shown nor paid for again.
+        """
         if not self.has(match_id):
+            if problem := self._files.out_of_reach.get(match_id):
+                raise InputError(problem)
             return None
-        summary = read_summary(self.path_of(match_id))
+        summary = self._sound_summary(match_id)
         summary.lost_usd += paid_besides(self._files.trajectories[match_id], self._files.journals.get(match_id, []))
         return summary
 
@@ -135,6 +142,7 @@ class Store:
 
     def mark_evaluated(self, match_id: str, players: Collection[str]) -> None:
         """A match serves every task that asks for it, so it counts for each player that any of them evaluates."""
+        self._sound_summary(match_id)  # Or a new checksum would cover an edit.
         path = self.path_of(match_id)
         trajectory = read_trajectory(path)
         for seat in trajectory.summary.seats:
@@ -188,6 +196,21 @@ class Store:
         rows.sort(key=lambda row: (row["seed"], row["match_id"]))
         if rows or (place / results_csv.NAME).exists():
             results_csv.write(place / results_csv.NAME, rows)
+
+    def _sound_summary(self, match_id: str) -> Summary:
+        """From the first file that ratings would accept, which is from then on the match's path."""
+        paths, problems = self._files.trajectories[match_id], []
+        for number, path in enumerate(paths):
+            try:
+                summary = read_ratable_summary(path)
+            except InputError as problem:
+                problems.append(problem)
+                continue
+            if summary.match_id == match_id:
+                del paths[:number]
+                return summary
+            problems.append(InputError(f"{path}: holds another match, {summary.match_id}. Rename it, or delete it."))
+        raise problems[0]
 
     def _remove_journals(self, match_id: str) -> None:
         for path in self._files.journals.pop(match_id, ()):

@@ -120,6 +120,16 @@ def test_an_illegal_move_by_a_class_is_an_error_and_not_a_random_move():
         octathlon.play("tricks", [wrong, "bot"])
 
 
+@pytest.mark.parametrize("method", ["__init__", "decide"])
+@pytest.mark.parametrize("as_agent", [False, True])
+def test_a_crash_in_a_class_names_the_player(cli, model, method, as_agent):
+    source = f"class Mine:\n    def __init__(*_): pass\n    def decide(*_): pass\n    def {method}(*_): 1 / 0"
+    mine = cell(source)["Mine"]
+    with pytest.raises(octathlon.RunError, match=r"^the player \S+ crashed in tricks: ZeroDivisionError"):
+        octathlon.play("tricks", [model | {"agent": mine} if as_agent else mine, "bot"])
+    assert f"in {method}" in next(cli.folder.rglob("*.error.txt")).read_text()
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_an_agent_class_asks_its_model(cli, model, workers):
     agent = model | {"agent": cell(AGENT)["Planner"], "agent_args": {"depth": 2}}

@@ -65,6 +65,16 @@ def test_a_silent_stream_ends_at_the_idle_timeout(ask, provider):
     assert fault.maybe_billed
 
 
+def test_the_output_count_that_opens_a_stream_is_never_taken_for_the_total(ask):
+    def answer(request):
+        opening, *middle, ending, stop = events(request)
+        opening["message"]["usage"]["output_tokens"] = 1
+        return Events([opening, *middle, ending | {"usage": None}, stop])
+
+    reply = ask("anthropic", answer=answer, price={"input": 1, "output": 1})
+    assert (reply.text, reply.cost_usd) == (LONG.text, None)
+
+
 def test_a_whole_reply_is_kept_though_its_connection_then_hangs(ask):
     assert ask(answer=lambda request: Events(events(request), "hang")).text == LONG.text
 

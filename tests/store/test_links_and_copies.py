@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from agent_eval.records.files import read_summaries
+from octathlon import load
 from octathlon.store.folder import Store
 from octathlon.viewer.folder import WatchedFolder
 from utils.loopback import BAD_KEY, Loopback, play
@@ -31,6 +32,10 @@ def stop_after(octathlon, server, calls, output="output"):
 
 def booked(octathlon):
     return sum(float(row[name] or 0) for row in octathlon.rows() for name in ("cost_usd", "lost_usd"))
+
+
+def in_frame(*folders):
+    return load(*folders).matches[["cost_usd", "lost_usd"]].sum().sum()
 
 
 def link(path, target):
@@ -89,7 +94,7 @@ def test_a_match_that_arrives_during_the_run_is_not_overwritten(octathlon, serve
     assert booked(octathlon) == pytest.approx(server.billed.dollars(100, 400))
 
 
-@pytest.mark.parametrize("name", ["{} (1).json", "Copy of {}.json", "best.json", "../{}.json"])
+@pytest.mark.parametrize("name", ["{} (1).json", "Copy of {}.json", "old_{}.json", "best.json", "../{}.json"])
 def test_a_copy_of_a_match_adds_no_row_and_can_stand_in_for_it(octathlon, server, name):
     octathlon(COMMAND)
     (path,) = octathlon.folder.rglob("*.json")
@@ -131,6 +136,7 @@ def test_a_match_that_two_machines_paid_for_counts_once_and_costs_both(octathlon
         assert server.billed.calls == CALLS + min(here, there)
         assert len(octathlon.rows()) == 2
         assert booked(octathlon) == pytest.approx(server.billed.dollars(100, 400))
+        assert in_frame("output") == pytest.approx(server.billed.dollars(100, 400))
 
 
 def test_a_call_in_flight_in_one_copy_and_answered_in_the_other_counts_once(octathlon, server):
@@ -140,3 +146,69 @@ def test_a_call_in_flight_in_one_copy_and_answered_in_the_other_counts_once(octa
     path.with_stem(f"{path.stem} (1)").write_text("\n".join(lines))
     octathlon(COMMAND)
     assert booked(octathlon) == pytest.approx(server.billed.dollars(100, 400))
+
+
+def test_folders_loaded_together_cost_each_playing_once(octathlon, server):
+    for output in ("a", "b"):
+        octathlon(f"{COMMAND} --output {output}")
+    stop_after(octathlon, server, 2, "c")
+    shutil.copytree("b", "copy of b")
+    assert in_frame("a", "b", "c", "copy of b", "a", "c") == pytest.approx(server.billed.dollars(100, 400))
+
+
+@pytest.mark.parametrize("calls", [2, CALLS], ids=["its journal", "its trajectory"])
+def test_a_match_whose_own_link_leads_nowhere_is_not_paid_for_again(octathlon, server, calls):
+    stop_after(octathlon, server, calls) if calls < CALLS else octathlon(COMMAND)
+    (path,) = (octathlon.folder / "output").rglob("tricks-*.j*")
+    away = path.rename(octathlon.folder / "unplugged")
+    path.symlink_to(disk := octathlon.folder / "disk")
+    assert "is a link to something that is not there" in octathlon(COMMAND, status=2).err
+    away.rename(disk)
+    octathlon(COMMAND)
+    assert server.billed.calls == CALLS
+
+
+def test_verify_names_what_it_cannot_reach_and_strict_fails_on_it(octathlon):
+    octathlon("play tricks --players bot random")
+    link(octathlon.folder / "output/m", octathlon.folder / "unplugged")
+    assert "output/m: is a link to" in octathlon("verify").err
+    assert "output/m: is a link to" in octathlon("verify --strict", status=1).err
+
+
+def test_a_whole_copy_stands_in_for_a_file_that_was_cut_short(octathlon, server):
+    octathlon(COMMAND)
+    (path,), rows = octathlon.folder.rglob("*.json"), octathlon.rows()
+    shutil.copy(path, path.with_stem(f"{path.stem} (1)"))
+    path.write_bytes(path.read_bytes()[:-50])
+    assert "1 was already there" in octathlon(COMMAND).out
+    assert octathlon.rows() == rows
+
+
+def test_a_damaged_match_keeps_its_journal_and_stops_no_other_run(octathlon, server):
+    journal = stop_after(octathlon, server, 2)
+    saved = journal.read_bytes()
+    octathlon(COMMAND)
+    journal.write_bytes(saved)
+    journal.with_suffix(".json").write_text("{")
+    octathlon("play tricks --players bot random")
+    assert journal.read_bytes() == saved
+
+
+def test_a_match_saved_under_another_s_name_is_not_counted_as_both(octathlon):
+    octathlon("play tricks --players bot random --matches 2")
+    shutil.copy(*octathlon.folder.rglob("*.json"))
+    assert "holds another match" in octathlon("play tricks --players bot random --matches 2", status=2).err
+
+
+def test_a_copy_from_before_a_player_was_evaluated_is_no_other_playing(octathlon):
+    run_evaluating(octathlon, "bot")
+    shutil.copytree("output", "backup")
+    run_evaluating(octathlon, "random")
+    assert all(seat.evaluated for seat in octathlon.matches()[0].summary.seats)
+    assert load("output", "backup").notes == []
+
+
+def run_evaluating(octathlon, player):
+    agents = [{"player": name, "evaluated": name == player} for name in ("bot", "random")]
+    task = {"game": {"game_name": "tricks"}, "agent": agents, "eval": {"num_matches": 1}}
+    octathlon("run --output output", octathlon.write("task.yaml", task))

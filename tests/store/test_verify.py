@@ -3,6 +3,7 @@ import json
 import pytest
 
 import games
+from octathlon.store.folder import Store
 from octathlon.viewer.folder import WatchedFolder
 from utils.loopback import CUT_OFF, Loopback, play
 
@@ -108,18 +109,14 @@ def test_a_forgery_fails_and_is_neither_rated_nor_scored_nor_shown(octathlon, fo
 
 
 def test_a_result_that_only_a_replay_could_refute_is_kept_out_by_the_checksum(octathlon, saved):
-    data = json.loads(saved.read_text())
-    data["summary"]["seats"][0]["score"] += 1
-    saved.write_text(json.dumps(data))
+    raise_score(saved)
     assert "changed after it was saved" in octathlon("rate output", status=2).err
 
 
 def test_an_unverifiable_match_is_still_held_to_its_checksum(octathlon, saved, monkeypatch):
     monkeypatch.setattr(games.load("tricks"), "version", 2)
     assert "1 match unverifiable" in octathlon("verify").out
-    data = json.loads(saved.read_text())
-    data["summary"]["seats"][0]["score"] += 1
-    saved.write_text(json.dumps(data))
+    raise_score(saved)
     assert "changed after it was saved" in octathlon("verify", status=1).err
 
 
@@ -174,3 +171,30 @@ def test_a_user_s_agent_plays_and_verifying_never_runs_it(octathlon):
     assert [call.purpose for call in octathlon.matches()[0].steps[0].calls] == ["plan", "move"]
     agent.unlink()
     assert "1 of 1 match verified" in octathlon("verify").out
+
+
+def raise_score(path):
+    data = json.loads(path.read_text())
+    data["summary"]["seats"][0]["score"] += 1
+    path.write_text(json.dumps(data))
+
+
+@pytest.mark.parametrize("more", ["", "--dry-run", "--matches 2"])
+def test_a_resumed_run_refuses_an_edited_match_before_any_call(octathlon, saved, more):
+    raise_score(saved)
+    ran = octathlon(f"play tricks --players m random --set cards=5 {more}", status=2)
+    assert "changed after it was saved. Restore it" in ran.err
+    assert "wins" not in ran.out
+
+
+def test_an_edited_match_is_not_exported(octathlon, saved):
+    raise_score(saved)
+    assert "changed after it was saved" in octathlon("export output --format sft --to rows.jsonl", status=2).err
+
+
+def test_marking_a_player_as_evaluated_gives_no_edit_a_new_checksum(octathlon, saved):
+    raise_score(saved)
+    before = saved.read_bytes()
+    with pytest.raises(games.InputError, match="changed after it was saved"):
+        Store(octathlon.folder / "output").mark_evaluated(saved.stem, [])
+    assert saved.read_bytes() == before

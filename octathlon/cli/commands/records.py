@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from agent_eval.records.consistency import Mismatch
-from agent_eval.records.files import read_ratable_summary, read_trajectory, trajectory_paths
+from agent_eval.records.files import files_of, read_ratable_summary, read_trajectory, trajectory_paths
 from games import InputError
 from games._common.wording import counted
 from octathlon.cli.console import fail, say, warn
@@ -17,10 +17,12 @@ from octathlon.reports.transcript import transcript
 
 
 def verify(args: argparse.Namespace) -> int:
-    paths = list(trajectory_paths(args.source))
-    if not paths:
+    files = files_of(args.source)
+    for problem in files.unreachable:
+        (fail if args.strict else warn)(problem)
+    if not (paths := files.trajectory_paths()):
         raise InputError(f"{args.source}: holds no finished match. Name the output folder of a run.")
-    return complete(_verify_all(paths, args.strict))
+    return complete(_verify_all(paths, args.strict)) or int(args.strict and bool(files.unreachable))
 
 
 async def _verify_all(paths: list[Path], strict: bool) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agent_eval.records.files import read_summary, read_trajectory, trajectory_paths
+from agent_eval.records.files import read_ratable_summary, read_trajectory, trajectory_paths
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games._common.errors import unknown
@@ -48,7 +48,7 @@ def _chosen(source: Path, wanted: Selection, tally: Exported) -> list[Path]:
     known: dict[str, set[str]] = {"game": set(), "player": set()}
     for path in trajectory_paths(source):
         try:
-            summary = read_summary(path)
+            summary = read_ratable_summary(path)
         except InputError as error:
             tally.left_out[str(error)] += 1
             continue
