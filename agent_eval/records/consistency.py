@@ -3,6 +3,7 @@
 import functools
 import itertools
 import json
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -60,6 +61,8 @@ def require_consistent(summary: Summary) -> None:
         raise Mismatch("its id names another game or seed")
     if summary.on_invalid not in ("random", "forfeit"):
         raise Mismatch(f"on_invalid cannot be {brief(summary.on_invalid)}")
+    if not 0 <= summary.lost_usd < math.inf:
+        raise Mismatch(f"lost_usd cannot be {summary.lost_usd}")
     for seat in summary.seats:
         who = seat.entrant
         if (digest(who.config), digest(own_config(who))) != (who.fingerprint, identity(who)[1]):

@@ -140,7 +140,8 @@ def read_messages(data: Json, sent: Json) -> Completion:
     cached = _count(data, "usage", "cache_read_input_tokens")
     written = _count(data, "usage", "cache_creation_input_tokens")
     usage = None
-    if prompt := _count(data, "usage", "input_tokens") + cached + written:
+    prompt = _count(data, "usage", "input_tokens") + cached + written
+    if prompt and data["usage"].get("input_tokens") is not None:  # The cached part alone is not the prompt.
         thinking = _count(data, "usage", "output_tokens_details", "thinking_tokens")
         usage = TokenCounts(prompt, _count(data, "usage", "output_tokens"), cached, written, thinking)
     return _ended(_joined(blocks, "text"), _joined(blocks, "thinking", "thinking"), _stop(data["stop_reason"]), usage)
@@ -179,4 +180,4 @@ def _count(data: Any, *path: str) -> int:
     """Any count may be absent or null."""
     for key in path:
         data = data.get(key) if isinstance(data, dict) else None
-    return int(data) if isinstance(data, int | float) and 0 <= data <= _MAX_TOKEN_COUNT else 0
+    return int(data) if type(data) in (int, float) and 0 <= data <= _MAX_TOKEN_COUNT else 0

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import games
-from agent_eval.records.conditions import Identity, full_settings, identity
+from agent_eval.records.conditions import full_settings, identity
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Step, Summary, Usage, digest, total_cost
 from agent_manager.agent.options import AgentOptions
@@ -66,7 +66,7 @@ class Estimate:
 
 
 async def estimate(plan: Plan, store: Store) -> Estimate:
-    estimator = Estimator(store.summaries(), plan.unmetered)
+    estimator = Estimator(store.summaries(), plan)
     await estimator.prepare(dict.fromkeys(planned.task for planned in plan.todo))
     parts = {task: Estimate(name=task.name) for task in plan.tasks}
     for planned in plan.todo:
@@ -89,8 +89,8 @@ def _missing(task: Task) -> Iterator[str]:
 
 
 class Estimator:
-    def __init__(self, summaries: Iterable[Summary], unmetered: Iterable[Identity] = ()) -> None:
-        self._never_metered = set(unmetered)
+    def __init__(self, summaries: Iterable[Summary], plan: Plan) -> None:
+        self._never_metered = set(plan.unmetered)
         """Models whose replies give no token counts, so that the cap counts each call at its worst case."""
         self._measured: dict[tuple[str, str], Totals] = defaultdict(Totals)
         """By fingerprint and settings. Each seat counts as a match."""
@@ -99,6 +99,8 @@ class Estimator:
         self._anywhere: dict[str, Usage] = defaultdict(Usage)
         self._scripted: dict[str, tuple[float, float] | None] = {}
         self._scenes: dict[Task, str] = {}
+        for fingerprint, usage in plan.journaled.items():
+            self._anywhere[fingerprint].add(usage)
         for summary in summaries:
             self.learn(summary)
 

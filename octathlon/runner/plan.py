@@ -1,12 +1,13 @@
 """What a command asks for, set against what the output folder already holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from agent_eval.records.conditions import Identity, identity
 from agent_eval.records.totals import Totals
-from agent_eval.records.trajectory import Summary
+from agent_eval.records.trajectory import Summary, Usage
+from agent_manager.calls import Reply
 from games import InputError
 from octathlon.store import spending
 from octathlon.store.folder import Store
@@ -37,6 +38,8 @@ class Plan:
         """What each finished match of a series leaves for the next to read."""
         self.unmetered: set[Identity] = set()
         """The models in unfinished matches whose saved replies mostly lack token counts."""
+        self.journaled: dict[str, Usage] = defaultdict(Usage)
+        """By a model's own fingerprint, the usage of the saved replies in unfinished matches."""
         self.spent_usd = 0.0
         self.todo: list[Planned] = []
         self.total = 0
@@ -74,13 +77,20 @@ class Plan:
             if new:
                 journaled = store.journal(task, spec.match_id).read()
                 spent = spending.total(spending.of_unfinished(task, spec, journaled))
-                uncounted = sum(r.cost_usd is None and not r.output_tokens for r in journaled.replies.values())
-                if uncounted * 2 > len(journaled.replies):
-                    self.unmetered.update(identity(who.entrant) for who in spec.models())
+                self._note_usage(task, spec, journaled.replies)
                 self.spent_usd += spent
                 self.todo.append(Planned(len(self.todo), task, spec, spent))
         self.total = len(seen)
         self.stranded = store.journals_beside({task.folder for task in self.tasks}, asked=seen)
+
+    def _note_usage(self, task: Task, spec: MatchSpec, replies: Mapping[str, Reply]) -> None:
+        """A journal knows seats, so where sides may be dealt, each model is taken to reply like all of them."""
+        for position, who in enumerate(spec.lineup if replies else ()):
+            own = [reply for key, reply in replies.items() if task.table.sides or key.startswith(f"{position}/")]
+            if who.config:
+                self.journaled[identity(who.entrant)[1]].add(Usage.of_replies([r for r in own if r.output_tokens]))
+                if sum(reply.cost_usd is None and not reply.output_tokens for reply in own) * 2 > len(own):
+                    self.unmetered.add(identity(who.entrant))
 
     def _count(self, task: Task, summary: Summary) -> None:
         self.finished[task] += 1

@@ -130,7 +130,7 @@ class _Run:
                 scheduler.note_answer(model, answered_by)
         estimator = None
         if options.budget_usd is not None:
-            estimator = Estimator(self._store.summaries(), plan.unmetered)
+            estimator = Estimator(self._store.summaries(), plan)
             await estimator.prepare(self._tasks)
         size, concurrency = self._capacity()
         remote = ray_cluster.RayActor if options.ray_address else ChildProcess if size > 1 else None

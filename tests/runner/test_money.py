@@ -189,14 +189,21 @@ def test_an_output_folder_is_not_played_again_unless_another_is_named(octathlon)
 
 
 @pytest.mark.parametrize(
-    "usage",
-    [None, {"prompt_tokens": 300}, {"completion_tokens": 9}, {"prompt_tokens": 300, "completion_tokens": 0}],
+    ("provider", "usage"),
+    [
+        ("compatible", None),
+        ("compatible", {"prompt_tokens": 300}),
+        ("compatible", {"completion_tokens": 9}),
+        ("compatible", {"prompt_tokens": 300, "completion_tokens": 0}),
+        ("compatible", {"prompt_tokens": 300, "completion_tokens": True}),
+        ("anthropic", {"cache_read_input_tokens": 1, "output_tokens": 400}),
+    ],
     ids=str,
 )
-def test_replies_without_whole_usage_keep_the_cap_and_are_never_quoted_as_free(octathlon, usage):
+def test_replies_without_whole_usage_keep_the_cap_and_are_never_quoted_as_free(octathlon, provider, usage):
     command = "play tricks --players m bot --matches 8"
     with Loopback(lambda request: Say(play(request), output_tokens=400, extra={"usage": usage})) as server:
-        octathlon.model("m", server, price={"input": 1, "output": 400}, max_tokens=400)
+        octathlon.model("m", server, provider=provider, api_key="-", price={"input": 1, "output": 400}, max_tokens=400)
         ran = octathlon(f"{command} --budget-usd 1.2", status=1)
         assert 0 < server.billed.dollars(1, 400) <= 1.2
         assert ran.err.count("counts at its worst case") == 1
@@ -204,6 +211,18 @@ def test_replies_without_whole_usage_keep_the_cap_and_are_never_quoted_as_free(o
         octathlon(command)
     assert server.billed.dollars(1, 400) - before == pytest.approx(promised, rel=0.05)
     assert {row["cost_usd"] for row in octathlon.rows() if row["player"] == "m"} == {""}
+
+
+@pytest.mark.parametrize("players", ["tricks --players bot m", "tug --players m bot"])
+def test_the_cost_to_finish_learns_from_replies_before_any_match_is_finished(octathlon, players):
+    command = f"play {players} --matches 4"
+    with Loopback(lambda request: Say(play(request), output_tokens=400)) as server:
+        octathlon.model("m", server, price={"input": 0, "output": 400}, max_tokens=400)
+        quoted = float(re.search(r"finish is \$([\d.]+)", octathlon(f"{command} --budget-usd 0.4", status=1).out)[1])
+        assert not octathlon.matches()
+        before = server.billed.dollars(0, 400)
+        octathlon(command)
+    assert quoted == pytest.approx(server.billed.dollars(0, 400) - before, rel=0.05)
 
 
 def test_with_no_usage_and_no_bound_the_cost_is_unknown(octathlon):

@@ -83,6 +83,7 @@ def forge_outcome(summary, **excuse):
 
 
 FORGERIES = {
+    "a negative loss": lambda summary: summary.update(lost_usd=-5),
     "labels swapped": swap_labels,
     "bot renamed": lambda summary: summary["seats"][0]["entrant"].update(label="bigmoney"),
     "a script called human": lambda summary: summary["seats"][0]["entrant"].update(kind="human"),
