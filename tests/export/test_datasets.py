@@ -122,11 +122,13 @@ def test_filters_and_splits(octathlon):
     assert ".jsonl or .parquet" in octathlon("export --format sft --to x.json", status=2).err
 
 
-def test_matches_that_cannot_be_read_or_replayed_are_left_out_aloud(octathlon):
-    octathlon("play tricks --players bot random --matches 4")
-    damaged, old, altered, whole = sorted(octathlon.folder.glob("output/**/*.json"))
+def test_matches_that_cannot_be_read_or_replayed_are_left_out_aloud(octathlon, monkeypatch):
+    octathlon("play tricks --players bot random --matches 3")
+    damaged, altered, whole = sorted(octathlon.folder.glob("output/**/*.json"))
+    with monkeypatch.context() as earlier:
+        earlier.setattr("tests.toy_games.Tricks.version", 0)
+        octathlon("play tricks --players bot random")
     damaged.write_text("{")
-    old.write_text(old.read_text().replace('"game_version":1', '"game_version":0'))
     altered.write_text(altered.read_text().replace('"move":"card ', '"move":"card 9', 1))
     ran = octathlon("export --format sft --to rows.jsonl")
     assert all(cause in ran.err for cause in ("is damaged", "at version 0", "departs from the record"))
