@@ -99,6 +99,8 @@ class PlainExpert:
 
     STEPS = 4_000
     """About how many decisions the roll-outs for one move hold in all."""
+    STEPS_PER_COPY = 20
+    """Copying a game costs about as much as so many decisions."""
     HORIZON = 200
     """After so many, a roll-out is judged by the standing."""
     MOST_OPTIONS = 12
@@ -111,10 +113,12 @@ class PlainExpert:
         options = self._options(seat, decision)
         _, steps = self._roll_out(seat.sample_world(seat.rng), seat.index, options[0], 0)
 
+        rollouts = self.STEPS // (steps + self.STEPS_PER_COPY)
+
         def value(world: AnyGame, option: Answer, luck: int) -> float:
             return self._roll_out(world.clone(), seat.index, option, luck)[0]
 
-        return best_option(options, seat.sample_world, value, seat.rng, rollouts=self.STEPS // steps)
+        return best_option(options, seat.sample_world, value, seat.rng, rollouts=rollouts)
 
     def _options(self, seat: Seat, decision: Decision) -> list[Answer]:
         """Speech stays as `bot` has it."""

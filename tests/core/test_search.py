@@ -43,7 +43,7 @@ def test_no_roll_out_is_spent_on_a_single_option_and_few_on_hopeless_ones():
 
 
 def test_a_plug_in_s_plain_expert_beats_its_bot(monkeypatch):
-    monkeypatch.setattr(games.players.PlainExpert, "STEPS", 200)
+    monkeypatch.setattr(games.players.PlainExpert, "STEPS", 800)
 
     def wins(player):
         matches = (play_out(Tricks(seed, TricksSettings(cards=5)), ["bot", player]) for seed in range(100))

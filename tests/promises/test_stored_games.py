@@ -60,7 +60,9 @@ def test_it_scores_and_rates_as_it_did(octathlon, stored):
     expected = [path for path in (STORED / "figures").rglob("*") if path.is_file()]
     assert len(expected) == 14
     for path in expected:
-        assert (octathlon.folder / path.relative_to(STORED)).read_text("utf-8") == path.read_text("utf-8"), path.name
+        now, then = (octathlon.folder / path.relative_to(STORED)).read_text("utf-8"), path.read_text("utf-8")
+        # The steps list each scene's settings, among them any that the game has gained since.
+        assert holds(json.loads(now), json.loads(then)) if path.suffix == ".json" else now == then, path.name
 
 
 def test_it_verifies_replays_and_exports(octathlon, stored):
