@@ -85,7 +85,7 @@ class SceneAudit:
         own: dict[str, Contender] = {name: name for name in ["random", "bot", *[EXPERT] * expert]}
         fresh = range(_FRESH_SEEDS + self._offset, _FRESH_SEEDS + self._offset + seeds)
         # An expert's matches are dear, so it meets only those whose figures decide the audit.
-        meets_expert = {*finds, "bot"} if expert else set()
+        meets_expert = {*finds, *game.tricks, "bot"} if expert else set()
         rows = (self._measured(name, who, fresh, name in meets_expert) for name, who in (cheap | own).items())
         return list(await asyncio.gather(*rows))
 
