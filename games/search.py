@@ -1,6 +1,6 @@
 """The search behind every `expert`: options are tried in the same sampled worlds, with the same luck.
 
-Effort is counted in roll-outs and never in seconds, so an expert plays alike on every machine.
+Effort is counted in roll-outs and never in seconds, so a machine's speed never changes a move.
 """
 
 import math
