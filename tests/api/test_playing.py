@@ -138,7 +138,7 @@ def test_an_error_in_the_listener_stops_the_run_and_loses_no_reply(server, model
 def test_a_cancelled_call_waits_for_the_replies_in_flight(server, model):
     async def cancelled():
         running = asyncio.create_task(octathlon.play_async("tricks", [model, "bot"], matches=4))
-        while server.in_flight < 4:
+        while len(server.requests) < 4:
             await asyncio.sleep(0.005)
         running.cancel()
         with pytest.raises(asyncio.CancelledError):

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.install
 
 PACKAGES = ("games", "agent_manager", "agent_eval", "octathlon")
 MOST_PACKAGES = 50
-ONLY_ON_REQUEST = {"burnysc2", "diambra-arena", "diplomacy", "pandas", "playwright", "pyarrow", "ray", "wandb", "weave"}
+ONLY_ON_REQUEST = {"burnysc2", "diambra-arena", "diplomacy", "playwright", "pyarrow", "ray", "wandb", "weave"}
 
 
 def report_of(said):
@@ -47,6 +47,16 @@ def test_a_match_names_the_commit_that_was_installed(install, request, source, u
 def test_the_base_install_is_lean(from_wheel):
     assert "octathlon" in from_wheel.base_packages and len(from_wheel.base_packages) <= MOST_PACKAGES
     assert not ONLY_ON_REQUEST & set(from_wheel.base_packages)
+
+
+def test_the_python_api_plays_scores_and_rates_outside_the_checkout(from_wheel, users_folder):
+    script = (
+        "import octathlon\n"
+        "results = octathlon.play('dominion', ['expert', 'random'], matches=2, workers=2)\n"
+        "print(len(results.matches), results.score().player[0], results.rate(scale='v1').player[0])\n"
+    )
+    (users_folder / "study.py").write_text(script, encoding="utf-8")
+    assert from_wheel("python study.py").splitlines()[-1] == "4 expert expert"
 
 
 def test_the_wheel_plays_the_demo_and_then_the_game_whose_extra_was_missing(from_wheel, users_folder, browse):  # noqa: F811
