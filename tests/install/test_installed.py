@@ -55,8 +55,9 @@ def test_the_python_api_plays_scores_and_rates_outside_the_checkout(from_wheel, 
         "results = octathlon.play('dominion', ['expert', 'random'], matches=2, workers=2)\n"
         "print(len(results.matches), results.score().player[0], results.rate(scale='v1').player[0])\n"
     )
-    (users_folder / "study.py").write_text(script, encoding="utf-8")
-    assert from_wheel("python study.py").splitlines()[-1] == "4 expert expert"
+    (users_folder / "scripts").mkdir()  # Away from the user's games.py, which would hide our package.
+    (users_folder / "scripts/study.py").write_text(script, encoding="utf-8")
+    assert from_wheel("python scripts/study.py").splitlines()[-1] == "4 expert expert"
 
 
 def test_the_wheel_plays_the_demo_and_then_the_game_whose_extra_was_missing(from_wheel, users_folder, browse):  # noqa: F811
