@@ -1,11 +1,14 @@
 """What a power is told of a bad order, and what stands in for a reply that never comes right."""
 
+import asyncio
 import json
+from contextlib import aclosing
 from random import Random
 
 import pytest
 
 import games
+from agent_manager import Message, ModelConfig, Request, connect
 from agent_manager.parsing.reader import read_reply
 from games import form_text
 from tests.diplomacy.tables import form, needs_engine, new, order, talk
@@ -63,7 +66,14 @@ def test_a_coast_counts_only_where_it_makes_a_difference(units, written, read):
     decision = form(new(units={"France": units}, press_rounds=0), "France")
     name = next(field.name for field in decision.fields if field.options[0][:5] == written[:5].upper())
     reply = json.dumps({field.name: 1 for field in decision.fields} | {name: written})
-    assert (read_reply(decision, reply).answer or {}).get(name) == read
+
+    async def through_the_sdk(url):
+        async with aclosing(connect(ModelConfig(model_name="double", api_url=url))) as client:
+            return await client.complete(Request("The rules.", (Message("user", "Your orders."),)))
+
+    with Loopback(lambda request: reply) as server:
+        received = asyncio.run(through_the_sdk(server.url)).text
+    assert (read_reply(decision, received).answer or {}).get(name) == read
 
 
 def test_a_bad_retreat_is_told_where_it_may_go():
