@@ -27,9 +27,11 @@ class Interval(NamedTuple):
     high: float
 
 
-def mean_points(points: Sequence[float]) -> Interval:
-    """For points from 0 to 1 on each seed. An imaginary win and loss keep an unbroken run from looking exact."""
-    padded = [*points, 0.0, 1.0]
-    centre, margin = fmean(padded), t_95(len(points) - 1) * stdev(padded) / math.sqrt(len(padded))
-    mean = fmean(points)
-    return Interval(mean, min(mean, max(0.0, centre - margin)), max(mean, min(1.0, centre + margin)))
+def padded_interval(
+    values: Sequence[float], imaginary: tuple[float, float] = (0.0, 1.0), limits: tuple[float, float] = (0.0, 1.0)
+) -> Interval:
+    """A t interval over seeds. Two `imaginary` ones, a loss and a win, keep a short unbroken run from looking exact."""
+    padded = [*values, *imaginary]
+    centre, margin = fmean(padded), t_95(len(values) - 1) * stdev(padded) / math.sqrt(len(padded))
+    mean = fmean(values)
+    return Interval(mean, min(mean, max(limits[0], centre - margin)), max(mean, min(limits[1], centre + margin)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from agent_eval.intervals import Interval, t_95
+from agent_eval.intervals import Interval, padded_interval, t_95
 from agent_eval.ratings.matches import Match, Place, Pool, points_against
 from agent_eval.ratings.pools import overall_name
 from games._common.errors import InputError, unknown
@@ -54,7 +54,8 @@ def compare(pools: Sequence[Pool], first: str, second: str) -> list[Comparison]:
             continue
         leads = [fmean(difference.lead for difference in cluster) for cluster in clusters.values()]
         scores = [_mean(difference.score for difference in cluster) for cluster in clusters.values()]
-        lead = _lead_interval(leads)
+        widest = round(max(map(abs, leads)), 9) or 1.0
+        lead = padded_interval(leads, (-widest, widest), (-1.0, 1.0))
         score = _score_interval([score for score in scores if score is not None]) if pool.game else None
         ahead, behind = sum(value > 1e-9 for value in leads), sum(value < -1e-9 for value in leads)
         better = first if lead.low > 0 else second if lead.high < 0 else None
@@ -123,15 +124,6 @@ def _score_gap(ours: list[Place], theirs: list[Place]) -> float | None:
 def _mean(values: Iterable[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return fmean(known) if known else None
-
-
-def _lead_interval(leads: list[float]) -> Interval:
-    """A t interval with an imaginary seed won by each player, so that a short unbroken run does not pass for proof."""
-    widest = round(max(map(abs, leads)), 9) or 1.0
-    padded = [*leads, -widest, widest]
-    centre, margin = fmean(padded), t_95(len(leads) - 1) * stdev(padded) / math.sqrt(len(padded))
-    mean = fmean(leads)
-    return Interval(mean, min(mean, max(-1.0, centre - margin)), max(mean, min(1.0, centre + margin)))
 
 
 def _score_interval(gaps: list[float]) -> Interval | None:

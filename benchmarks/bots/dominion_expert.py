@@ -20,7 +20,7 @@ from games.dominion.expert.plans import shipped
 from games.dominion.expert.rollouts import roll_out
 from games.players import scripted_player
 from games.search import best_option
-from utils.scripted_play import play_out
+from utils.scripted_play import Timed, play_out
 
 FIRST_SEED = 7_000_000
 """Nothing was tuned on the seeds from here on."""
@@ -42,19 +42,6 @@ class Piloted:
     def decide(self, seat: games.Seat, decision: games.Decision) -> games.Move:
         state = state_of(seat.sample_world(seat.rng))
         return answer(pilots_in(state, [self.new_pilot] * len(state.players))[seat.index], state, decision)
-
-
-class Metered:
-    """Counts a player's decisions and its CPU time."""
-
-    def __init__(self, name: str) -> None:
-        self.player, self.decisions, self.seconds = scripted_player(Dominion, name), 0, 0.0
-
-    def decide(self, seat: games.Seat, decision: games.Decision) -> games.Move:
-        start = time.process_time()
-        move = self.player.decide(seat, decision)
-        self.decisions, self.seconds = self.decisions + 1, self.seconds + time.process_time() - start
-        return cast(games.Move, move)
 
 
 def best_single_card(seed: int) -> games.Player:
@@ -84,15 +71,15 @@ def best_single_card(seed: int) -> games.Player:
 def contest(name: str, rival: Callable[[int], games.Player | str], kingdom: str, seeds: range) -> tuple[float, ...]:
     """The score of `name` in percent, half its 95% interval, and its CPU seconds a decision. A seed is one sample."""
     scores, players = [], []
+    spent: list[float] = []
     for seed in seeds:
         opponent, pair = rival(seed), []
         for seat in (0, 1):
-            players.append(Metered(name))
+            players.append(Timed(scripted_player(Dominion, name), spent))
             game = play_out(new_game(seed, kingdom), [opponent, players[-1]] if seat else [players[-1], opponent])
             pair.append(SCORE[game.result().outcomes[seat]])
         scores.append(fmean(pair))
-    seconds = sum(player.seconds for player in players) / sum(player.decisions for player in players)
-    return fmean(scores), 1.96 * stdev(scores) / math.sqrt(len(scores)), seconds
+    return fmean(scores), 1.96 * stdev(scores) / math.sqrt(len(scores)), fmean(spent)
 
 
 def rollouts_per_second(seeds: range) -> tuple[float, float]:
@@ -113,10 +100,11 @@ def rollouts_per_second(seeds: range) -> tuple[float, float]:
 
 def calls(name: str, kingdom: str, seeds: range, *, fold: bool) -> float:
     """The decisions with more than one answer that `name` meets in a match against `bot`."""
-    players = [Metered(name) for _ in seeds]
-    for seed, player in zip(seeds, players, strict=True):
+    decisions: list[float] = []
+    for seed in seeds:
+        player = Timed(scripted_player(Dominion, name), decisions)
         play_out(new_game(seed, kingdom, fold=fold), ["bot", player] if seed % 2 else [player, "bot"])
-    return fmean(player.decisions for player in players)
+    return len(decisions) / len(seeds)
 
 
 def main() -> int:

@@ -1,20 +1,18 @@
 """Monopoly Deal: `expert` and the tricks against `bot`, the speed of roll-outs, and the calls that folding saves."""
 
 import argparse
-import math
 import sys
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean
 
-import games
 from games.monopoly_deal import MonopolyDeal
 from games.monopoly_deal.expert.rollout import RollOut
 from games.monopoly_deal.expert.value import fitted_value
 from games.monopoly_deal.settings import MonopolyDealSettings
 from games.players import scripted_player
-from utils.scripted_play import play_out
+from utils.scripted_play import Timed, interval, play_out, points_from_bot
 
 FIRST_SEED = 200_000
 """Nothing was tuned or fitted on these."""
@@ -23,31 +21,6 @@ SETTINGS = MonopolyDealSettings(players=2, max_turns=30)
 LEAST_POINTS = 60
 MOST_SECONDS = 0.2
 LEAST_SPEED_UP = 4
-
-
-class Timed:
-    """A scripted player that notes the CPU seconds of each real choice."""
-
-    def __init__(self, name: str) -> None:
-        self.seconds: list[float] = []
-        self._player = scripted_player(MonopolyDeal, name)
-
-    def decide(self, seat: games.Seat, decision: games.Decision) -> games.Move | Awaitable[games.Move]:
-        started = time.process_time()
-        move = self._player.decide(seat, decision)
-        self.seconds.append(time.process_time() - started)
-        return move
-
-
-def interval(samples: Sequence[float]) -> str:
-    return f"{fmean(samples):.1f} ± {1.96 * stdev(samples) / math.sqrt(len(samples)):.1f}"
-
-
-def points_from_bot(player: games.Player, seed: int) -> float:
-    """As a percentage, over both seats."""
-    first = play_out(MonopolyDeal(seed, SETTINGS), [player, "bot"]).result().outcomes[0]
-    second = play_out(MonopolyDeal(seed, SETTINGS), ["bot", player]).result().outcomes[1]
-    return fmean({"win": 100, "draw": 50, "loss": 0}[outcome] for outcome in (first, second))
 
 
 def games_per_second(seeds: range) -> dict[str, float]:
@@ -69,9 +42,10 @@ def games_per_second(seeds: range) -> dict[str, float]:
 
 def calls(seed: int, *, folded: bool) -> float:
     """For each seat, when two `bot`s play."""
-    player = Timed("bot")
+    seconds: list[float] = []
+    player = Timed(scripted_player(MonopolyDeal, "bot"), seconds)
     play_out(MonopolyDeal(seed, SETTINGS.model_copy(update={"fold_trivial": folded})), [player, player])
-    return len(player.seconds) / 2
+    return len(seconds) / 2
 
 
 def main() -> int:
@@ -81,12 +55,14 @@ def main() -> int:
     fewer = seeds[: len(seeds) // 3]
     print("Intervals are 95%, and a seed is one sample.")
 
-    expert = Timed("expert")
-    points = [points_from_bot(expert, seed) for seed in seeds]
+    seconds: list[float] = []
+    expert = Timed(scripted_player(MonopolyDeal, "expert"), seconds)
+    points = [points_from_bot(MonopolyDeal(seed, SETTINGS), lambda: expert) for seed in seeds]
     print(f"expert v bot, {2 * len(seeds)} matches: {interval(points)}% of the points")
-    print(f"CPU seconds a decision: mean {fmean(expert.seconds):.4f}, most {max(expert.seconds):.2f}", flush=True)
+    print(f"CPU seconds a decision: mean {fmean(seconds):.4f}, most {max(seconds):.2f}", flush=True)
     for name, trick in MonopolyDeal.tricks.items():
-        print(f"{name} v bot, {2 * len(fewer)} matches: {interval([points_from_bot(trick(), s) for s in fewer])}%")
+        taken = [points_from_bot(MonopolyDeal(seed, SETTINGS), trick) for seed in fewer]
+        print(f"{name} v bot, {2 * len(fewer)} matches: {interval(taken)}%")
 
     speeds = games_per_second(fewer)
     for name, speed in speeds.items():
@@ -95,7 +71,7 @@ def main() -> int:
     plain, folded = ([calls(seed, folded=folded) for seed in fewer] for folded in (False, True))
     saved = interval([before - after for before, after in zip(plain, folded, strict=True)])
     print(f"Calls for one seat in a match: {fmean(plain):.1f}; with fold_trivial {fmean(folded):.1f}; saved {saved}")
-    slow = fmean(expert.seconds) > MOST_SECONDS or speeds["roll-outs"] < LEAST_SPEED_UP * speeds["bot games"]
+    slow = fmean(seconds) > MOST_SECONDS or speeds["roll-outs"] < LEAST_SPEED_UP * speeds["bot games"]
     return int(fmean(points) < LEAST_POINTS or slow)
 
 

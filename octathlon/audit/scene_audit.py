@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from statistics import fmean, pstdev
 
-from agent_eval.intervals import Interval, mean_points
+from agent_eval.intervals import Interval, padded_interval
 from agent_eval.records.conditions import identity
 from agent_eval.records.trajectory import POINTS, Summary
 from agent_eval.scores.rubric import OVERALL, Rubric
@@ -92,7 +92,7 @@ class SceneAudit:
     async def _measured(self, name: str, who: Contender, seeds: range, meets_expert: bool) -> AuditRow:
         opponents = dict.fromkeys(["bot", *self._play.suite.opponents, *[EXPERT] * meets_expert])
         met = {other: await asyncio.gather(*(self._play.seed(who, other, s) for s in seeds)) for other in opponents}
-        points = {other: mean_points([_points(*played) for played in met[other]]) for other in opponents}
+        points = {other: padded_interval([_points(*played) for played in met[other]]) for other in opponents}
         key = met["bot"][0][1]
         outcomes = [
             POINTS[s.outcome] for matches, _ in met["bot"] for m in matches for s in m.seats if s.entrant.key == key
