@@ -1,0 +1,22 @@
+# The scenes on which no cheap trick pays; see docs/scores.md.
+name: standard-v2
+seed: 1000
+opponents: [bot]
+scenes:
+  - {game: dominion, seeds: 5, settings: {kingdom: random, max_turns: 40, fold_trivial: true}}
+
+  - {game: monopoly_deal, seeds: 5, settings: {players: 2, max_turns: 30, fold_trivial: true}}
+
+  - {game: stratego, seeds: 3, settings: {variant: classic, scene: random, max_plies: 600}}
+
+  - {game: werewolf, seeds: 2, settings: {floor: turns}}
+
+  - {game: welfare_diplomacy, seeds: 1, settings: {max_years: 3, press_rounds: 2}}
+
+  - {game: civ, seeds: 2, settings: {map: earth_small, max_turns: 60}}
+
+  - {game: streetfight3, seeds: 3, settings: {engine: sim, asynch_mode: false}}
+  - {game: streetfight3, seeds: 3, settings: {engine: sim, asynch_mode: true}, latency: 0.5}
+
+  - {game: starcraft2, seeds: 3, settings: {engine: sim, game_ai_build: macro, asynch_mode: false}}
+  - {game: starcraft2, seeds: 3, settings: {engine: sim, game_ai_build: rush, asynch_mode: true}, latency: 5}
