@@ -1,5 +1,6 @@
 """Helper processes, and the tuning of a process that is ours alone."""
 
+import atexit
 import contextlib
 import gc
 import json
@@ -50,6 +51,7 @@ def tune_for_many_matches() -> None:
     """For workers and the command line. A library call must leave its caller's process as it is."""
     # Hundreds of matches hold millions of small objects and almost no cycles; the default sweeps them far too often.
     gc.set_threshold(50_000, 20, 2)
+    atexit.register(gc.freeze)  # Or Python sweeps all that the SDKs have loaded, several times, on its way out.
     if sys.platform != "win32":
         import resource
 
