@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from games._common.errors import EngineMissing, IllegalMove, InputError, NoAnswer
 from games._common.settings import Settings
+from games.beliefs import Belief, Utterance, belief_score
 from games.envs import gymnasium_ids
-from games.forms import Answer, Decision, Move, OneOf, SeveralOf, Text
+from games.forms import Answer, Chances, Decision, Move, OneOf, SeveralOf, Text
 from games.game import Game, Metric, Snapshot, Table
 from games.players import Player, Seat
 from games.registry import load, names, new
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
+    "Belief",
+    "Chances",
     "Decision",
     "EngineMissing",
     "Game",
@@ -37,7 +40,9 @@ __all__ = [
     "Table",
     "Text",
     "TimedGame",
+    "Utterance",
     "aec_env",
+    "belief_score",
     "gym_env",
     "load",
     "names",

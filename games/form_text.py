@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from games._common.errors import IllegalMove
-from games.forms import Answer, Decision, Field, OneOf, SeveralOf, Text
+from games.forms import Answer, Chances, Decision, Field, OneOf, SeveralOf, Text, Written
 
 EXPLANATION = "explanation"
 MAX_ANSWER_LENGTH = 100_000
@@ -25,6 +25,9 @@ def describe(decision: Decision) -> str:
 def _describe_field(field: Field) -> str:
     about = f" ({field.about})" if field.about else ""
     heading = f'"{field.name}"{about}: {_demand(field)}'
+    if isinstance(field, Chances):
+        defaults = " | ".join(f"{option}: {field.default[option]:.2g}" for option in field.options)
+        return f"{heading}. Any that you leave out takes the default shown here.\n{defaults}"
     if field.default is not None:
         heading += f"; if left out, {json.dumps(field.default, ensure_ascii=False)}"
     if isinstance(field, Text):
@@ -42,6 +45,8 @@ def _demand(field: Field) -> str:
         return f"text of at most {field.max_length} characters"
     if isinstance(field, OneOf):
         return "choose one"
+    if isinstance(field, Chances):
+        return "a chance from 0 to 1 for each of these, by name, which no other player sees"
     order = ", in order" if field.ordered else ""
     return f"a list of {field.bounds()} of these{order}{', repeats allowed' if field.repeats else ''}"
 
@@ -49,12 +54,18 @@ def _demand(field: Field) -> str:
 def schema(decision: Decision) -> dict[str, Any]:
     """The JSON schema of a reply. The explanation comes first, so that a model writes it before it chooses."""
     properties = {EXPLANATION: {"type": "string"}} | {field.name: _field_schema(field) for field in decision.fields}
+    return _object(properties)
+
+
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 def _field_schema(field: Field) -> dict[str, Any]:
     if isinstance(field, Text):
         return {"type": "string"}
+    if isinstance(field, Chances):
+        return _object({option: {"type": "number"} for option in field.options})
     option: dict[str, Any] = {"type": "string", "enum": list(dict.fromkeys(field.options))}
     if is_numbered(field):
         option = {"type": "integer", "enum": list(range(1, len(field.options) + 1))}
@@ -64,7 +75,7 @@ def _field_schema(field: Field) -> dict[str, Any]:
     return {"type": "array", "items": items, "minItems": field.at_least, "maxItems": field.at_most}
 
 
-def answer_text(answer: Mapping[str, str | Sequence[str]]) -> str:
+def answer_text(answer: Mapping[str, Written]) -> str:
     """An answer as text that `parse` reads back."""
     return json.dumps(answer, ensure_ascii=False)
 
@@ -84,7 +95,7 @@ def _parse(decision: Decision, data: Any) -> Answer:
         decoded = json.loads(data)
     except ValueError:
         decoded = None
-    lone = decision.fields[0] if len(decision.fields) == 1 else None
+    lone = decision.lone_field()
     if isinstance(decoded, dict):
         data = decoded
     elif lone is None:
@@ -103,7 +114,7 @@ def _parse(decision: Decision, data: Any) -> Answer:
 
 
 def _value(field: Field, value: Any) -> Any:
-    if isinstance(field, Text):
+    if isinstance(field, Text | Chances):
         return value
     if isinstance(field, SeveralOf) and isinstance(value, list):
         return [option_label(field, item) for item in value]

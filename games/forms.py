@@ -3,13 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from numbers import Real
 from random import Random
+from typing import cast
 
 from games._common.errors import IllegalMove, brief
 
-Value = str | tuple[str, ...]
+Chosen = str | tuple[str, ...]
+Value = Chosen | dict[str, float]
 Answer = dict[str, Value]
-Move = str | Sequence[str] | Mapping[str, str | Sequence[str]]
+Written = str | Sequence[str] | Mapping[str, float]
+"""A value as a player gives it or a file holds it."""
+Move = str | Sequence[str] | Mapping[str, Written]
 """What a player hands in: a field-to-value mapping, or just the value of a lone field."""
 
 MOVE = "move"
@@ -126,7 +131,54 @@ class Text:
         return None
 
 
-Field = OneOf | SeveralOf | Text
+@dataclass(slots=True)
+class Chances:
+    """A private probability for each option. They need not sum to 1.
+
+    An answer holds only those that the player stated; the rest count as their defaults. They are never a reason to
+    refuse a move or to ask a question, so a form whose other fields leave no choice is not asked.
+    """
+
+    options: Sequence[str]
+    _: KW_ONLY
+    default: Mapping[str, float]
+    """The prior of each option."""
+    name: str = "chances"
+    about: str = ""
+
+    def checked(self, value: object) -> dict[str, float]:
+        """The entries of `value` that give an option a number from 0 to 1. Anything else is left out."""
+        stated = value if isinstance(value, Mapping) else {}
+        return {option: float(stated[option]) for option in self.options if _is_chance(stated.get(option))}
+
+    def sample(self, rng: Random) -> dict[str, float]:
+        """No opinion, which scores 0. Random numbers would score less, and flatter a player that knows nothing."""
+        return {}
+
+    def only_value(self) -> dict[str, float]:
+        return {}
+
+
+def _is_chance(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) <= 1
+
+
+Field = OneOf | SeveralOf | Text | Chances
+
+
+def labels_in(value: Value) -> tuple[str, ...]:
+    """The options chosen in a `OneOf` or a `SeveralOf`."""
+    return (value,) if isinstance(value, str) else cast(tuple[str, ...], value)
+
+
+def chances_in(answer: Mapping[str, Value], name: str) -> dict[str, float]:
+    """The chances that `answer` states in the field `name`, if it has that field."""
+    return cast(dict[str, float], answer.get(name, {}))
+
+
+def when_left_out(field: Field) -> Value | None:
+    """What an answer holds for a `field` that the player left out, or `None` if it must be given."""
+    return {} if isinstance(field, Chances) else field.default
 
 
 @dataclass(slots=True)
@@ -150,9 +202,12 @@ class Decision:
     def checked(self, move: Move) -> Answer:
         """The `move` as a whole answer, defaults filled in. Raises `IllegalMove` with the reason."""
         if isinstance(move, str) or not isinstance(move, Mapping):
-            if len(self.fields) != 1:
+            if len(self.fields) == 1:
+                answer: Answer = {self.fields[0].name: self.fields[0].checked(move)}
+            elif lone := self.lone_field():
+                answer = self._checked_fields({lone.name: move})
+            else:
                 raise IllegalMove(f"Give a value for each field: {self._names()}.")
-            answer: Answer = {self.fields[0].name: self.fields[0].checked(move)}
         else:
             answer = self._checked_fields(move)
         if self.check:
@@ -162,6 +217,15 @@ class Decision:
     def sample(self, rng: Random) -> Answer:
         """A legal answer drawn from `rng`."""
         return self.sampler(rng) if self.sampler else {field.name: field.sample(rng) for field in self.fields}
+
+    def lone_field(self) -> OneOf | SeveralOf | Text | None:
+        """The one field that makes the move, if there are no others but `Chances`. Its bare value is an answer."""
+        moves = [field for field in self.fields if not isinstance(field, Chances)]
+        return moves[0] if len(moves) == 1 else None
+
+    def defaults(self) -> Answer:
+        """The fields that may be left out, each with what it then holds."""
+        return {field.name: value for field in self.fields if (value := when_left_out(field)) is not None}
 
     def only_answer(self) -> Answer | None:
         """The answer, if just one is possible."""
@@ -175,9 +239,10 @@ class Decision:
     def completed(self, partial: Mapping[str, Value], rng: Random) -> Answer:
         """The fallback for a player out of tries: its legal fields are kept and the rest drawn at random."""
         if self.fallback is not None:
-            return self.fallback
+            beliefs = {f.name: partial.get(f.name, {}) for f in self.fields if isinstance(f, Chances)}
+            return self.fallback | beliefs
         if self.fallback_to_defaults:
-            partial = {**{field.name: field.default for field in self.fields if field.default is not None}, **partial}
+            partial = {**self.defaults(), **partial}
         for _ in range(_COMPLETION_TRIES):
             try:
                 return self.checked({**self.sample(rng), **partial})
@@ -190,8 +255,8 @@ class Decision:
         for field in self.fields:
             if field.name in move:
                 answer[field.name] = field.checked(move[field.name])
-            elif field.default is not None:
-                answer[field.name] = field.default
+            elif (default := when_left_out(field)) is not None:
+                answer[field.name] = default
             else:
                 raise IllegalMove(f"The field {field.name!r} is missing.")
         for name in move:

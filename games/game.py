@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from games._common.errors import IllegalMove, InputError, brief
 from games._common.settings import Settings
+from games.beliefs import Belief, Utterance
 from games.copying import independent_copy, reseed
 from games.forms import Answer, Decision, Move
 from games.result import Outcome, Result
@@ -149,6 +150,14 @@ class Game(ABC, Generic[SettingsT]):
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         """The value so far of each of `metric_definitions` for `seat`; `None` where nothing has been measured."""
         return {}
+
+    def beliefs(self) -> Sequence[Belief]:
+        """Every belief stated by a seat that did not know the truth. It is asked once the match is over."""
+        return ()
+
+    def utterances(self) -> Sequence[Utterance]:
+        """Every speech and message of the finished match, so that a shift in belief can be traced to its speaker."""
+        return ()
 
     def hints(self) -> str:
         """Strategy notes, for players that ask for them."""

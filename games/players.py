@@ -8,7 +8,7 @@ from typing import Protocol, cast
 
 from games._common.errors import IllegalMove, unknown
 from games._common.settings import fold
-from games.forms import Answer, Decision, Move, Text
+from games.forms import Answer, Chances, Decision, Move, Text
 from games.game import AnyGame, Snapshot, Table
 from games.search import best_option
 
@@ -84,7 +84,7 @@ class RandomPlayer:
 
 
 class NoisyPlayer:
-    """Another player, replaced by chance in a share of its decisions."""
+    """Another player, replaced by chance in a share of its decisions. In those it states no beliefs either."""
 
     def __init__(self, player: Player, share: float) -> None:
         self._player = player
@@ -121,9 +121,9 @@ class PlainExpert:
         return best_option(options, seat.sample_world, value, seat.rng, rollouts=rollouts)
 
     def _options(self, seat: Seat, decision: Decision) -> list[Answer]:
-        """Speech stays as `bot` has it."""
+        """Speech and beliefs stay as `bot` has them."""
         options = [decision.checked(cast(Move, self._bot.decide(seat, decision)))]
-        spoken = {field.name: options[0][field.name] for field in decision.fields if isinstance(field, Text)}
+        spoken = {one.name: options[0][one.name] for one in decision.fields if isinstance(one, Text | Chances)}
         for _ in range(8 * self.MOST_OPTIONS):
             with contextlib.suppress(IllegalMove):
                 other = decision.checked(decision.sample(seat.rng) | spoken)

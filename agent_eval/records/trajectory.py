@@ -206,7 +206,7 @@ class Step(Record):
     seat: int
     kind: str
     question: str
-    answer: dict[str, str | list[str]]
+    answer: dict[str, str | list[str] | dict[str, float]]
     source: Source = "player"
     calls: list[Call] = []
     tick: int | None = None

@@ -12,7 +12,7 @@ from agent_manager.parsing.labels import Ambiguous, Labels
 from agent_manager.parsing.loose_json import Loose, OverLimit
 from agent_manager.parsing.reasoning import JsonObject, spoken
 from agent_manager.parsing.statements import items
-from games import Answer, Decision, IllegalMove, OneOf, Text
+from games import Answer, Chances, Decision, IllegalMove, OneOf, Text
 from games._common.errors import brief
 from games._common.text import encodable
 from games.form_text import is_numbered
@@ -42,29 +42,29 @@ class Reading:
 
 def is_attempt(decision: Decision, found: JsonObject) -> bool:
     """Whether an object is meant as an answer, however badly, and not as a remark about the game."""
-    keys = [_key(key) for key in found.members or ()]
-    known = {*_EXPLANATIONS, *_WRAPPERS, _key(decision.kind), *(_key(field.name) for field in decision.fields)}
+    keys = [folded_key(key) for key in found.members or ()]
+    known = {*_EXPLANATIONS, *_WRAPPERS, *map(folded_key, (decision.kind, *(field.name for field in decision.fields)))}
     return found.members is None or not known.isdisjoint(keys)
 
 
 @functools.lru_cache(maxsize=1024)
-def _key(name: str) -> str:
+def folded_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name[:100].casefold())
 
 
 def _is_remark(key: str) -> bool:
-    return _key(key) in REMARKS or _key(key).startswith("notestoself")
+    return folded_key(key) in REMARKS or folded_key(key).startswith("notestoself")
 
 
 def remark_in(members: Mapping[str, Loose], name: str) -> str:
     """The text under this key, without reasoning. A list or an object is kept as JSON."""
-    text = next((value for key, value in members.items() if _key(key) == _key(name)), None)
+    text = next((value for key, value in members.items() if folded_key(key) == folded_key(name)), None)
     text = json.dumps(text, ensure_ascii=False) if text and isinstance(text, list | dict) else text
     return encodable(spoken(text)) if isinstance(text, str) else ""
 
 
 def _field_for(decision: Decision, key: str) -> Field | None:
-    alike = [field for field in decision.fields if _key(field.name) == _key(key)]
+    alike = [field for field in decision.fields if folded_key(field.name) == folded_key(key)]
     return next((field for field in alike if field.name == key or len(alike) == 1), None)
 
 
@@ -72,7 +72,7 @@ def _unwrapped(decision: Decision, members: Mapping[str, Loose]) -> Mapping[str,
     """`{"answer": {...}}` is read as what it wraps."""
     if len(members) + sum(len(value) for value in members.values() if isinstance(value, dict)) > MAX_KEYS:
         raise OverLimit(f"Its JSON has more than {MAX_KEYS} keys.")
-    own = {key for key in members if _key(key) not in _WRAPPERS or _field_for(decision, key)}
+    own = {key for key in members if folded_key(key) not in _WRAPPERS or _field_for(decision, key)}
     wrapped = {key: value for key, value in members.items() if key not in own and isinstance(value, dict)}
     inner = {key: value for wrapper in wrapped.values() for key, value in wrapper.items()}
     return inner | {key: value for key, value in members.items() if key not in wrapped}
@@ -86,15 +86,15 @@ def given_in(decision: Decision, members: Mapping[str, Loose]) -> dict[str, Loos
         return given
     [lone] = decision.fields
     for key, value in members.items():
-        by_kind = decision.kind and _key(key) == _key(decision.kind) and _is_no_amount(lone, value)
-        if (by_kind or _key(key) in _LONE_FIELD) and (not given or _key(key).startswith("final")):
+        by_kind = decision.kind and folded_key(key) == folded_key(decision.kind) and _is_no_amount(lone, value)
+        if (by_kind or folded_key(key) in _LONE_FIELD) and (not given or folded_key(key).startswith("final")):
             given = {lone.name: value}
     return given
 
 
 def _is_no_amount(field: Field, value: Loose) -> bool:
     """Under the decision's kind only labels count, as in `{"bid": 3}`. In `{"pay": 3}` the number may be an amount."""
-    return not isinstance(field, Text) and not (is_numbered(field) and _BARE_NUMBER.search(str(value)))
+    return not isinstance(field, Text | Chances) and not (is_numbered(field) and _BARE_NUMBER.search(str(value)))
 
 
 def filled(decision: Decision, members: Mapping[str, Loose]) -> Reading:
@@ -130,14 +130,15 @@ def filled(decision: Decision, members: Mapping[str, Loose]) -> Reading:
 
 
 def _no_such_field(key: str, left_out: Sequence[str]) -> str:
-    by_key = {_key(name): name for name in left_out}
-    if close := difflib.get_close_matches(_key(key), by_key, n=1, cutoff=0.7):
+    by_key = {folded_key(name): name for name in left_out}
+    if close := difflib.get_close_matches(folded_key(key), by_key, n=1, cutoff=0.7):
         return f"There is no field {brief(key)}. Did you mean {by_key[close[0]]!r}?"
     names = ", ".join(map(repr, left_out[:_MAX_NAMED])) + (", ..." if len(left_out) > _MAX_NAMED else "")
     return f"There is no field {brief(key)}: drop it, or use {'one of ' if len(left_out) > 1 else ''}{names}."
 
 
 def _value(field: Field, value: Loose) -> Value:
+    assert not isinstance(field, Chances), "They are read apart."
     if field.default is not None and (value is None or (isinstance(field, OneOf) and value == "")):
         return field.default
     if value is None:

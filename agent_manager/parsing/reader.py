@@ -2,14 +2,16 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
+from agent_manager.parsing.chances import StatedChances
 from agent_manager.parsing.fields import REMARKS, Reading, filled, given_in, is_attempt, remark_in
 from agent_manager.parsing.labels import Labels
 from agent_manager.parsing.loose_json import OverLimit
 from agent_manager.parsing.reasoning import JsonObject, pieces
 from agent_manager.parsing.remarks import rivals, takes_back
 from agent_manager.parsing.statements import Layout, Statement
-from games import Answer, Decision, Text
+from games import Answer, Chances, Decision, OneOf, SeveralOf, Text
 
 __all__ = ["READER_VERSION", "Reading", "read_notes", "read_reply"]
 
@@ -19,8 +21,11 @@ READER_VERSION = 3
 
 def read_reply(decision: Decision, text: str) -> Reading:
     """Read a whole reply. One that was cut off has no last answer, and does not belong here."""
+    text = text.removeprefix("\ufeff")
     try:
-        return _read(decision, pieces(text.removeprefix("\ufeff")))
+        if any(isinstance(field, Chances) for field in decision.fields):
+            return _read_with_chances(decision, text)
+        return _read(decision, pieces(text))
     except OverLimit as error:
         return Reading(fault="unreadable", reason=str(error))
 
@@ -33,18 +38,37 @@ def read_notes(text: str, name: str) -> str:
     return ""
 
 
-def _read(decision: Decision, said: list[str | JsonObject]) -> Reading:
+def _read_with_chances(decision: Decision, text: str) -> Reading:
+    """The move is read as if the form had not asked for chances, and the reply had stated none."""
+    chances = StatedChances(decision)
+
+    def check(answer: Answer) -> None:
+        decision.checked(answer)
+
+    move = replace(decision, fields=[field for field in decision.fields if not isinstance(field, Chances)], check=check)
+    said = chances.taken_from(pieces(text))
+    # Plain speech is delivered whole, and more beliefs may stand in it than were found.
+    reading = _read(move, said, plain_speech=not any(chances.stated.values()) and not chances.in_prose)
+    if reading.fault == "unreadable":
+        mended = _read(move, chances.taken_from(pieces(chances.blanked(text))), plain_speech=False)
+        reading = reading if mended.answer is None else mended
+    if reading.answer is not None:
+        return replace(reading, answer=decision.checked(reading.answer | chances.stated))
+    return reading if reading.partial is None else replace(reading, partial=reading.partial | chances.stated)
+
+
+def _read(decision: Decision, said: list[str | JsonObject], *, plain_speech: bool = True) -> Reading:
     objects = [part for part in said if isinstance(part, JsonObject)]
     prose = "".join(part for part in said if isinstance(part, str))
     if len(objects) == 1 and not prose.strip("`json. \r\n"):  # Perhaps in a code fence.
         return _stated(decision, objects[0])
-    choices = [Labels(field) for field in decision.fields if not isinstance(field, Text)]
+    choices = [Labels(field) for field in decision.fields if isinstance(field, OneOf | SeveralOf)]
     lone = decision.fields[0] if len(decision.fields) == 1 else None
     said = [part if isinstance(part, str) or is_attempt(decision, part) else part.text for part in said]
     layout = Layout(said, choices[0] if lone and choices else None)
     if statements := layout.statements():
         return _final(decision, statements, layout.text, choices)
-    if isinstance(lone, Text) and not objects and _is_plain_speech(prose, lone):
+    if plain_speech and isinstance(lone, Text) and not objects and _is_plain_speech(prose, lone):
         return filled(decision, {lone.name: prose.strip()})
     reason = "It states no answer." if objects or prose.strip() else "It is empty, reasoning aside."
     return Reading(fault="unreadable", reason=reason)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from agent_manager.calls import Fault, Message, Request
 from agent_manager.prompts import notes, template
-from games import Answer, Decision, Seat, SeveralOf, Text, form_text
+from games import Answer, Chances, Decision, Seat, SeveralOf, Text, form_text
 from games.forms import Field
 
 MAX_QUOTED_LENGTH = 2_000
@@ -81,6 +81,8 @@ def reply_shape(decision: Decision, *, with_notes: bool = False) -> str:
 def _blank(field: Field) -> str:
     if isinstance(field, Text):
         return '"<text>"'
+    if isinstance(field, Chances):
+        return "{" + ", ".join([*(f'"{option}": <chance>' for option in field.options[:1]), "..."]) + "}"
     blank = "<number>" if form_text.is_numbered(field) else "<value>"
     return f"[{blank}, ...]" if isinstance(field, SeveralOf) else blank
 

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 MAX_NAMES_LISTED = 30
 # What follows "key:" with no space, a vendor's prefix, or a long run of letters and digits.
@@ -27,7 +28,7 @@ class IllegalMove(ValueError):
 class NoAnswer(Exception):
     """A player used up its tries. `partial` holds the fields that it did fill legally."""
 
-    def __init__(self, reason: str, partial: Mapping[str, str | tuple[str, ...]] | None = None) -> None:
+    def __init__(self, reason: str, partial: Mapping[str, Any] | None = None) -> None:
         super().__init__(reason)
         self.partial = dict(partial or {})
 

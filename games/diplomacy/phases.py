@@ -18,6 +18,7 @@ from games.diplomacy.state import (
     Played,
     State,
 )
+from games.forms import labels_in
 
 Tell = Callable[[Sequence[str], str], None]
 """Logs an event for the powers that witness it."""
@@ -49,8 +50,8 @@ def _deliver(state: State, tell: Tell) -> None:
     for power, answer in answers.items():
         if labels := answer.get(asking.PROPOSE):
             proposed += [pact for label, pact in asking.proposable(state, power).items() if label in labels]
-    accepted = {power: answer.get(asking.ACCEPT, ()) for power, answer in answers.items()}
-    left = {power: answer.get(asking.LEAVE, ()) for power, answer in answers.items()}
+    accepted = {power: labels_in(answer.get(asking.ACCEPT, ())) for power, answer in answers.items()}
+    left = {power: labels_in(answer.get(asking.LEAVE, ())) for power, answer in answers.items()}
     _report(state, tell, state.pacts.negotiate(accepted, left, proposed))
 
 

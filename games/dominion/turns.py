@@ -6,7 +6,7 @@ from games.dominion.cards import ACTIONS, COINS, COST, card_in
 from games.dominion.options import PRICES, one_card
 from games.dominion.plays import play_from_hand
 from games.dominion.state import State
-from games.forms import Decision, OneOf, Value
+from games.forms import Decision, OneOf, Value, labels_in
 
 END_ACTIONS = "End actions"
 END_TURN = "End turn"
@@ -35,7 +35,7 @@ def open_decisions(state: State) -> tuple[Decision, ...]:
 
 def carry_out(state: State, choice: Value) -> None:
     """Apply the answer to the open decision, and play on to the next."""
-    labels = (choice,) if isinstance(choice, str) else choice
+    labels = labels_in(choice)
     if state.phase == "buy":
         if card := _BOUGHT.get(labels[0]):
             state.coins -= COST[card]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from games.forms import MOVE, Answer, Decision, Move, OneOf, SeveralOf
+from games.forms import MOVE, Answer, Decision, Move, OneOf, SeveralOf, labels_in
 from games.monopoly_deal import turns
 from games.monopoly_deal.cards import HAND_LIMIT, JUST_SAY_NO
 from games.monopoly_deal.payments import payment_form
@@ -88,7 +88,7 @@ def _pay(state: State, demand: Demand) -> Choice:
     seat, debt = demand.targets[0], demand.play.amount
     question = f"You owe Seat {state.current} ${debt}M. Pay from your bank and table; no change is given."
     decision = payment_form(seat, state.estates[seat], debt, question, notes_alike=state.settings.fold_trivial)
-    return Choice(decision, lambda answer: turns.pay(state, demand, answer[MOVE]))
+    return Choice(decision, lambda answer: turns.pay(state, demand, labels_in(answer[MOVE])))
 
 
 def _discard(state: State) -> Choice:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from random import Random
 
-from games.forms import Answer, Decision, Field, OneOf, SeveralOf, Text
+from games.forms import Answer, Decision, Field, OneOf, SeveralOf, Text, when_left_out
 from games.werewolf.settings import DOCTOR, NOBODY, SEER, WEREWOLF
 from games.werewolf.state import Speech, State
 
@@ -79,7 +79,7 @@ def _speech_fields(state: State, others: list[str]) -> list[Field]:
 
 def _idle_speech(fields: list[Field], rng: Random) -> Answer:
     """A random player accuses but claims nothing."""
-    defaults: Answer = {field.name: field.default for field in fields if field.default is not None}
+    defaults: Answer = {field.name: value for field in fields if (value := when_left_out(field)) is not None}
     return defaults | {"accuse": fields[-1].sample(rng)}
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Literal
 
-from games import Answer, Decision, IllegalMove, OneOf, Seat, SeveralOf, Text
+from games import Answer, Chances, Decision, IllegalMove, OneOf, Seat, SeveralOf, Text
 from games.forms import Field, Value
 
 Timetable = tuple[tuple[str, ...], ...]
@@ -96,6 +96,8 @@ class PolicyPlayer:
     def _value(self, field: Field, rules: Sequence[Rule], rng: Random) -> Value:
         if isinstance(field, Text):
             return field.default or ""
+        if isinstance(field, Chances):
+            return {}
         if isinstance(field, OneOf):
             fitting = (label for rule in rules for label in rule.fitting(field.options))
             return next(fitting, None) or self._one(field, rng)

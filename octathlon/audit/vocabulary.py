@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import cast
 
-from games import Decision, Move, Player, Seat, SeveralOf, Text
+from games import Decision, Move, OneOf, Player, Seat, SeveralOf
 from octathlon.audit.policies import Rule, Timetable, patterns_for
 
 _STAR_WEIGHT = 0.3
@@ -32,7 +32,7 @@ class Vocabulary:
     def note(self, recording: list[tuple[str, ...]], decision: Decision, move: Move) -> None:
         answer, labels = decision.checked(move), list[str]()
         for part in decision.fields:
-            if not isinstance(part, Text):
+            if isinstance(part, OneOf | SeveralOf):
                 self.offered.update(list(dict.fromkeys(p for label in part.options for p in patterns_for(label))))
                 labels += [value] if isinstance(value := answer[part.name], str) else value
                 self.longest_list = max(self.longest_list, part.at_most if isinstance(part, SeveralOf) else 1)

@@ -3,9 +3,10 @@
 import signal
 from weakref import WeakKeyDictionary
 
+from agent_manager.parsing.chances import read_chances
 from agent_manager.parsing.labels import Labels
 from agent_manager.parsing.statements import items
-from games import Answer, Decision, IllegalMove, OneOf, Seat, Text, form_text
+from games import Answer, Chances, Decision, IllegalMove, OneOf, Seat, Text, form_text
 from games._common.text import printable
 from games.forms import Field, Value
 from octathlon.cli.interrupts import on_ctrl_c
@@ -14,6 +15,7 @@ from octathlon.match.messages import Halted
 _WHOLE_LOG = 10**9
 _HELP = """\
 Type an option's number or its label. Separate several with commas, or type "none".
+Give chances by name, as in "Ann 70%, Bob 0.1", or one number for each name in order.
 An empty line takes the default, where there is one.
   !N or !LABEL   explain an option
   !rules         show the rules
@@ -71,7 +73,7 @@ def _help(seat: Seat, field: Field, typed: str) -> str | None:
         return seat.rules()
     if topic.lower() in ("help", ""):
         return _HELP
-    if isinstance(field, Text):
+    if isinstance(field, Text | Chances):
         return None
     try:
         label = Labels(field).read(topic)
@@ -83,6 +85,10 @@ def _help(seat: Seat, field: Field, typed: str) -> str | None:
 
 
 def _value(field: Field, typed: str) -> Value:
+    if isinstance(field, Chances):
+        if not (chances := read_chances(field, typed)) and typed:
+            raise IllegalMove(f'Type names and chances, such as "{field.options[0]} 70%", or an empty line.')
+        return chances
     if not typed and field.default is not None:
         return field.default
     if isinstance(field, Text):

@@ -6,6 +6,7 @@ from agent_eval.records.trajectory import Call, Frame, Step, Trajectory
 from agent_manager.parsing.reader import read_notes
 from agent_manager.prompts import notes as notes_to_self
 from games._common.text import printable
+from games.forms import Written
 
 _REMARKS = {
     "fallback": " [fallback: no valid reply]",
@@ -83,8 +84,14 @@ def _section(title: str, text: str) -> str:
     return f"  [{title}]\n  | " + text.replace("\n", "\n  | ")
 
 
-def _answer(answer: Mapping[str, str | list[str]]) -> str:
-    shown = {name: value if isinstance(value, str) else ", ".join(value) or "nothing" for name, value in answer.items()}
+def _value(value: Written) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{option} {chance:.0%}" for option, chance in value.items())
+    return value if isinstance(value, str) else ", ".join(value) or "nothing"
+
+
+def _answer(answer: Mapping[str, Written]) -> str:
+    shown = {name: _value(value) for name, value in answer.items()}
     return _line("; ".join(value if len(shown) == 1 else f"{name}: {value}" for name, value in shown.items() if value))
 
 

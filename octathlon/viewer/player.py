@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from dataclasses import asdict
 from typing import Any
 
-from games import Answer, Decision, IllegalMove, OneOf, Seat, Text, TimedGame
+from games import Answer, Chances, Decision, IllegalMove, OneOf, Seat, Text, TimedGame
 from games.forms import Field
 from games.game import AnyGame, Snapshot
 from octathlon.match.messages import Halted
@@ -108,6 +108,8 @@ class BrowserPlayer:
 def _field(field: Field, seat: Seat) -> Json:
     if isinstance(field, Text):
         return {"kind": "text", **asdict(field)}
+    if isinstance(field, Chances):
+        return {"kind": "chances", **asdict(field)}
     labels = list(dict.fromkeys(field.options))[:_MOST_EXPLAINED]
     shown: Json = {
         "name": field.name,

@@ -11,7 +11,7 @@ from games.dominion.expert.pilot import Pilot
 from games.dominion.expert.plans import WINNING, shipped
 from games.dominion.options import field_of, parts_of
 from games.dominion.state import State
-from games.forms import Decision, SeveralOf, Value
+from games.forms import Chosen, Decision, SeveralOf
 
 NewPilot = Callable[[Supply, Callable[[], float]], Pilot]
 """Makes a pilot from the supply and the source of its shuffles."""
@@ -46,7 +46,7 @@ def labels_by_card(decision: Decision) -> dict[int, str]:
     return {NUMBER.get(card_in(label), NOTHING): label for label in field_of(decision).options}
 
 
-def answer(pilot: Pilot, state: State, decision: Decision) -> Value:
+def answer(pilot: Pilot, state: State, decision: Decision) -> Chosen:
     """What `pilot` would do at `decision` in `state`. It may have begun to do so, and should not be used again."""
     field, labels = field_of(decision), labels_by_card(decision)
     if isinstance(field, SeveralOf):

@@ -11,7 +11,7 @@ from games.dominion.expert.pilot import Pilot
 from games.dominion.expert.plans import LOGIT
 from games.dominion.expert.rollouts import roll_out
 from games.dominion.state import State
-from games.forms import Decision, Move, Value
+from games.forms import Chosen, Decision, Move
 from games.players import Seat
 from games.search import best_option
 
@@ -30,7 +30,7 @@ class Expert:
         def sample(rng: Random) -> State:
             return state_of(seat.sample_world(rng))
 
-        def value(world: State, move: Value, _: int) -> float:
+        def value(world: State, move: Chosen, _: int) -> float:
             ended = roll_out(world, move)[seat.index]
             return ended.result() + _MARGIN_WORTH * ended.lead()
 

@@ -7,13 +7,13 @@ from games.dominion.expert.answers import NewPilot, answer, pilots_in
 from games.dominion.expert.model import play_out
 from games.dominion.expert.pilot import Pilot
 from games.dominion.state import State
-from games.forms import Value
+from games.forms import Chosen
 
 _HORIZON = 50
 """Turns. Two pilots that each refuse to end the game would otherwise play on to a distant limit."""
 
 
-def roll_out(state: State, move: Value | None = None, makers: Sequence[NewPilot] = ()) -> list[Pilot]:
+def roll_out(state: State, move: Chosen | None = None, makers: Sequence[NewPilot] = ()) -> list[Pilot]:
     """Make `move` in a copy of `state`, and play on with fitted pilots, or those from `makers`. Return them at the end.
 
     The luck comes from the state's generators, so roll-outs from one state share it.

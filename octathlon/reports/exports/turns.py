@@ -10,7 +10,7 @@ from agent_eval.records.trajectory import Call, Step, Trajectory
 from agent_manager.agent.options import AgentOptions
 from agent_manager.parsing.reasoning import without_reasoning
 from agent_manager.prompts.builder import request_for
-from games import Answer, Decision, IllegalMove, InputError, Seat, Text, form_text
+from games import Answer, Chances, Decision, IllegalMove, InputError, Seat, Text, form_text
 from games._common.text import encodable
 from games.game import AnyGame
 from octathlon.blocking import result_of
@@ -112,8 +112,8 @@ def _repeating(
 
 
 def _another(decision: Decision, answer: Answer, rng: Random) -> Iterator[Answer]:
-    """At most one. Speech stays as it was and order is ignored, so that it differs in substance."""
-    spoken = {one.name: answer[one.name] for one in decision.fields if isinstance(one, Text)}
+    """At most one. Speech and beliefs stay as they were and order is ignored, so that it differs in substance."""
+    spoken = {one.name: answer[one.name] for one in decision.fields if isinstance(one, Text | Chances)}
     for _ in range(_DRAWS):
         try:
             other = decision.checked(decision.sample(rng) | spoken)
@@ -132,7 +132,7 @@ def _reply(decision: Decision, answer: Answer) -> str:
     reply: dict[str, Any] = {form_text.EXPLANATION: ""}
     for one in decision.fields:
         reply[one.name] = value = answer[one.name]
-        if not isinstance(one, Text) and form_text.is_numbered(one):
+        if not isinstance(one, Text | Chances) and form_text.is_numbered(one):
             numbers = [one.options.index(label) + 1 for label in ([value] if isinstance(value, str) else value)]
             reply[one.name] = numbers[0] if isinstance(value, str) else numbers
     return form_text.answer_text(reply)
