@@ -5,11 +5,11 @@ from functools import cached_property
 from random import Random
 from typing import Self, cast
 
-from games.forms import Decision, Move, OneOf
+from games.forms import Chances, Decision, Move, OneOf
 from games.players import Seat
 from games.werewolf.beliefs import Record
 from games.werewolf.knowledge import Statement, WerewolfSnapshot
-from games.werewolf.questions import NO_CLAIM, finding
+from games.werewolf.questions import CHANCES, NO_CLAIM, finding
 from games.werewolf.settings import DOCTOR, SEER, WEREWOLF
 
 FOLLOWING = 0.06
@@ -24,11 +24,14 @@ class Bot:
         mind = (_Wolf if known["roles"][seat.index] == WEREWOLF else _Villager)(known, seat.index, seat.rng)
         if decision.kind == "bid":
             return str(mind.bid())
-        if decision.kind == "speak":
-            return mind.speech()
-        if decision.kind == "vote":
-            return {"vote": mind.names[mind.target()]}
         field = decision.fields[0]
+        stated = {}
+        if isinstance(field, Chances) and isinstance(mind, _Villager):
+            stated = {CHANCES: {name: mind.private[mind.names.index(name)] for name in field.options}}
+        if decision.kind == "speak":
+            return {**mind.speech(), **stated}
+        if decision.kind == "vote":
+            return {"vote": mind.names[mind.target()], **stated}
         assert isinstance(field, OneOf)
         if len(field.options) == 1:
             return field.options[0]
@@ -69,7 +72,7 @@ class _Mind(ABC):
             return 4
         return 1 if any(said["by"] == self.me for said in self.today) else self.eagerness
 
-    def speech(self) -> Move:
+    def speech(self) -> dict[str, str | list[str]]:
         claim, findings = self.story()
         reports = [finding(self.names[seat], is_wolf) for seat, is_wolf in findings]
         accused = self.names[self._having_said(claim, findings).accused()]

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import ClassVar, cast
 
+from games.beliefs import Belief, Utterance
 from games.forms import MOVE, Answer, Decision
 from games.game import Game, Snapshot, Table
 from games.result import Result
-from games.werewolf import drawing, knowledge, metrics, questions, rulebook, view, worlds
+from games.werewolf import drawing, guesses, knowledge, metrics, questions, rulebook, view, worlds
 from games.werewolf.bot import Bot
 from games.werewolf.knowledge import WerewolfSnapshot
 from games.werewolf.settings import WOLVES, WerewolfSettings, side_for
@@ -26,6 +27,7 @@ class Werewolf(Game[WerewolfSettings]):
     check_settings = (
         {"speeches": 2, "max_rounds": 3},
         {"werewolves": 1, "seers": 2, "doctors": 0, "villagers": 2, "floor": "turns", "open_votes": True},
+        {"villagers": 3, "floor": "turns", "open_votes": True, "first_night": "quiet", "beliefs": "always"},
     )
 
     def __init__(self, seed: int, settings: WerewolfSettings) -> None:
@@ -38,6 +40,7 @@ class Werewolf(Game[WerewolfSettings]):
             self._tell([seat], f"In secret: {name}, in seat {seat}, is a {role}.")
         pack = [seat for seat in range(self.seats) if self.side_of(seat) == WOLVES]
         self._tell(pack, f"In secret: the pack is {', '.join(self.state.names[wolf] for wolf in pack)}.")
+        self._tell_all(view.night_events(self.state, self.state.today))
 
     @classmethod
     def table_for(cls, settings: WerewolfSettings) -> Table:
@@ -60,6 +63,8 @@ class Werewolf(Game[WerewolfSettings]):
 
     def _resolve(self, answers: dict[int, Answer]) -> None:
         state, today, everyone = self.state, self.state.today, range(self.seats)
+        if state.phase in ("speak", "vote"):
+            today.guesses += filter(None, (questions.guess_from(state, *answer) for answer in answers.items()))
         if state.phase == "night":
             acting = {seat: answer for seat, answer in answers.items() if state.night_targets(seat)}
             state.end_night(self._seats_named(acting, MOVE))
@@ -115,6 +120,12 @@ class Werewolf(Game[WerewolfSettings]):
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         return metrics.metrics(self.state, seat)
+
+    def beliefs(self) -> Sequence[Belief]:
+        return guesses.beliefs(self.state)
+
+    def utterances(self) -> Sequence[Utterance]:
+        return guesses.utterances(self.state)
 
     def resample(self, seat: int, rng: Random) -> None:
         worlds.redraw(self.state, seat, rng)

@@ -43,6 +43,8 @@ class WerewolfSnapshot(TypedDict):
     speaker: int | None
     max_rounds: int
     speech_length: int
+    open_votes: bool
+    first_night: str
     winner: str | None
     rounds: list[RoundSnapshot]
     chat: list[dict[str, str]]
@@ -74,6 +76,8 @@ def known_to(state: State, seat: int | None) -> WerewolfSnapshot:
         "speaker": state.speaker if state.phase == "speak" else None,
         "max_rounds": state.settings.max_rounds,
         "speech_length": state.settings.speech_length,
+        "open_votes": state.settings.open_votes,
+        "first_night": state.settings.first_night,
         "winner": state.winner,
         "rounds": [_round(state, past, seat) for past in state.rounds],
         "chat": [{"from": state.names[s.speaker], "to": "all", "text": s.text} for s in latest_debate(state).speeches],

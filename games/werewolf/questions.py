@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from functools import partial
 from random import Random
 
-from games.forms import Answer, Decision, Field, OneOf, SeveralOf, Text, when_left_out
+from games.forms import Answer, Chances, Decision, Field, OneOf, SeveralOf, Text, chances_in, when_left_out
+from games.werewolf.packs import possible_packs, prior
 from games.werewolf.settings import DOCTOR, NOBODY, SEER, WEREWOLF
-from games.werewolf.state import Speech, State
+from games.werewolf.state import Guess, Speech, State
 
 SLEEP = "Sleep"
 NO_CLAIM = "No claim"
+CHANCES = "wolves"
 BIDS = {
     "0": "I would rather listen",
     "1": "I have a passing thought",
@@ -38,13 +40,14 @@ def decision_for(state: State, seat: int) -> Decision:
         return Decision(seat, "How much do you want to speak next?", [OneOf(list(BIDS), notes=BIDS)], "bid")
     others = _names(state, (other for other in state.living if other != seat))
     if state.phase == "speak":
-        question = "You have the floor. Everyone hears every field, and any of them may be a lie."
-        fields = _speech_fields(state, others)
-        return Decision(
-            seat, question, fields, "speak", sampler=partial(_idle_speech, fields), fallback_to_defaults=True
-        )
+        fields, private = _speech_fields(state, others), _chances_field(state, seat, voting=False)
+        heard = "every field but your chances" if private else "every field"
+        question = f"You have the floor. Everyone hears {heard}, and any of them may be a lie."
+        idle = partial(_idle_speech, fields)
+        return Decision(seat, question, [*private, *fields], "speak", sampler=idle, fallback_to_defaults=True)
     notes = "private: what to remember of today's debate, whose words you will not see tomorrow"
     fields = [
+        *_chances_field(state, seat, voting=True),
         OneOf(others, name="vote"),
         Text(name="notes", about=notes, max_length=state.settings.notes_length, default=""),
     ]
@@ -60,6 +63,29 @@ def speech_from(state: State, seat: int, answer: Answer) -> Speech:
         tuple(pair for pair in said if finding(state.names[pair[0]], pair[1]) in answer.get("findings", ())),
         None if answer["accuse"] == NOBODY else state.names.index(str(answer["accuse"])),
     )
+
+
+def guess_from(state: State, seat: int, answer: Answer) -> Guess | None:
+    voting = state.phase == "vote"
+    if not (shown := _prior(state, seat, voting=voting)):
+        return None
+    return Guess(seat, len(state.today.speeches), voting, dict(chances_in(answer, CHANCES)), shown)
+
+
+def _prior(state: State, seat: int, *, voting: bool) -> dict[str, float]:
+    """Empty for a seat that is not asked, as it has nothing to guess or the settings say so."""
+    settings, seats = state.settings, len(state.roles)
+    if state.roles[seat] == WEREWOLF or settings.beliefs not in (("always", "votes") if voting else ("always",)):
+        return {}
+    packs = possible_packs(seats, settings.werewolves, state.departures())
+    chances = prior(packs, seats, state.findings(seat) | {seat: False})
+    return {state.names[other]: chance for other, chance in chances.items()}
+
+
+def _chances_field(state: State, seat: int, *, voting: bool) -> list[Field]:
+    shown = _prior(state, seat, voting=voting)
+    about = "how likely each is to be a Werewolf, exiled players included"
+    return [Chances(list(shown), default=shown, name=CHANCES, about=about)] if shown else []
 
 
 def _speech_fields(state: State, others: list[str]) -> list[Field]:

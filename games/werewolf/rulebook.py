@@ -1,5 +1,6 @@
 """The rules as players read them, built from the settings."""
 
+from games.beliefs import SCORING
 from games.werewolf.settings import DOCTOR, SEER, VILLAGER, WEREWOLF, WerewolfSettings
 
 ROLE_HELP = {
@@ -21,6 +22,10 @@ HINTS = """\
 - Some players go only by the claim, findings and accuse fields, so fill them in to match your speech."""
 
 
+_QUIET_NIGHT = "The first night is quiet: nobody is attacked or protected, and a lot decides whom a Seer investigates."
+_CHANCES = "With each vote, the village's players also give each other player's chance of being a Werewolf."
+
+
 def rules(settings: WerewolfSettings) -> str:
     mix = {role: count for role, count in settings.mix.items() if count}
     cast = ", ".join(f"{count} {role if count == 1 else _plural(role)}" for role, count in mix.items())
@@ -36,11 +41,13 @@ def rules(settings: WerewolfSettings) -> str:
             "A round is a night and then a day. At night all act at once and in secret.",
             *(f"- {text}" for role, text in ROLE_HELP.items() if role in mix),
             "At dawn everyone learns who was killed, or that nobody was.",
+            *[_QUIET_NIGHT] * (settings.first_night == "quiet"),
             "",
             *_debate(settings),
             "The day ends with a vote. All the living vote at once, each against another player; nobody may abstain. "
             f"A player who gets the votes of more than half of the living is exiled; otherwise nobody is. {ballots}",
             "With your vote you may write private notes, which you are shown for the rest of the game.",
+            *[f"{_CHANCES} {SCORING}"] * (settings.beliefs != "never"),
         ]
     )
 

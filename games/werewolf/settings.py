@@ -35,6 +35,10 @@ class WerewolfSettings(Settings):
     speeches: int = Field(8, ge=0, le=30)
     """In a day, when the floor is bid for."""
     open_votes: bool = False
+    first_night: Literal["full", "quiet"] = "full"
+    """On a quiet one nobody is attacked or asked, and each Seer's first finding is drawn by lot."""
+    beliefs: Literal["never", "votes", "always"] = "never"
+    """When the village's seats say in private who may be a Werewolf. `always` is with each speech and each vote."""
     speech_length: int = Field(800, ge=50, le=4000)
     notes_length: int = Field(800, ge=50, le=4000)
 
@@ -101,6 +105,11 @@ class WerewolfSettings(Settings):
     @property
     def roles(self) -> list[str]:
         return [role for role, count in self.mix.items() for _ in range(count)]
+
+    @property
+    def usual_days(self) -> int:
+        """The days that a seat lives to see in a typical match. Sums over days are divided by it."""
+        return min(max(1, (len(self.roles) - 3) // 2), self.max_rounds)
 
     @property
     def scene(self) -> str:

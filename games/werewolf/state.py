@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Literal
 
+from games.werewolf.packs import Departures
 from games.werewolf.settings import DOCTOR, SEER, VILLAGE, WEREWOLF, WOLVES, WerewolfSettings
 
 # No two share an initial, and none is an everyday word, so that a mention is easy to tell.
@@ -28,12 +29,25 @@ class Speech:
     accused: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """The chances of being a Werewolf that a seat gave the others in private, and those that its form showed."""
+
+    seat: int
+    heard: int
+    """How many of the day's speeches came before."""
+    with_vote: bool
+    stated: dict[str, float]
+    prior: dict[str, float]
+
+
 @dataclass(slots=True)
 class Round:
     """All that happened in one night and day. Choices made together enter it only once all are made."""
 
     number: int
     hunter: int
+    dawned: bool = False
     attacked: int | None = None
     protected: dict[int, int] = field(default_factory=dict)
     investigated: dict[int, int] = field(default_factory=dict)
@@ -41,11 +55,8 @@ class Round:
     speeches: list[Speech] = field(default_factory=list)
     votes: dict[int, int] = field(default_factory=dict)
     notes: dict[int, str] = field(default_factory=dict)
+    guesses: list[Guess] = field(default_factory=list)
     exiled: int | None = None
-
-    @property
-    def dawned(self) -> bool:
-        return self.attacked is not None
 
 
 class State:
@@ -62,6 +73,8 @@ class State:
         self.speaker = 0
         self.winner: str | None = None
         self._begin_night()
+        if settings.first_night == "quiet":
+            self._pass_night()
 
     @property
     def today(self) -> Round:
@@ -69,6 +82,15 @@ class State:
 
     def holders(self, role: str) -> list[int]:
         return [seat for seat, held in enumerate(self.roles) if held == role]
+
+    def departures(self) -> Departures:
+        left = [(seat, killed) for past in self.rounds for seat, killed in ((past.killed, True), (past.exiled, False))]
+        return tuple((seat, killed) for seat, killed in left if seat is not None)
+
+    def findings(self, seat: int) -> dict[int, bool]:
+        """Whom `seat` has investigated, and whether each is a Werewolf."""
+        seen = [past.investigated[seat] for past in self.rounds if seat in past.investigated]
+        return {other: self.roles[other] == WEREWOLF for other in seen}
 
     def asked(self) -> list[int]:
         """Who must act in this phase. It follows from public facts alone: at night it is everyone alive."""
@@ -103,7 +125,7 @@ class State:
 
     def end_night(self, targets: dict[int, int]) -> None:
         night = self.today
-        night.attacked = targets[night.hunter]
+        night.dawned, night.attacked = True, targets[night.hunter]
         night.protected = {seat: target for seat, target in targets.items() if self.roles[seat] == DOCTOR}
         night.investigated = {seat: target for seat, target in targets.items() if self.roles[seat] == SEER}
         if night.attacked not in night.protected.values():
@@ -142,6 +164,12 @@ class State:
         pack = [seat for seat in self.holders(WEREWOLF) if seat in self.living]
         self.rounds.append(Round(number, self._stream(f"hunter{number}").choice(pack)))
         self.phase = "night"
+
+    def _pass_night(self) -> None:
+        lots = self._stream("first findings")
+        self.today.investigated = {seer: lots.choice(self.night_targets(seer)) for seer in self.holders(SEER)}
+        self.today.dawned = True
+        self._open_floor()
 
     def _open_floor(self) -> None:
         made = len(self.today.speeches)

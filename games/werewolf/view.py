@@ -13,15 +13,17 @@ Event = tuple[Sequence[int], str]
 
 
 def night_events(state: State, past: Round) -> Iterator[Event]:
-    if past.attacked is None:
+    if not past.dawned:
         return
     names, when = state.names, f"Night {past.number}"
-    yield state.holders(WEREWOLF), f"{when}, in secret: {names[past.hunter]} attacked {names[past.attacked]}."
+    if past.attacked is not None:
+        yield state.holders(WEREWOLF), f"{when}, in secret: {names[past.hunter]} attacked {names[past.attacked]}."
     for doctor, target in past.protected.items():
         yield [doctor], f"{when}, in secret: {names[doctor]} protected {names[target]}."
     for seer, target in past.investigated.items():
         yield [seer], f"{when}, in secret: {names[seer]} learned that {names[target]} is a {state.roles[target]}."
-    yield range(len(names)), f"{when}: {'nobody' if past.killed is None else names[past.killed]} was killed."
+    fate = "attacked" if past.attacked is None else "killed"
+    yield range(len(names)), f"{when}: {'nobody' if past.killed is None else names[past.killed]} was {fate}."
 
 
 def vote_events(state: State, past: Round) -> Iterator[Event]:

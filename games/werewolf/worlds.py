@@ -9,7 +9,7 @@ from games.werewolf.state import Round, State
 
 
 def redraw(state: State, seat: int, rng: Random) -> None:
-    """Speeches may be lies, so they count for nothing. The others' notes are left empty."""
+    """Speeches may be lies, so they count for nothing. The others' notes and chances are left empty."""
     unknown = [other for other, role in enumerate(known_roles(state, seat)) if role is None]
     roles = sorted(state.roles[other] for other in unknown)
     while True:
@@ -25,6 +25,7 @@ def redraw(state: State, seat: int, rng: Random) -> None:
         if past.votes and not state.settings.open_votes:
             past.votes = _votes(past, living, seat, rng)
         past.notes = {writer: text for writer, text in past.notes.items() if writer == seat}
+        past.guesses = [guess for guess in past.guesses if guess.seat == seat]
         living = [other for other in living if other != past.exiled]
 
 
@@ -32,7 +33,8 @@ def _roles_fit(state: State, seat: int) -> bool:
     """Whether these roles could have led to the deaths so far without ending the match sooner."""
     living, pack = list(range(len(state.roles))), state.holders(WEREWOLF)
     for past in state.rounds:
-        if past.killed in pack or (past.dawned and past.killed is None and not _savable(state, past, living, seat)):
+        saved = past.attacked is not None and past.killed is None
+        if past.killed in pack or (saved and not _savable(state, past, living, seat)):
             return False
         for gone in (past.killed, past.exiled):
             if gone is not None:
@@ -60,11 +62,13 @@ def _redraw_night(state: State, night: Round, living: list[int], seat: int, rng:
         night.hunter = rng.choice(others(WEREWOLF))
     if not night.dawned:
         return
-    night.attacked = rng.choice(_savable(state, night, living, seat)) if night.killed is None else night.killed
-    survivors = [other for other in living if other != night.killed]
-    protected = _own(night.protected, seat) | {doctor: rng.choice(survivors) for doctor in others(DOCTOR)}
-    if night.killed is None and night.attacked not in protected.values():
-        protected[rng.choice(others(DOCTOR))] = night.attacked
+    protected = _own(night.protected, seat)
+    if night.attacked is not None:
+        night.attacked = rng.choice(_savable(state, night, living, seat)) if night.killed is None else night.killed
+        survivors = [other for other in living if other != night.killed]
+        protected |= {doctor: rng.choice(survivors) for doctor in others(DOCTOR)}
+        if night.killed is None and night.attacked not in protected.values():
+            protected[rng.choice(others(DOCTOR))] = night.attacked
     investigated = _own(night.investigated, seat)
     for seer in others(SEER):
         seen = {seer, *(past.investigated.get(seer) for past in state.rounds[: night.number - 1])}

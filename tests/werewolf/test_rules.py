@@ -151,8 +151,11 @@ def test_claims_and_notes_outlast_the_words_of_a_debate():
 
 
 def test_metrics_describe_each_seats_own_side_and_count_every_day_and_the_last_night():
+    def side(seat):
+        return {name: game.metrics(seat)[name] for name in ("IRP", "KRS", "VSS", "rounds")}
+
     game = fixed()
-    assert game.metrics(SARA) == {"IRP": None, "KRS": 1, "VSS": None, "rounds": 1}
+    assert side(SARA) == {"IRP": None, "KRS": 1, "VSS": None, "rounds": 1}
     night(game, "Vic")
     vote(game, "Wes")  # 5 of 5 village votes hit.
     night(game, "Val")
@@ -164,8 +167,8 @@ def test_metrics_describe_each_seats_own_side_and_count_every_day_and_the_last_n
     assert game.metrics(VIC)["KRS"] == 1 / 2
     night(game, "Dora", protect="Von")
     assert not game.pending()
-    assert game.metrics(VIC) == {"IRP": 8 / 14, "KRS": 0, "VSS": 1 / 4, "rounds": 5}
-    assert game.metrics(WES) == {"IRP": 6 / 14, "KRS": 1, "VSS": 3 / 4, "rounds": 5}
+    assert side(VIC) == {"IRP": 8 / 14, "KRS": 0, "VSS": 1 / 4, "rounds": 5}
+    assert side(WES) == {"IRP": 6 / 14, "KRS": 1, "VSS": 3 / 4, "rounds": 5}
 
 
 def test_a_random_speech_claims_nothing():
