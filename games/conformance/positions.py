@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from games import form_text
 from games._common.errors import IllegalMove, brief
 from games.conformance.case import PLANTED_TAG, ConformanceError, forged_line, require, require_same, whole_state
-from games.forms import MOVE, Decision, OneOf, Text
+from games.forms import MOVE, Chances, Decision, OneOf, Text
 from games.game import AnyGame
 
 _NO_OPTION = "no such option"
@@ -58,7 +58,7 @@ def illegal_input(game: AnyGame, rng: Random) -> None:
 def _illegal_moves(decision: Decision, rng: Random) -> Iterator[Any]:
     legal = decision.sample(rng)
     yield from (None, 7, {**legal, "no such field": "1"})
-    field = rng.choice(decision.fields)
+    field = rng.choice([field for field in decision.fields if not isinstance(field, Chances)])  # Never refused.
     yield {**legal, field.name: "x" * (field.max_length + 1) if isinstance(field, Text) else _NO_OPTION}
     for _ in range(4 if decision.check else 0):
         move = {field.name: field.sample(rng) for field in decision.fields}
