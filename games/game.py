@@ -16,6 +16,7 @@ from games.forms import Answer, Decision, Move
 from games.result import Outcome, Result
 
 if TYPE_CHECKING:
+    from games.grading.evaluator import Evaluator
     from games.players import Player
 
 Snapshot = Mapping[str, Any]
@@ -146,6 +147,11 @@ class Game(ABC, Generic[SettingsT]):
         reseed(self, rng)
         if self.has_secrets:
             self.resample(seat, rng)
+
+    @classmethod
+    def evaluator(cls) -> "type[Evaluator] | None":
+        """What grades its moves, if not roll-outs by `bot`."""
+        return None
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         """The value so far of each of `metric_definitions` for `seat`; `None` where nothing has been measured."""

@@ -1,8 +1,9 @@
 """What a player is, what it is handed, and the scripted players that every game has."""
 
 import contextlib
+import math
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from random import Random
 from typing import Protocol, cast
 
@@ -11,6 +12,7 @@ from games._common.settings import fold
 from games.forms import Answer, Chances, Decision, Move, Text
 from games.game import AnyGame, Snapshot, Table
 from games.search import best_option
+from games.timed import TimedGame
 
 TRIES = 3
 """How many replies a player may give to one decision."""
@@ -133,21 +135,39 @@ class PlainExpert:
 
     def _roll_out(self, world: AnyGame, index: int, option: Answer, luck: int) -> tuple[float, int]:
         """The share of rivals that the seat ends ahead of, and how many decisions that took."""
-        players = [(self._new_bot(), Seat(world, other)) for other in range(world.seats)]
-        for _, seat in players:
-            seat.rng.seed(f"{luck}/{seat.index}")
         world.apply(index, option)
-        steps = 1
-        while (decisions := world.pending()) and steps < self.HORIZON:
-            bot, seat = players[decisions[0].seat]
-            world.apply(seat.index, decisions[0].only_answer() or cast(Move, bot.decide(seat, decisions[0])))
-            steps += 1
-        standing = world._result()
-        rivals = [rank for other, rank in enumerate(standing.ranks) if world.side_of(other) != world.side_of(index)]
-        if not rivals:
-            return standing.scores[index], steps
-        own = standing.ranks[index]
-        return sum((own < rank) + (own == rank) / 2 for rank in rivals) / len(rivals), steps
+        steps = 1 + play_on(world, [self._new_bot() for _ in range(world.seats)], luck, self.HORIZON - 1)
+        return rivals_beaten(world, index), steps
+
+
+def play_on(
+    world: AnyGame, players: Sequence[Player], luck: int, steps: float = math.inf, until: float = math.inf
+) -> int:
+    """Let scripted `players`, by seat, make at most so many decisions, and return how many they made.
+
+    `luck` seeds their chance. A timed game also stops once its clock shows `until`.
+    """
+    seats = [Seat(world, index) for index in range(world.seats)]
+    for seat in seats:
+        seat.rng.seed(f"{luck}/{seat.index}")
+    made = 0
+    while (
+        (decisions := world.pending()) and made < steps and not (isinstance(world, TimedGame) and world.clock >= until)
+    ):
+        decision, index = decisions[0], decisions[0].seat
+        world.apply(index, decision.only_answer() or cast(Move, players[index].decide(seats[index], decision)))
+        made += 1
+    return made
+
+
+def rivals_beaten(world: AnyGame, index: int) -> float:
+    """The share of its rivals that a seat is ahead of, with ties as half. Without rivals, its score."""
+    standing = world._result()
+    rivals = [rank for other, rank in enumerate(standing.ranks) if world.side_of(other) != world.side_of(index)]
+    if not rivals:
+        return standing.scores[index]
+    own = standing.ranks[index]
+    return sum((own < rank) + (own == rank) / 2 for rank in rivals) / len(rivals)
 
 
 def has_expert(game: type[AnyGame], table: Table) -> bool:

@@ -10,7 +10,7 @@ from games._common.settings import fold
 from games.game import AnyGame, Game
 
 ENTRY_POINT_GROUP = "octathlon.games"
-_NOT_GAMES = ("_common", "conformance", "envs")
+_NOT_GAMES = ("_common", "conformance", "envs", "grading")
 
 
 @functools.cache

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self, cast
 from games.dominion import drawing, folding, rulebook, turns, view
 from games.dominion.cards import KINGDOM_CARDS, points
 from games.dominion.choices import Library
+from games.dominion.expert.evaluator import DominionEvaluator
 from games.dominion.knowledge import DominionSnapshot, known_to
 from games.dominion.log import as_seen_by, worded
 from games.dominion.plays import Vassal
@@ -15,6 +16,7 @@ from games.dominion.settings import KINGDOM_SIZE, KINGDOMS, RANDOM, DominionSett
 from games.dominion.state import State
 from games.forms import MOVE, Answer, Decision
 from games.game import Game, Metric, Snapshot, Table, ratio
+from games.grading.evaluator import Evaluator
 from games.players import Player
 from games.result import Result
 
@@ -131,6 +133,10 @@ class Dominion(Game[DominionSettings]):
         self.resample(seat, rng)
         self.state.log[:] = as_seen_by(seat, self.state.log)
         self._logs = {}
+
+    @classmethod
+    def evaluator(cls) -> type[Evaluator]:
+        return DominionEvaluator
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         state = self.state

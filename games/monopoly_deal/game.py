@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self, cast
 
 from games.forms import Answer, Decision
 from games.game import Game, Metric, Snapshot, Table, ratio
+from games.grading.evaluator import Evaluator
 from games.monopoly_deal import drawing, rulebook, turns, view
 from games.monopoly_deal.bot import Bot
 from games.monopoly_deal.choices import open_choice
@@ -113,6 +114,12 @@ class MonopolyDeal(Game[MonopolyDealSettings]):
         self.resample(seat, rng)
         self.state.shuffler.seed(rng.getrandbits(64))
         self.state.log = [event if event.owner in (seat, None) else Event(event.public) for event in self.state.log]
+
+    @classmethod
+    def evaluator(cls) -> type[Evaluator]:
+        from games.monopoly_deal.expert.evaluator import DealEvaluator  # It needs NumPy too.
+
+        return DealEvaluator
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         tally, sets = self.state.tallies[seat], self.state.estates[seat].full_colours()

@@ -7,11 +7,13 @@ from typing import Any, ClassVar, Self, cast
 
 from games.forms import MOVE, Answer, Decision, OneOf
 from games.game import Game, Metric, Snapshot, Table
+from games.grading.evaluator import Evaluator
 from games.players import Player
 from games.result import Result
 from games.stratego import drawing, placement, refusals, rulebook, setups, view
 from games.stratego.board import ARMIES, BOMB, NAMES, starting_board
 from games.stratego.bot import Bot
+from games.stratego.expert.evaluator import StrategoEvaluator
 from games.stratego.expert.player import Expert
 from games.stratego.knowledge import StrategoSnapshot, known_to, worded
 from games.stratego.settings import StrategoSettings
@@ -140,6 +142,10 @@ class Stratego(Game[StrategoSettings]):
         elif enemy in self._setups:
             self._setups[enemy] = placement.shuffled(self.armies[enemy], enemy, rng)
         self._waiting = None
+
+    @classmethod
+    def evaluator(cls) -> type[Evaluator]:
+        return StrategoEvaluator
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         # Survival alone would reward losing the Flag before any high rank has fought.

@@ -163,7 +163,7 @@ def test_expert_plays_to_the_turn_limit():
 def test_other_hands_lean_towards_the_cards_that_players_keep():
     game = position({"hand": UTILITY}, {"hand": [*BROWN, *RED]})
     seat, rng = games.Seat(game, 0), Random(0)
-    likely = Counter(card for _ in range(300) for card in likely_world(seat, rng).hands[1])
+    likely = Counter(card for _ in range(300) for card in likely_world(seat, rng).state.hands[1])
     plain = Counter(card for _ in range(300) for card in seat.sample_world(rng).state.hands[1])
     assert likely["Pass Go"] < plain["Pass Go"] * 0.7
     assert likely["Deal Breaker"] + likely["Just Say No"] > plain["Deal Breaker"] + plain["Just Say No"]

@@ -39,11 +39,11 @@ class Expert:
         move = answer(pilot, state, decision)
         if pilot.provinces_left() > ENDGAME_PROVINCES and pilot.supply.to_three_piles > ENDGAME_PILE_CARDS:
             return move
-        moves = list(dict.fromkeys([move, *_worth_trying(pilot, state, decision)]))
+        moves = list(dict.fromkeys([move, *worth_trying(pilot, state, decision)]))
         return best_option(moves, sample, value, seat.rng, rollouts=ENDGAME_ROLLOUTS)
 
 
-def _worth_trying(pilot: Pilot, state: State, decision: Decision) -> list[str]:
+def worth_trying(pilot: Pilot, state: State, decision: Decision) -> list[str]:
     """The network's favourites, and the dearest Victory cards on offer."""
     labels = labels_by_card(decision)
     if decision.kind == "remodel":

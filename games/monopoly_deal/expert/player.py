@@ -19,7 +19,6 @@ from games.monopoly_deal.game import MonopolyDeal
 from games.monopoly_deal.knowledge import DealSnapshot, DemandSnapshot, estates_in
 from games.monopoly_deal.payments import pay_label
 from games.monopoly_deal.plays import Play, legal_plays, taking_set
-from games.monopoly_deal.state import State
 from games.players import Seat
 from games.search import best_option
 
@@ -41,11 +40,7 @@ class Expert:
         if decision.kind == "discard":
             return _discards(position)
         if (demand := known["demand"]) is None:
-            play = _next_play(seat, known, position)
-            hand = known["players"][seat.index]["hand"]
-            plays = legal_plays(seat.index, hand, estates_in(known), position.plays, position.moves)
-            label = next(label for label, legal in plays.items() if legal == play)
-            return play_answer(decision, label, lambda: _may_move_wilds(position, play))
+            return play_as_answer(known, position, decision, _next_play(seat, known, position))
         play = _demanded(demand, position)
         if decision.kind == "pay":
             return [pay_label(asset) for asset in _best_way(position, play, seat.index)[1]]
@@ -63,6 +58,22 @@ def _next_play(seat: Seat, known: DealSnapshot, position: Position) -> Play:
     return plan.lines[0][0] if plan.lines else Play("end")
 
 
+def promising_plays(known: DealSnapshot, position: Position) -> list[Play]:
+    """How the best plans for the turn in `position` begin, the best first. `known` is the mover's snapshot."""
+    if win := WinSearch().line(position):
+        return [win[0]]
+    plans = Planner(fitted_value(), _refusal_chances(known, position)).plans(position)
+    return list(dict.fromkeys(plan.lines[0][0] if plan.lines else Play("end") for plan in _close(plans)))
+
+
+def play_as_answer(known: DealSnapshot, position: Position, decision: Decision, play: Play) -> Move:
+    """The answer to `decision` that makes `play` in `position`. `known` is the mover's snapshot."""
+    hand = known["players"][decision.seat]["hand"]
+    plays = legal_plays(decision.seat, hand, estates_in(known), position.plays, position.moves)
+    label = next(label for label, legal in plays.items() if legal == play)
+    return play_answer(decision, label, lambda: _may_move_wilds(position, play))
+
+
 def _may_move_wilds(position: Position, play: Play) -> bool:
     return play.kind != "end" and (any(rearrangements(after := position.after(play))) or finish(after) is not None)
 
@@ -74,19 +85,23 @@ def _refusal_chances(known: DealSnapshot, position: Position) -> dict[int, float
     return {rival: 1 - (1 - share) ** size for rival, size in hands.items()}
 
 
-def _tried_in_worlds(seat: Seat, position: Position, plans: list[Plan]) -> Plan:
-    """When a rival nears a win, what it holds matters most, so close plans are played through the rivals' replies."""
+def _close(plans: list[Plan]) -> list[Plan]:
     close: dict[object, Plan] = {}
     for plan in plans:
         if plan.worth > plans[0].worth - CLOSE:
             close.setdefault(plan.outcome.sides, plan)
-    options = list(close.values())[:MOST_PLANS]
+    return list(close.values())[:MOST_PLANS]
+
+
+def _tried_in_worlds(seat: Seat, position: Position, plans: list[Plan]) -> Plan:
+    """When a rival nears a win, what it holds matters most, so close plans are played through the rivals' replies."""
+    options = _close(plans)
     threat = min(progress_with(position.deck, position.sides[rival].piles).short for rival in position.rivals())
     if threat > THREAT or len({plan.lines[:1] for plan in options}) == 1:
         return plans[0]
 
-    def value(state: State, plan: Plan, luck: int) -> float:
-        rollout = RollOut(state, fitted_value(), Random(luck), careful=[seat.index])
+    def value(world: MonopolyDeal, plan: Plan, luck: int) -> float:
+        rollout = RollOut(world.state, fitted_value(), Random(luck), careful=[seat.index])
         if all(rollout.play(line) for line in plan.lines) and finish(rollout.position) is None:
             rollout.end_turn(rearrange=False)
         else:
@@ -96,9 +111,10 @@ def _tried_in_worlds(seat: Seat, position: Position, plans: list[Plan]) -> Plan:
     return best_option(options, lambda rng: likely_world(seat, rng), value, seat.rng, rollouts=ROLLOUTS, confidence=2)
 
 
-def likely_world(seat: Seat, rng: Random) -> State:
+def likely_world(seat: Seat, rng: Random) -> MonopolyDeal:
     """A sampled world whose other hands lean towards the cards that players keep, by Metropolis swaps with the pile."""
-    state, kept = cast(MonopolyDeal, seat.sample_world(rng)).state, fitted_value().kept
+    world = cast(MonopolyDeal, seat.sample_world(rng))
+    state, kept = world.state, fitted_value().kept
 
     def weight(name: str) -> float:
         return kept.get(name if name in c.ACTIONS else state.catalogue.cards[name].kind, 1)
@@ -109,7 +125,7 @@ def likely_world(seat: Seat, rng: Random) -> State:
                 drawn = rng.randrange(len(state.pile))
                 if rng.random() * weight(hand[held]) < weight(state.pile[drawn]):
                     hand[held], state.pile[drawn] = state.pile[drawn], hand[held]
-    return state
+    return world
 
 
 def _demanded(demand: DemandSnapshot, position: Position) -> Play:

@@ -37,7 +37,8 @@ class Expert:
         known = cast(StrategoSnapshot, seat.snapshot())
         if known["placing"]:
             return placement.as_answer(chosen_setup(army_in(known, seat.index), seat.index, seat.rng), seat.index)
-        return _best_move(self.position(seat), cast(OneOf, decision.fields[0]).options, seat.rng)
+        position = self.position(seat)
+        return best_planned(position, planned_moves(position, cast(OneOf, decision.fields[0]).options, seat.rng))
 
     def position(self, seat: Seat) -> Position:
         """How it judges the board in front of `seat`, once both armies stand on it."""
@@ -49,7 +50,8 @@ class Expert:
         return Position(known, self._clues)
 
 
-def _best_move(position: Position, options: Sequence[str], rng: Random) -> str:
+def planned_moves(position: Position, options: Sequence[str], rng: Random) -> list[tuple[float, float, str]]:
+    """Each of `options` with a first guess at its worth and its worth to the plans, the likeliest first."""
     defence = Defence(position)  # First, since its bounties count in every fight.
     steps, planned = marches(position), []
     for label in options:
@@ -62,8 +64,13 @@ def _best_move(position: Position, options: Sequence[str], rng: Random) -> str:
             plan += steps.get((start, end), 0.0) - _REPEAT * position.clues.repeats[start, end]
             plan -= _RUN * (unit.mark != REVEALED and end not in NEIGHBOURS[start])
         planned.append((plan + (position.gain(unit, target) if target else 0), plan, label))
-    tactics, best, choice = Tactics(position), -UNBOUNDED, options[0]
-    for _, plan, label in sorted(planned, reverse=True):
+    return sorted(planned, reverse=True)
+
+
+def best_planned(position: Position, planned: Sequence[tuple[float, float, str]]) -> str:
+    """The move of `planned` that is worth most once the search has followed it in `position`."""
+    tactics, best, choice = Tactics(position), -UNBOUNDED, planned[0][2]
+    for _, plan, label in planned:
         if (value := plan + tactics.value(*MOVES[label], best - plan)) > best + _ROUNDING:
             best, choice = value, label
     return choice

@@ -1,0 +1,1 @@
+"""What a game offers so that its moves can be graded. `agent_eval.grading` does the grading."""

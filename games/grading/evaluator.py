@@ -1,0 +1,95 @@
+"""Says what one seat's moves are worth, from what that seat knows."""
+
+import contextlib
+import math
+from collections.abc import Iterable
+from random import Random
+from typing import Any, ClassVar, cast
+
+from games._common.errors import IllegalMove
+from games.forms import Answer, Decision, Move, OneOf, SeveralOf, labels_in
+from games.game import AnyGame
+from games.players import Seat, play_on, rivals_beaten
+from games.timed import TimedGame
+
+WINNING = "chance of winning"
+
+
+class Evaluator:
+    """This one plays sampled worlds on with `bot`. A game's `evaluator()` may name a subclass that knows better.
+
+    One object serves one seat through one match. It may remember things only to save time.
+    """
+
+    version: ClassVar[int] = 1
+    """Raised whenever its values change, so that saved grades are made again."""
+    unit: ClassVar[str] = WINNING
+    """What a value counts."""
+    blunder: ClassVar[float] = 0.05
+    """A move is a blunder if it clearly loses more than this."""
+    worlds: ClassVar[int] = 12
+    """How many a loss is usually measured in. 1 says that a value holds no chance, so it is never sampled twice."""
+    most_candidates: ClassVar[int] = 8
+    horizon: ClassVar[float] = 200
+    """After so many decisions a roll-out is judged as it stands."""
+    seconds: ClassVar[float] = math.inf
+    """In a timed game, it also stops after so much game time."""
+
+    def __init__(self, game: type[AnyGame], seat: Seat) -> None:
+        self.game, self.seat = game, seat
+
+    def candidates(self, decision: Decision, rng: Random) -> list[Answer]:
+        """The answers that may be best, the most trusted first: here `bot`'s, and then others drawn at random.
+
+        It is called before `sample` and `value` at each decision. With none, the decision is not graded.
+        """
+        found = [self.answer_of("bot", decision, rng)]
+        for _ in range(8 * self.most_candidates):
+            with contextlib.suppress(IllegalMove):
+                found.append(with_choices(decision, found[0], decision.sample(rng)))
+        return distinct(decision, found)[: self.most_candidates]
+
+    def sample(self, rng: Random) -> Any:
+        """A world for `value`, drawn from `rng`."""
+        return self.seat.sample_world(rng)
+
+    def value(self, world: Any, answer: Answer, luck: int) -> float:
+        """What `answer` leads to in a copy of `world`. `luck` seeds all chance, and is the same for every answer."""
+        world = world.clone()
+        until = world.clock + self.seconds if isinstance(world, TimedGame) else math.inf
+        world.apply(self.seat.index, answer)
+        play_on(world, [self.game.bots["bot"]() for _ in range(world.seats)], luck, self.horizon, until)
+        return self.standing(world)
+
+    def standing(self, world: AnyGame) -> float:
+        """How well the seat stands where a roll-out stops: the share of its rivals that it leads, or else its score."""
+        return rivals_beaten(world, self.seat.index)
+
+    def answer_of(self, player: str, decision: Decision, rng: Random) -> Answer:
+        """What a new `player` from the game's `bots` answers, with its chance drawn from `rng`."""
+        self.seat.rng.seed(rng.getrandbits(64))
+        return decision.checked(cast(Move, self.game.bots[player]().decide(self.seat, decision)))
+
+
+def evaluator_of(game: type[AnyGame]) -> type[Evaluator]:
+    return game.evaluator() or Evaluator
+
+
+def choices(decision: Decision, answer: Answer) -> tuple[tuple[str, ...], ...]:
+    """The part of `answer` that is graded: no speech, no beliefs, and no order that the game ignores."""
+    listed = [(one, labels_in(answer[one.name])) for one in decision.fields if isinstance(one, OneOf | SeveralOf)]
+    return tuple(labels if isinstance(one, OneOf) or one.ordered else tuple(sorted(labels)) for one, labels in listed)
+
+
+def distinct(decision: Decision, answers: Iterable[Answer]) -> list[Answer]:
+    """The first of `answers` to make each set of choices."""
+    found: dict[object, Answer] = {}
+    for answer in answers:
+        found.setdefault(choices(decision, answer), answer)
+    return list(found.values())
+
+
+def with_choices(decision: Decision, answer: Answer, other: Answer) -> Answer:
+    """The speech and beliefs of `answer` with the choices of `other`. Raises `IllegalMove` if they do not fit."""
+    listed = [one.name for one in decision.fields if isinstance(one, OneOf | SeveralOf)]
+    return decision.checked(answer | {name: other[name] for name in listed if name in other})

@@ -1,0 +1,57 @@
+"""Grades moves by playing likely worlds on to the seat's next turn, where the fitted value gives its chance."""
+
+from random import Random
+from typing import cast
+
+from games.forms import Answer, Decision
+from games.game import AnyGame
+from games.grading.evaluator import Evaluator
+from games.monopoly_deal.expert.player import Expert, likely_world, play_as_answer, promising_plays
+from games.monopoly_deal.expert.position import Position
+from games.monopoly_deal.expert.rollout import RollOut
+from games.monopoly_deal.expert.value import fitted_value
+from games.monopoly_deal.expert.wins import WinSearch
+from games.monopoly_deal.game import MonopolyDeal
+from games.monopoly_deal.knowledge import DealSnapshot
+from games.players import Seat, rivals_beaten
+
+
+class DealEvaluator(Evaluator):
+    worlds = 8
+    most_candidates = 3
+
+    def candidates(self, decision: Decision, rng: Random) -> list[Answer]:
+        if decision.kind != "play":
+            return [self.answer_of("expert", decision, rng)]
+        position = Position.of(known := cast(DealSnapshot, self.seat.snapshot()))
+        plays = promising_plays(known, position)[: self.most_candidates]
+        return [decision.checked(play_as_answer(known, position, decision, play)) for play in plays]
+
+    def sample(self, rng: Random) -> AnyGame:
+        return likely_world(self.seat, rng)
+
+    def value(self, world: MonopolyDeal, answer: Answer, luck: int) -> float:
+        world, index = world.clone(), self.seat.index
+        turn = world.state.tallies[index].turns_begun
+        world.apply(index, answer)
+        state = world.state
+        while (decisions := world.pending()) and (state.phase != "play" or state.ends_unasked):
+            [decision] = decisions  # The light model cannot start in the middle of a demand.
+            if state.phase == "play" and not decision.only_answer():
+                break
+            world.apply(decision.seat, Expert().decide(Seat(world, decision.seat), decision))
+        if not decisions:
+            return rivals_beaten(world, index) if world.seats == 2 else float(world.result().ranks[index] == 1)
+        turns = (index - state.current) % world.seats
+        if not turns and state.tallies[index].turns_begun == turn:
+            turns = world.seats
+        return _Alert(state, fitted_value(), Random(luck), careful=[index]).chance(index, turns)
+
+
+class _Alert(RollOut):
+    """Every seat goes for a win that only a Just Say No can stop."""
+
+    def finish_turn(self) -> None:
+        while self.position.plays and (line := WinSearch(fear_refusals=False).line(self.position)):
+            self.play(line)
+        super().finish_turn()
