@@ -114,11 +114,21 @@ def _parse(decision: Decision, data: Any) -> Answer:
 
 
 def _value(field: Field, value: Any) -> Any:
+    if isinstance(field, Chances) and isinstance(value, dict):
+        return {option: _number(chance) for option, chance in value.items()}
     if isinstance(field, Text | Chances):
         return value
     if isinstance(field, SeveralOf) and isinstance(value, list):
         return [option_label(field, item) for item in value]
     return option_label(field, value)
+
+
+def _number(value: object) -> object:
+    """NumPy's numbers arrive as text."""
+    try:
+        return float(value) if isinstance(value, str) else value
+    except ValueError:
+        return None
 
 
 def option_label(field: OneOf | SeveralOf, value: object) -> str:

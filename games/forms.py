@@ -152,7 +152,7 @@ class Chances:
         return {option: float(stated[option]) for option in self.options if _is_chance(stated.get(option))}
 
     def sample(self, rng: Random) -> dict[str, float]:
-        """No opinion, which scores 0. Random numbers would score less, and flatter a player that knows nothing."""
+        """No opinion, which scores 0. Numbers from `rng` would score less, and flatter a player that knows nothing."""
         return {}
 
     def only_value(self) -> dict[str, float]:

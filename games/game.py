@@ -77,6 +77,8 @@ class Game(ABC, Generic[SettingsT]):
     """How much of the log a prompt shows unless the player asks for another amount."""
     harder_settings: ClassVar[Sequence[Mapping[str, Any]]] = ()
     """Settings that make a built-in opponent stronger, in rising order: the ladder's rungs above `bot`."""
+    among_settings: ClassVar[Mapping[str, Any]] = {}
+    """The defaults that differ under `--among`, where each player holds one seat: asking for beliefs, say."""
     check_settings: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
     """The settings under which the conformance check plays: short matches that reach every kind of decision."""
 

@@ -55,6 +55,8 @@ class Leaderboard:
     notes: list[str] = field(default_factory=list)
     scale: str | None = None
     """The shipped scale that the ratings are on, if any. Its scripted players keep their ratings, with no interval."""
+    role: str | None = None
+    """The one role, power or seat in which the players are rated, if any."""
 
 
 def rate(

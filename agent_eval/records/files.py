@@ -45,7 +45,7 @@ class SavedMatches:
 def encode(trajectory: Trajectory) -> bytes:
     summary = json.loads(json_bytes(trajectory.summary.model_dump()))  # The checksum is of what a reader will get.
     head = json_bytes({"format": trajectory.format, "summary": summary | {_CHECKSUM: digest(summary)}})
-    rest = trajectory.model_dump(include={"system_prompts", "steps", "note_calls"}, exclude_defaults=True)
+    rest = trajectory.model_dump(exclude={"format", "summary", "frames"}, exclude_defaults=True)
     # Frames are plain data already, and most of the file.
     frames = [
         {key: value for key, value in vars(frame).items() if value not in (None, {})} for frame in trajectory.frames

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from agent_manager.calls import REPLY_FIELDS, Reply
 from games._common.settings import composed
+from games.beliefs import Belief, Utterance
 from games.result import Outcome
 
 FORMAT = 1
@@ -237,3 +238,7 @@ class Trajectory(Record):
     frames: list[Frame]
     note_calls: dict[int, Call] = {}
     """By seat, the call in which an entrant with memory revised its notes after the match."""
+    beliefs: list[Belief] = []
+    """The chances that seats privately stated, with the truth."""
+    utterances: list[Utterance] = []
+    """Who spoke to whom, where there are beliefs for it to shift."""

@@ -4,6 +4,7 @@ import asyncio
 import sys
 
 import games
+from octathlon.audit.scene_audit import AuditRow
 from octathlon.audit.suite_audit import AuditOptions, audit, report_table
 from octathlon.cli.console import show_table
 from octathlon.tasks.suites import Suite, load_rubric
@@ -21,7 +22,8 @@ async def meets_target(name: str) -> bool:
         reports.append(report)
     if name in BEATEN:
         return any(report.winners for report in reports if report.latency)
-    finds = [row for report in reports for row in report.rows if row.name.startswith("best")]
+    finds = [row for report in reports for row in report.rows if isinstance(row, AuditRow)]
+    finds = [row for row in finds if row.name.startswith("best")]
     return all(row.against_expert and row.against_expert.mean < MOST_FROM_EXPERT[name] for row in finds)
 
 

@@ -16,6 +16,7 @@ from games._common.errors import IllegalMove, unknown
 from games.conformance import copies
 from games.conformance.case import Case, ConformanceError, require, require_same, whole_state
 from games.conformance.play import CHECKS_IN_PLAY, play_and_inspect, require_sound_result
+from games.conformance.private_beliefs import private_beliefs
 from games.conformance.secrets import no_leak
 from games.envs.gymnasium_env import GameEnv
 from games.envs.pettingzoo_env import GameAECEnv
@@ -192,6 +193,7 @@ _MATCH_CHECKS: dict[str, Callable[[Case], None]] = {
     "view_size": _view_size,
     "no_leak": no_leak,
     **copies.CHECKS,
+    "private_beliefs": private_beliefs,
     "bots": _bots,
     "forfeit": _forfeit,
     "gymnasium": _gymnasium,

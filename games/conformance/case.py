@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from games import form_text
 from games._common.errors import EngineMissing, IllegalMove
-from games.forms import Answer, Decision, Text
+from games.forms import Answer, Chances, Decision, Text
 from games.game import AnyGame
 from games.timed import TimedGame
 
@@ -111,6 +111,12 @@ def with_speech(decision: Decision, answer: Answer) -> Answer:
         return decision.checked({**answer, **spoken})
     except IllegalMove:
         return answer
+
+
+def with_chances(decision: Decision, answer: Answer, rng: Random) -> Answer:
+    """The answer with a chance drawn for everything that the form asks about."""
+    asking = (field for field in decision.fields if isinstance(field, Chances))
+    return answer | {field.name: {option: round(rng.random(), 3) for option in field.options} for field in asking}
 
 
 def whole_state(game: AnyGame) -> dict[str, Any]:

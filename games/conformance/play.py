@@ -6,7 +6,16 @@ from random import Random
 from typing import Any
 
 from games.conformance import positions as positions
-from games.conformance.case import Case, PlayedMove, RandomMatch, require, require_same, whole_state, with_speech
+from games.conformance.case import (
+    Case,
+    PlayedMove,
+    RandomMatch,
+    require,
+    require_same,
+    whole_state,
+    with_chances,
+    with_speech,
+)
 from games.conformance.secrets import shown_to
 from games.envs.text_match import decision_of
 from games.forms import Answer, Text
@@ -47,7 +56,7 @@ def play_and_inspect(case: Case, seed: int, *, talkative: bool) -> RandomMatch:
             if looking:
                 next_look = count * 3 // 2 + 1 if count >= next_look else next_look
                 inspector.look()
-            answer = decision.sample(rng)
+            answer = with_chances(decision, decision.sample(rng), rng) if talkative else decision.sample(rng)
             if talkative and any(isinstance(field, Text) for field in decision.fields):
                 answer, match.has_speech = with_speech(decision, answer), True
             if looking and "simultaneous" in case.checks:

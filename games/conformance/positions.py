@@ -24,13 +24,18 @@ def forms(game: AnyGame, rng: Random) -> None:
     for decision in game.pending():
         names = [field.name for field in decision.fields]
         require(names and len(set(names)) == len(names), f"a form needs fields with distinct names, not {names}.")
+        moves = [field for field in decision.fields if not isinstance(field, Chances)]
+        require(moves, "a form of nothing but chances is never asked. Add them to a form with a move.")
         require(len(names) > 1 or names == [MOVE], f"a lone field must be named {MOVE!r}, not {names[0]!r}.")
         require(form_text.EXPLANATION not in names, f"replies use the name {form_text.EXPLANATION!r}; no field may.")
         require(decision.sampler or not decision.check, "a form with a check needs a sampler that obeys it.")
         for field in decision.fields:
             if isinstance(field, OneOf):
                 require(len(set(field.options)) == len(field.options), f"{field.name!r} lists a label twice.")
-            if field.default is not None:
+            if isinstance(field, Chances):
+                whole = len(field.checked(field.default)) == len(field.options)
+                require(whole, f"{field.name!r} needs distinct options, each with a default from 0 to 1.")
+            elif field.default is not None:
                 field.checked(field.default)
         for move in (decision.sample(rng), decision.sample(rng), decision.only_answer(), decision.fallback):
             if move is not None:

@@ -64,7 +64,7 @@ class Experiment:
         asked = dict.fromkeys(spec.match_id for task in self.tasks for _, spec in task.specs())
         summaries = [summary for match_id in asked if (summary := self.store.summary(match_id))]
         if self.suite:  # Of this run's players alone, though another may have evaluated their opponents here.
-            own = {identity(task.players[0].entrant) for task in self.tasks}
+            own = {identity(task.players[0].entrant) for task in self.tasks if task.players[0].evaluated}
             summaries = [evaluating(s, own & {identity(x.entrant) for x in s.seats if x.evaluated}) for s in summaries]
         paths = {summary.match_id: self.store.path_of(summary.match_id) for summary in summaries}
         scale = self.suite.scale if self.suite else None

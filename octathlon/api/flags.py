@@ -9,7 +9,7 @@ from games import InputError
 _ARGUMENTS = {"--set": "settings", "--backend ray": "ray_address"} | {
     f"--{name.replace('_', '-')}": name
     for name in (
-        *("anchor", "budget_usd", "concurrency", "games", "matches", "on_invalid", "output", "players"),
+        *("among", "anchor", "budget_usd", "concurrency", "games", "matches", "on_invalid", "output", "players"),
         *("prior", "ray_address", "scale", "seed", "suite", "wandb", "weave"),
     )
 }

@@ -16,6 +16,7 @@ from octathlon.api.requests import (
 )
 from octathlon.api.results import Results
 from octathlon.events import Listener
+from octathlon.tasks.lineups import GivenPlayer
 from octathlon.tasks.task import OnInvalid
 
 
@@ -39,14 +40,21 @@ class AllOptions(Options, total=False):
     output: Place | None
 
 
+class TableOptions(AllOptions, total=False):
+    among: GivenPlayer | None
+
+
 @overload
-def play(game: str, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[AllOptions]) -> Results: ...
+def play(
+    game: str, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[TableOptions]
+) -> Results: ...
 @overload
-def play(game: str, players: Players, *, dry_run: Literal[True], **options: Unpack[AllOptions]) -> Estimate: ...
+def play(game: str, players: Players, *, dry_run: Literal[True], **options: Unpack[TableOptions]) -> Estimate: ...
 def play(
     game: str,
     players: Players,
     *,
+    among: GivenPlayer | None = None,
     matches: int | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -63,6 +71,7 @@ def play(
         `game`: A name from `games.names()`.
         `players`: Each is a name such as `"bot"` or `"openai:gpt-6-luna"`, a mapping with the keys of an LLM config,
             or a `Player` class.
+        `among`: Each of `players` holds just one seat, and this player fills the others.
         `matches`: How many single matches; 1 by default.
         `seed`: The first seed.
         `settings`: The game's settings. With several games, `game.key` is meant for one of them.
@@ -73,22 +82,29 @@ def play(
             `Notice` in place of the usual display.
     """
     return carry_out(
-        line_up(game, players), matches=matches, seed=seed, settings=settings, output=output, dry_run=dry_run, **options
+        line_up(game, players, among),
+        matches=matches,
+        seed=seed,
+        settings=settings,
+        output=output,
+        dry_run=dry_run,
+        **options,
     )
 
 
 @overload
 async def play_async(
-    game: str, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[AllOptions]
+    game: str, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[TableOptions]
 ) -> Results: ...
 @overload
 async def play_async(
-    game: str, players: Players, *, dry_run: Literal[True], **options: Unpack[AllOptions]
+    game: str, players: Players, *, dry_run: Literal[True], **options: Unpack[TableOptions]
 ) -> Estimate: ...
 async def play_async(
     game: str,
     players: Players,
     *,
+    among: GivenPlayer | None = None,
     matches: int | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -98,22 +114,29 @@ async def play_async(
 ) -> Results | Estimate:
     """`play` on the running event loop, with the same arguments. Cancelling it is like an interrupt."""
     return await carry_out_async(
-        line_up(game, players), matches=matches, seed=seed, settings=settings, output=output, dry_run=dry_run, **options
+        line_up(game, players, among),
+        matches=matches,
+        seed=seed,
+        settings=settings,
+        output=output,
+        dry_run=dry_run,
+        **options,
     )
 
 
 @overload
 def tournament(
-    games: Names, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[AllOptions]
+    games: Names, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[TableOptions]
 ) -> Results: ...
 @overload
 def tournament(
-    games: Names, players: Players, *, dry_run: Literal[True], **options: Unpack[AllOptions]
+    games: Names, players: Players, *, dry_run: Literal[True], **options: Unpack[TableOptions]
 ) -> Estimate: ...
 def tournament(
     games: Names,
     players: Players,
     *,
+    among: GivenPlayer | None = None,
     matches: int | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -121,12 +144,13 @@ def tournament(
     dry_run: bool = False,
     **options: Unpack[Options],
 ) -> Results | Estimate:
-    """Play a round robin, and return the `Results`.
+    """Play a round robin or mixed tables, and return the `Results`.
 
     Args:
         `games`: One name, several, or `"all"`.
         `players`: Two or more, given as for `play`.
-        `matches`: Single matches for each pairing and game; 2 by default.
+        `among`: Seat them all at one table, each in one seat, and fill the other seats with this player.
+        `matches`: Single matches for each pairing and game; 2 by default. With `among`, one for each seat.
         `seed`: The first seed.
         `settings`: The game's settings. With several games, `game.key` is meant for one of them.
         `output`: The folder for the matches, by default `output`. Those that it already holds are not played again.
@@ -134,7 +158,7 @@ def tournament(
         `**options`: As for `play`.
     """
     return carry_out(
-        round_robin(games, players),
+        round_robin(games, players, among),
         matches=matches,
         seed=seed,
         settings=settings,
@@ -146,16 +170,17 @@ def tournament(
 
 @overload
 async def tournament_async(
-    games: Names, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[AllOptions]
+    games: Names, players: Players, *, dry_run: Literal[False] = False, **options: Unpack[TableOptions]
 ) -> Results: ...
 @overload
 async def tournament_async(
-    games: Names, players: Players, *, dry_run: Literal[True], **options: Unpack[AllOptions]
+    games: Names, players: Players, *, dry_run: Literal[True], **options: Unpack[TableOptions]
 ) -> Estimate: ...
 async def tournament_async(
     games: Names,
     players: Players,
     *,
+    among: GivenPlayer | None = None,
     matches: int | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -165,7 +190,7 @@ async def tournament_async(
 ) -> Results | Estimate:
     """`tournament` on the running event loop, with the same arguments. Cancelling it is like an interrupt."""
     return await carry_out_async(
-        round_robin(games, players),
+        round_robin(games, players, among),
         matches=matches,
         seed=seed,
         settings=settings,

@@ -152,20 +152,20 @@ def _concluded(experiment: Experiment, report: RunReport, listener: Listener) ->
     return results
 
 
-def line_up(game: str, players: Players) -> Planner:
+def line_up(game: str, players: Players, among: GivenPlayer | None) -> Planner:
     def plan(request: RunRequest, listener: Listener) -> Experiment:
         if not isinstance(game, str):
             raise InputError(f"game: needs one name, not {brief(game)}. For several games, use `tournament`.")
-        return request.experiment([lineups.lineup_task(game, _players(players), request.overrides)])
+        return request.experiment(lineups.play_tasks(game, _players(players), request.overrides, among))
 
     return plan
 
 
-def round_robin(games: Names, players: Players) -> Planner:
+def round_robin(games: Names, players: Players, among: GivenPlayer | None) -> Planner:
     def plan(request: RunRequest, listener: Listener) -> Experiment:
         if not (names := as_list(games)):
             raise InputError("games: is empty. Name at least one, or 'all'.")
-        tasks = lineups.tournament_tasks(names, _players(players), request.overrides, listener)
+        tasks = lineups.tournament_tasks(names, _players(players), request.overrides, listener, among)
         return request.experiment(tasks)
 
     return plan

@@ -11,10 +11,13 @@ from agent_eval.ratings.leaderboards import rate
 from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import pool_summaries, with_overall
 from agent_eval.ratings.scale import Scale
-from agent_eval.records.files import read_summaries
+from agent_eval.records.files import read_summaries, read_trajectory
 from agent_eval.records.trajectory import Summary
 from agent_eval.scores.rubric import Rubric
 from agent_eval.scores.scoreboard import Scoreboard, score
+from agent_eval.social.gains import REFERENCE, SeatBoard, gains
+from agent_eval.social.persuasion import Sway, persuasion
+from agent_eval.social.roles import rate_by_role
 from games import InputError
 from games._common.settings import composed
 from games._common.text import printable
@@ -29,6 +32,8 @@ from octathlon.tasks.suites import Suite, load_rubric, load_scale
 
 if TYPE_CHECKING:
     import pandas as pd
+
+NO_BELIEFS = "in no match there did a player state its chances before and after another spoke. See docs/social.md."
 
 logger = logging.getLogger("octathlon")
 
@@ -128,6 +133,7 @@ class Results:
         anchor: str | None = None,
         scale: Scale | str | Path | None = None,
         prior: float | None = None,
+        by_role: bool = False,
     ) -> "pd.DataFrame":
         """Elo ratings with 95% intervals, a row for each player in each game, and in `overall` if there are several.
 
@@ -136,6 +142,7 @@ class Results:
             `anchor`: Show this player at 0, in place of the mean.
             `scale`: Hold the scripted players at these fixed ratings. A suite's results use its own by default.
             `prior`: The number of imaginary drawn matches that keep a perfect record finite.
+            `by_role`: Give a row for each player in each role, power or seat of each game.
         """
         scale = scale or (self._scale if anchor is None else None)
         pools, notes = self._pools(game)
@@ -146,7 +153,20 @@ class Results:
         for board in boards:
             flags = [fallback_flag(r.player, r.totals) for r in board.ratings if r.totals and r.totals.flagged]
             gaps += [f"{board.name}: {note}" for note in flags + board.notes]
-        return _noted(data_frames.ratings(boards), notes + gaps)
+        return _noted(data_frames.ratings(rate_by_role(pools, boards) if by_role else boards), notes + gaps)
+
+    @errors_naming_arguments()
+    def gains(self, reference: str = REFERENCE, *, game: str | None = None) -> "pd.DataFrame":
+        """What each player with one seat got beyond `reference` on the same seed and seat. `game` picks one."""
+        boards = self.gain_boards(reference, game)
+        return _noted(data_frames.gains(boards), [note for board in boards for note in board.notes])
+
+    @errors_naming_arguments()
+    def persuasion(self, *, game: str | None = None) -> "pd.DataFrame":
+        """How far each player's words shift its listeners' stated chances, in points out of 100. `game` picks one."""
+        if not (found := self.sways(game)):
+            raise InputError(NO_BELIEFS)
+        return data_frames.persuasion(found)
 
     @errors_naming_arguments()
     def compare(self, a: str | type, b: str | type, *, game: str | None = None) -> "pd.DataFrame":
@@ -164,6 +184,26 @@ class Results:
         if not board.players:
             raise InputError(" ".join(["no match has an evaluated player with a metric to score.", *board.notes]))
         return board, notes
+
+    def gain_boards(self, reference: str, game: str | None) -> list[SeatBoard]:
+        """What `gains` tabulates."""
+        if not (boards := gains(self._of_game(game), composed(reference))):
+            raise InputError(
+                f"no player there had one seat on a seed on which {reference} had the same seat. "
+                f"Play both with: octathlon play GAME --players {reference} --among PLAYER"
+            )
+        return boards
+
+    def sways(self, game: str | None = None) -> list[tuple[Pool, list[Sway]]]:
+        """What `persuasion` tabulates."""
+        mixed = [s for s in self._of_game(game) if len({seat.entrant.key for seat in s.seats}) > 1]
+        return persuasion(mixed, (read_trajectory(self.paths[summary.match_id]) for summary in mixed))
+
+    def _of_game(self, game: str | None) -> list[Summary]:
+        if game is None:
+            return self.summaries
+        kept = {match_id for pool in self._pools(game)[0] for match_id in pool.match_ids}
+        return [summary for summary in self.summaries if summary.match_id in kept]
 
     def _pools(self, game: str | None) -> tuple[list[Pool], list[str]]:
         pools, notes = pool_summaries(self.summaries)

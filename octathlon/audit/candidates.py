@@ -69,6 +69,8 @@ def _random_lists(words: Vocabulary, rng: Random) -> Iterator[Policy]:
 
 def changed(policy: Policy, words: Vocabulary, rng: Random) -> Policy:
     """One small change, and now and then several."""
+    if policy.chance is not None and rng.random() < 0.5:
+        return replace(policy, chance=round(min(1.0, max(0.0, rng.gauss(policy.chance, 0.1))), 2))
     if policy.timetable and rng.random() < 0.5:
         return replace(policy, timetable=_rescheduled(policy.timetable, words, rng))
     rules = list(policy.rules)

@@ -65,6 +65,8 @@ class Policy:
     otherwise: Habit = "nothing"
     timetable: Timetable = ()
     """It is followed after the rules, whatever has happened in the match."""
+    chance: float | None = None
+    """What it states for everything, where a form asks for chances."""
 
     def rules_for(self, number: int) -> list[Rule]:
         due = self.timetable[number] if number < len(self.timetable) else ()
@@ -76,7 +78,8 @@ class Policy:
             counts = Counter(label for labels in self.timetable for label in labels)
             most = ", ".join(f"{count} {label}" for label, count in counts.most_common(_LABELS_SHOWN))
             parts.append(f"a fixed timetable of {len(self.timetable)} decisions (most often {most})")
-        return "; ".join([*parts, "else " * bool(parts) + HABITS[self.otherwise]])
+        stated = [] if self.chance is None else [f"state every chance as {self.chance:g}"]
+        return "; ".join([*parts, "else " * bool(parts) + HABITS[self.otherwise], *stated])
 
 
 class PolicyPlayer:
@@ -97,7 +100,7 @@ class PolicyPlayer:
         if isinstance(field, Text):
             return field.default or ""
         if isinstance(field, Chances):
-            return {}
+            return {} if self._policy.chance is None else dict.fromkeys(field.options, self._policy.chance)
         if isinstance(field, OneOf):
             fitting = (label for rule in rules for label in rule.fitting(field.options))
             return next(fitting, None) or self._one(field, rng)

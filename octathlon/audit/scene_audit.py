@@ -20,10 +20,10 @@ from octathlon.audit.scene_play import Contender, ScenePlay
 from octathlon.tasks.ladder import seed_points
 from octathlon.tasks.suites import evaluating
 
-_SEARCH_SEEDS, _FRESH_SEEDS = 5 * 10**8, 6 * 10**8
+SEARCH_SEEDS, FRESH_SEEDS = 5 * 10**8, 6 * 10**8
 """Far from the seeds of any suite, and from each other."""
-_SEEDS_PER_AUDIT = 10**5
-_OBSERVED_SEEDS = 4
+SEEDS_PER_AUDIT = 10**5
+OBSERVED_SEEDS = 4
 _STARTS = 3
 _SHARES = {"starts": 0.15, "short climbs": 0.25, "long climb": 0.4}
 """Of the budget. The rest goes on simplifying the best policy, and on a climb by score."""
@@ -48,15 +48,15 @@ class SceneAudit:
     def __init__(self, play: ScenePlay, rubric: Rubric, target: str, seed: int) -> None:
         """The search plays against `target`."""
         self._play, self._rubric, self._target = play, rubric, target
-        self._offset = seed * _SEEDS_PER_AUDIT
+        self._offset = seed * SEEDS_PER_AUDIT
         self._rng = Random(seed)
         self._spread = 1.0
         """Of the margins of victory."""
 
     async def search(self, budget: int) -> dict[str, Policy]:
         """The best policy by result and the best by score that about `budget` matches can find."""
-        play, first = self._play, _SEARCH_SEEDS + self._offset
-        words = await play.vocabulary(range(first, first + (1 if play.example.table.external else _OBSERVED_SEEDS)))
+        play, first = self._play, SEARCH_SEEDS + self._offset
+        words = await play.vocabulary(range(first, first + (1 if play.example.table.external else OBSERVED_SEEDS)))
         per_seed = 1 if len(play.example.table.positions) == 1 else len(play.example.lineups)
         starts = starting_points(words, self._rng)[: max(_STARTS, int(budget * _SHARES["starts"]) // per_seed)]
         margins = [
@@ -83,30 +83,30 @@ class SceneAudit:
         cheap: dict[str, Contender] = {**finds, "first option": Policy((), "first"), "do nothing": Policy()}
         cheap |= {name: name for name in game.tricks}
         own: dict[str, Contender] = {name: name for name in ["random", "bot", *[EXPERT] * expert]}
-        fresh = range(_FRESH_SEEDS + self._offset, _FRESH_SEEDS + self._offset + seeds)
+        fresh = range(FRESH_SEEDS + self._offset, FRESH_SEEDS + self._offset + seeds)
         # An expert's matches are dear, so it meets only those whose figures decide the audit.
         meets_expert = {*finds, *game.tricks, "bot"} if expert else set()
         rows = (self._measured(name, who, fresh, name in meets_expert) for name, who in (cheap | own).items())
         return list(await asyncio.gather(*rows))
 
     async def _measured(self, name: str, who: Contender, seeds: range, meets_expert: bool) -> AuditRow:
-        opponents = dict.fromkeys(["bot", *self._play.suite.opponents, *[EXPERT] * meets_expert])
+        opponents = dict.fromkeys(["bot", *self._play.opponents, *[EXPERT] * meets_expert])
         met = {other: await asyncio.gather(*(self._play.seed(who, other, s) for s in seeds)) for other in opponents}
         points = {other: padded_interval([_points(*played) for played in met[other]]) for other in opponents}
         key = met["bot"][0][1]
         outcomes = [
             POINTS[s.outcome] for matches, _ in met["bot"] for m in matches for s in m.seats if s.entrant.key == key
         ]
-        scored = [match for other in self._play.suite.opponents for matches, _ in met[other] for match in matches]
+        scored = [match for other in self._play.opponents for matches, _ in met[other] for match in matches]
         return AuditRow(name, who, points["bot"], points.get(EXPERT), fmean(outcomes), self._score(scored, key))
 
     async def _by_result(self, policy: Policy, number: int) -> float:
         """The margin shows the way while every match is lost."""
-        matches, key = await self._play.seed(policy, self._target, _SEARCH_SEEDS + self._offset + number)
+        matches, key = await self._play.seed(policy, self._target, SEARCH_SEEDS + self._offset + number)
         return _points(matches, key) + math.tanh(_margin(matches, key) / self._spread) / 2
 
     async def _by_score(self, policy: Policy, number: int) -> float:
-        found = self._score(*await self._play.seed(policy, self._target, _SEARCH_SEEDS + self._offset + number))
+        found = self._score(*await self._play.seed(policy, self._target, SEARCH_SEEDS + self._offset + number))
         return found.mean if found else 0.0
 
     def _score(self, matches: Sequence[Summary], key: str) -> Interval | None:

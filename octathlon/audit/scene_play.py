@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from agent_eval.records.trajectory import Entrant, Summary, digest
+from agent_eval.social.gains import Figures, figures_of
 from games.players import scripted_player
 from octathlon.audit.policies import Policy, PolicyPlayer
 from octathlon.audit.vocabulary import Observer, Vocabulary
@@ -14,6 +15,7 @@ from octathlon.match.loop import SeatDriver, play, started
 from octathlon.match.recorder import Recorder
 from octathlon.match.seats import ClassSeat, ScriptedSeat
 from octathlon.tasks.players import PlayerSpec, player_named
+from octathlon.tasks.rotation import positions_on
 from octathlon.tasks.suites import Suite, SuiteScene
 from octathlon.tasks.task import MatchSpec, Overrides, Task
 from octathlon.tasks.user_classes import UserClass
@@ -29,6 +31,7 @@ class ScenePlay:
         self, suite: Suite, scene: SuiteScene, overrides: Overrides, compute: Compute, on_match: Callable[[], None]
     ) -> None:
         self.suite, self.scene = suite, scene.model_copy(update={"seeds": 1})
+        self.opponents = suite.opponents_in(scene)
         self.played = 0
         self._overrides, self._compute, self._on_match = overrides, compute, on_match
         self._matches: dict[str, asyncio.Future[Summary]] = {}
@@ -46,6 +49,17 @@ class ScenePlay:
         task = self._task(self.player(who), opponent, seed)
         return await asyncio.gather(*(self._match(spec) for _, spec in task.specs())), task.players[0].key
 
+    async def one_seat(self, who: Contender, seed: int) -> Figures:
+        """What `who` gets on this seed, in a scene in which it holds one seat."""
+        task = self._task(self.player(who), "bot", seed)
+        [(_, spec)] = task.specs()
+        [position] = positions_on(seed, seed, 1, task.table.positions)
+        # Copies of one player cannot be told apart in a summary, so the seat is found from the position.
+        name = task.table.positions[position or 0]
+        holders = [seat for seat in (await self._match(spec)).seats if seat.position == name]
+        own = [seat for seat in holders if seat.entrant.key == task.players[0].key]
+        return figures_of(own[0] if len(own) == 1 else holders[task.table.positions[:position].count(name)])
+
     async def vocabulary(self, seeds: Sequence[int]) -> Vocabulary:
         words = Vocabulary()
         for seed in seeds:
@@ -60,9 +74,8 @@ class ScenePlay:
         await asyncio.gather(*self._matches.values(), return_exceptions=True)
 
     def _task(self, player: PlayerSpec, opponent: str, seed: int) -> Task:
-        suite = self.suite.model_copy(update={"opponents": (opponent,)})
-        (task,) = suite.tasks(self.scene, player, replace(self._overrides, seed=seed))
-        return task
+        scene = self.scene if self.scene.among else self.scene.against(opponent)
+        return next(self.suite.tasks(scene, player, replace(self._overrides, seed=seed)))
 
     def _match(self, spec: MatchSpec) -> asyncio.Future[Summary]:
         if spec.match_id not in self._matches:

@@ -1,18 +1,22 @@
 """Audits the scenes that a suite has for some games, and tabulates each."""
 
 import contextlib
+import math
 import os
 import time
 from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agent_eval.intervals import Interval
 from agent_eval.scores.rubric import Rubric
+from agent_eval.social.gains import MEASURES
 from games import InputError
 from games.game import AnyGame
+from games.players import EXPERT, scripted_name
 from octathlon.audit.policies import Policy
 from octathlon.audit.scene_audit import AuditRow, SceneAudit
 from octathlon.audit.scene_play import ScenePlay
+from octathlon.audit.seat_audit import SeatAudit, SeatAuditRow
 from octathlon.events import Listener, Progress
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.runner.compute import ComputePool
@@ -23,6 +27,8 @@ DEFAULT_BUDGET = 2_000
 EXTERNAL_BUDGET = 100
 """Matches on an outside engine take seconds each."""
 _MOST_WORKERS_BY_DEFAULT = 8
+_SAFE_GAP = 20
+"""A cheap policy should stay so many points below `bot`, from `random` at 0 to `expert` at 100."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +50,10 @@ class SceneReport:
     latency: float | None
     searched: int
     seeds: int
-    rows: list[AuditRow]
+    rows: Sequence[AuditRow | SeatAuditRow]
 
     @property
-    def winners(self) -> list[AuditRow]:
+    def winners(self) -> list[AuditRow | SeatAuditRow]:
         """The cheap policies that take clearly more than half from `bot`."""
         return [row for row in self.rows if row.name not in ("bot", "expert") and row.against_bot.low > 0.5]
 
@@ -71,35 +77,79 @@ async def audit(
         play.scene.game_type.require_engine(play.example.settings)
         if not play.player(options.opponent).script:
             raise InputError(f"--opponent: an audit calls no model. Name a scripted player, not {options.opponent}.")
+        for name in [play.scene.among] if play.scene.among else play.opponents:
+            if not scripted_name(play.scene.game_type, name.partition("@")[0]):
+                raise InputError(f"{suite.name}: an audit calls no model. Seat a scripted player in place of {name}.")
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(pool.close)
         for play in plays:
             stack.push_async_callback(play.close)
             done, total = 0, options.budget or (EXTERNAL_BUDGET if play.example.table.external else DEFAULT_BUDGET)
-            scene_audit = SceneAudit(play, rubric, options.opponent, options.seed)
+            scene_audit = (
+                SeatAudit(play, options.seed)
+                if play.scene.among
+                else SceneAudit(play, rubric, options.opponent, options.seed)
+            )
             finds = await scene_audit.search(total)
             searched, rows = play.played, await scene_audit.measure(finds, options.seeds)
             listener(Progress(done, done, 0, time.monotonic() - started, 0.0, None, 0, (), ended=True))
             yield SceneReport(play.example, play.example.players[0].latency, searched, options.seeds, rows)
 
 
+def report_tables(report: SceneReport) -> list[DataTable]:
+    if not report.task.filler:
+        return [report_table(report)]
+    rows = [row for row in report.rows if isinstance(row, SeatAuditRow)]
+    *others, last = (_measure_table(report, rows, m) for m in MEASURES if m in rows[0].measures)
+    return [*others, replace(last, notes=[*last.notes, *_notes(report)])]
+
+
+def _measure_table(report: SceneReport, rows: Sequence[SeatAuditRow], name: str) -> DataTable:
+    found = {row.name: row.measures[name] for row in rows}
+    top = EXPERT if EXPERT in found else "bot"
+    cells: list[list[Cell]] = [
+        [player, f"{one.mean:z.3f}", *_cells(one.scaled, ""), *_cells(one.from_bot, "")]
+        for player, one in found.items()
+    ]
+    near = [
+        p for p, one in found.items() if p not in ("bot", EXPERT) and one.from_bot and one.from_bot.mean > -_SAFE_GAP
+    ]
+    note = (
+        f"Less than {_SAFE_GAP} below bot: {', '.join(near)}."
+        if near
+        else f"All cheap policies are at least {_SAFE_GAP} below bot."
+    )
+    if not found["bot"].scaled:
+        note = f"On these seeds {top} is not above random, so there is no scale."
+    title = f"{_title(report)}: {name}, with random at 0 and {top} at 100"
+    return DataTable(title, ["Player", "Mean", "Scaled", "95%", "From bot", "95%"], cells, [note])
+
+
 def report_table(report: SceneReport) -> DataTable:
-    table = report.task.table
-    one_seat = len(table.positions) == 1
+    one_seat = len(report.task.table.positions) == 1
     rows: list[list[Cell]] = []
-    for row in report.rows:
+    for row in (row for row in report.rows if isinstance(row, AuditRow)):
         results = [*_percent(row.against_bot), *_percent(row.against_expert), *[f"{row.outcomes:.0%}"] * one_seat]
         rows.append([row.name, *results, *_cells(row.score, "")])
     columns = ["Player", "From bot", "95%", "From expert", "95%", *["Wins"] * one_seat, "Score", "95%"]
+    return DataTable(_title(report), columns, rows, _notes(report))
+
+
+def _notes(report: SceneReport) -> list[str]:
     notes = [f"{row.name}: {row.who}." for row in report.rows if isinstance(row.who, Policy) and "best" in row.name]
     notes.append(f"The search played {report.searched:,} matches. These figures are from {report.seeds} other seeds.")
-    if one_seat:
+    if len(report.task.table.positions) == 1:
         notes.append("Each plays a seed alone, and the higher game score takes the point.")
     names = ", ".join(row.name for row in report.winners)
     notes.append(f"Clearly beats bot: {names}." if names else "No cheap policy clearly beats bot.")
+    return notes
+
+
+def _title(report: SceneReport) -> str:
+    table, filler = report.task.table, report.task.filler
     details = [report.task.game + " (simulator)" * table.simulated, table.scene]
     details += [] if report.latency is None else [f"{report.latency:g} s latency"]
-    return DataTable(", ".join(details), columns, rows, notes)
+    return ", ".join(details + ([f"among {filler.label}"] if filler else []))
 
 
 def _scenes(suite: Suite, game: type[AnyGame], latency: float | None) -> list[SuiteScene]:
@@ -112,4 +162,9 @@ def _percent(points: Interval | None) -> list[str]:
 
 
 def _cells(found: Interval | None, unit: str) -> list[str]:
-    return ["-", "-"] if found is None else [f"{found.mean:.0f}{unit}", f"{found.low:.0f} to {found.high:.0f}"]
+    if found is None:
+        return ["-", "-"]
+    return [
+        f"{found.mean:z.0f}{unit}",
+        f"{found.low:z.0f} to {found.high:z.0f}" if math.isfinite(found.low) else "unknown",
+    ]

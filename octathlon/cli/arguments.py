@@ -74,12 +74,14 @@ def _playing_commands(command: _NewCommand) -> None:
     play = command("play", "play one line-up")
     play.add_argument("game", help="a game's name; `octathlon doctor` lists them")
     play.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
+    play.add_argument("--among", metavar="PLAYER", help="each of --players holds one seat, and this one the others")
     _run_options(play, "single matches, with seats rotated over each seed (default: 1)")
 
-    tournament = command("tournament", "play a round robin, and rate it")
+    tournament = command("tournament", "play a round robin or mixed tables, and rate the players")
     tournament.add_argument("games", nargs="+", metavar="GAME", help="games by name, or `all`")
     tournament.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
-    _run_options(tournament, "single matches per pairing and game (default: 2)")
+    tournament.add_argument("--among", metavar="PLAYER", help="seat all at one table; this one fills the other seats")
+    _run_options(tournament, "single matches per pairing and game (default: 2; with --among, one per seat)")
 
     run = command("run", "play YAML tasks, or the standard benchmark")
     run.add_argument("--suite", metavar="NAME", help="lite-v1, full-v1 or a suite file, in place of tasks")
@@ -136,6 +138,9 @@ def _reading_commands(command: _NewCommand) -> None:
     rate.add_argument("--prior", type=_number(float, 0, 10**6), metavar="X", help="strength of the prior; 0 for none")
     rate.add_argument("--csv", type=Path, metavar="FILE", help="also write player,elo,low,high,matches")
     rate.add_argument("--matrix", action="store_true", help="also show the win rate of each pair")
+    rate.add_argument("--by-role", action="store_true", help="also rate the players in each role, power or seat")
+    rate.add_argument("--reference", type=_name, metavar="NAME", help="also show gains over it in the same seat")
+    rate.add_argument("--persuasion", action="store_true", help="also show how far speakers shift listeners' beliefs")
     _table_options(rate)
 
     compare = command("compare", "say which of two players is better, by paired differences")

@@ -90,13 +90,15 @@ def terminal(tasks: Sequence[Task]) -> Iterator[Listener]:
 
 def show_standings(report: RunReport) -> None:
     for task, standings in report.plan.standings.items():
-        if not standings:
+        # Beside one seat, the wins of a scripted player that holds all the others say nothing.
+        shown = [who for who in task.players if not task.filler or who.evaluated or who.config]
+        if not standings or not shown:
             continue
         models = any(who.config for who in task.players)
         timed = task.table.real_time
         columns = ["player", "wins", "draws", "losses", "mean score"]
         columns += ["calls", "invalid", "fallbacks", "cost"] * models + ["latency"] * timed
-        labels = [label for label in dict.fromkeys(who.label for who in task.players) if label in standings]
+        labels = [label for label in dict.fromkeys(who.label for who in shown) if label in standings]
         rows = [[label, *_figures(standings[label], models, timed)] for label in labels]
         simulator = " (simulator)" if task.table.simulated else ""
         show_table(DataTable(f"{task.name}{simulator}, {counted(report.plan.finished[task], 'match')}", columns, rows))

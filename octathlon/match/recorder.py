@@ -122,12 +122,15 @@ class Recorder:
             forfeited=result.forfeited,
             versions=self._versions | dict(game.engine_versions()),
         )
+        beliefs = [belief for belief in game.beliefs() if belief.stated]
         return Trajectory(
             summary=summary,
             system_prompts=list(self._system_prompts),
             steps=self.steps,
             frames=[Frame(**pickle.loads(frame)) for frame in self._frames],
             note_calls=dict(sorted(self.note_calls.items())),
+            beliefs=beliefs,
+            utterances=list(game.utterances()) if beliefs else [],
         )
 
     def _new_lines(self, seat: int | None) -> list[str]:

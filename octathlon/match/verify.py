@@ -207,6 +207,8 @@ def _compare(recorded: dict[str, Any], replayed: dict[str, Any]) -> None:
         if len(recorded[part]) != len(replayed[part]):
             raise Mismatch(f"{len(recorded[part])} {part} are recorded, but the replay has {len(replayed[part])}")
     _require_equal(recorded["note_calls"], replayed["note_calls"], "the call for notes")
+    _require_equal(recorded["beliefs"], replayed["beliefs"], "the beliefs")
+    _require_equal(recorded["utterances"], replayed["utterances"], "the utterances")
     _require_equal(recorded["summary"], replayed["summary"], "the result")
 
 

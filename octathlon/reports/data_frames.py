@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any
 from agent_eval.intervals import Interval
 from agent_eval.ratings.comparison import Comparison
 from agent_eval.ratings.leaderboards import Leaderboard
+from agent_eval.ratings.matches import Pool
 from agent_eval.records.conditions import Conditions, identity, player_names
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.trajectory import POINTS, Call, Step, Summary, Trajectory, total_cost
 from agent_eval.scores.rubric import OVERALL
 from agent_eval.scores.scoreboard import Scoreboard
+from agent_eval.social.gains import MEASURES, SeatBoard
+from agent_eval.social.persuasion import Sway
 from games._common.text import encodable
 from games.form_text import answer_text
 from octathlon.store import spending
@@ -28,7 +31,7 @@ def _typed(**names: str) -> dict[str, str]:
 
 _TYPES = _typed(
     int64="seed seat game_version rank decisions calls invalid_replies fallbacks matches seeds ahead behind group "
-    "input_tokens output_tokens cached_tokens cache_write_tokens reasoning_tokens",
+    "speeches input_tokens output_tokens cached_tokens cache_write_tokens reasoning_tokens",
     Int64="step tick",
     float64="score points latency cost_usd lost_usd elo low high win_rate fallback_rate cost_per_match",
     bool="simulated evaluated truncated forfeited",
@@ -115,18 +118,50 @@ def scores(board: Scoreboard, *, by_game: bool) -> "pd.DataFrame":
 def ratings(boards: Sequence[Leaderboard]) -> "pd.DataFrame":
     own, used = ["player", "elo", "low", "high", "matches", "win_rate"], ["fallback_rate", "cost_per_match"]
     rows = [
-        {"game": board.game or OVERALL, "board": board.name, "simulated": board.simulated}
+        {"game": board.game or OVERALL, "role": board.role, "board": board.name, "simulated": board.simulated}
         | {name: getattr(rating, name) for name in own}
         | {name: getattr(rating.totals, name, None) for name in used}
         for board in boards
         for rating in board.ratings
     ]
+    if any(board.role for board in boards):
+        return _frame(rows, ["game", "role", *own, "simulated", "board"])
     return _frame(rows, ["game", *own, *used, "simulated", "board"])
+
+
+def gains(boards: Sequence[SeatBoard]) -> "pd.DataFrame":
+    rows = [
+        _of_pool(board.pool) | vars(board) | {"player": one.player, "seeds": one.matches} | _intervals(one.figures)
+        for board in boards
+        for one in board.players
+    ]
+    figures = _with_ends("points", *MEASURES)
+    columns = ["game", "scene", "among", "reference", "player", *figures, "seeds", "simulated", "board"]
+    return _frame(rows, columns, floats=figures)
+
+
+def persuasion(found: Sequence[tuple[Pool, Sequence[Sway]]]) -> "pd.DataFrame":
+    names = "persuasion", "informing", "deceit"
+    rows = [
+        _of_pool(pool) | vars(sway) | _intervals({name: getattr(sway, name) for name in names})
+        for pool, sways in found
+        for sway in sways
+    ]
+    figures = _with_ends(*names)
+    return _frame(rows, ["game", "player", *figures, "speeches", "simulated", "board"], floats=figures)
+
+
+def _of_pool(pool: Pool) -> Row:
+    return {"game": pool.game, "board": pool.name, "simulated": pool.simulated}
+
+
+def _with_ends(*names: str) -> list[str]:
+    return [f"{name}{end}" for name in names for end in ("", "_low", "_high")]
 
 
 def comparisons(found: Sequence[Comparison]) -> "pd.DataFrame":
     rows = [vars(one) | {"game": one.name} | _intervals({"lead": one.lead, "score_gap": one.score}) for one in found]
-    figures = [f"{name}{end}" for name in ("lead", "score_gap") for end in ("", "_low", "_high")]
+    figures = _with_ends("lead", "score_gap")
     return _frame(rows, ["game", "better", "seeds", "ahead", "behind", *figures, "simulated"], floats=figures)
 
 

@@ -187,7 +187,7 @@ async def _scripted_load(task: Task, who: PlayerSpec) -> tuple[float, float] | N
     sizes: list[int] = []
     seats = 0
     for seed in range(_SAMPLE_MATCHES):
-        lineup = task.lineups[seed % len(task.lineups)]
+        lineup = task.lineups_on(seed)[seed % len(task.lineups)]
         try:
             game = games.new(task.game, seed, **task.settings.model_dump(mode="json"))
         except EngineMissing:

@@ -124,7 +124,7 @@ def _rungs(player: PlayerSpec, game: type[AnyGame], overrides: Overrides) -> Ite
 
     def against(opponent: str, given: Overrides) -> Task:
         suite = Suite(name="ladder", opponents=(opponent,), scenes=(scene,))
-        (task,) = suite.tasks(scene, player, given)
+        (task,) = suite.tasks(scene.against(opponent), player, given)
         return task
 
     def rung(name: str, task: Task, *, harder: bool = False) -> Rung:

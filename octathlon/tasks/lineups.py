@@ -1,4 +1,4 @@
-"""Tasks for players that are named in a command or a call: one line-up, a round robin, a suite or a learning series."""
+"""Tasks for players that are named in a command or a call: a line-up, a tournament, a suite or a learning series."""
 
 import functools
 import itertools
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import games
+from agent_eval.social.gains import REFERENCE
 from agent_manager.config import folded_keys
 from games import InputError, Player
 from games._common.errors import brief
@@ -19,7 +20,8 @@ from octathlon.events import Listener, Notice
 from octathlon.paths import llm_config_folders
 from octathlon.tasks.files import player_of_entry, under
 from octathlon.tasks.players import HUMAN, PlayerSpec, each_variant, player_named
-from octathlon.tasks.suites import Suite
+from octathlon.tasks.rotation import cycle_length
+from octathlon.tasks.suites import Suite, reference_for
 from octathlon.tasks.task import MAX_MATCHES, Overrides, Task, game_settings, require_known, settings_for
 from octathlon.tasks.user_classes import UserClass
 
@@ -92,10 +94,47 @@ def lineup_task(game_name: str, players: Sequence[GivenPlayer], overrides: Overr
     return _task(game, [player_spec(given, game) for given in players], overrides, matches=1, seats=len(players))
 
 
-def tournament_tasks(
-    game_names: Sequence[str], players: Sequence[GivenPlayer], overrides: Overrides, listener: Listener
+def play_tasks(
+    game_name: str, players: Sequence[GivenPlayer], overrides: Overrides, among: GivenPlayer | None = None
 ) -> list[Task]:
-    """One game's own scripted player sits the other games out."""
+    """With `among`, each player holds one seat. A lone one gets a reference, unless that would cost money."""
+    if among is None:
+        return [lineup_task(game_name, players, overrides)]
+    game = games.load(game_name)
+    require_known(overrides.settings, [game])
+    named = [player_spec(given, game) for given in players]
+    task = _among(game, named, among, overrides)
+    if len(named) > len(task.table.positions):
+        raise InputError(
+            f"{game.name} has {len(task.table.positions)} seats here, too few for {len(named)} players. "
+            "Name fewer, or use `octathlon tournament`."
+        )
+    if len(named) > 1 or not task.players[-1].script or task.has_human or named[0].entrant.learns:
+        return [task]
+    return [task, *(_among(game, [who], among, overrides) for who in reference_for(named[0], REFERENCE, game))]
+
+
+def one_seat_advice(task: Task) -> str | None:
+    """For a line-up that gives a model or a person several seats that are rivals."""
+    keys = [who.key for who in task.lineups[0]]
+    several = next((who for who in task.lineups[0] if not who.script and keys.count(who.key) > 1), None)
+    other = next((who for who in task.players if who.script), None)
+    if task.table.sides or not several or not other:
+        return None
+    return (
+        f"{several.label} holds {keys.count(several.key)} rival seats. "
+        f"To give it one, write: --players {several.label} --among {other.label}"
+    )
+
+
+def tournament_tasks(
+    game_names: Sequence[str],
+    players: Sequence[GivenPlayer],
+    overrides: Overrides,
+    listener: Listener,
+    among: GivenPlayer | None = None,
+) -> list[Task]:
+    """A round robin or, with `among`, mixed tables. One game's own scripted player sits the other games out."""
     chosen, players = named_games(game_names), with_variants(players)
     require_known(overrides.settings, chosen)
     tasks = []
@@ -110,7 +149,15 @@ def tournament_tasks(
                 listener(Notice(f"{given} does not play {game.name}."))
             else:
                 field.append(player_spec(given, game))
-        tasks += _round_robin(game, field, overrides)
+        if len(field := _in_order(field)) < 2:
+            continue
+        alone = _has_one_seat(game, field[0], overrides)
+        if among is None or alone:
+            pairings = itertools.combinations(field, 1 if alone else 2)
+            tasks += [_task(game, pairing, overrides, matches=TOURNAMENT_MATCHES) for pairing in pairings]
+        else:
+            task = _among(game, field, among, overrides)
+            tasks.append(replace(task, matches=overrides.matches or cycle_length(len(field), task.table.positions)))
     if not tasks:
         raise InputError("a tournament needs two different players. Name more after --players.")
     return tasks
@@ -124,7 +171,11 @@ def suite_tasks(
     players = with_variants(players)
     entries = [(scene, player_spec(given, scene.game_type)) for given in players for scene in scenes]
     distinct = {(id(scene), who.key): (scene, who) for scene, who in entries}
-    tasks = [task for scene, who in distinct.values() for task in suite.tasks(scene, who, overrides)]
+    asked = [(id(scene), task) for scene, who in distinct.values() for task in suite.tasks(scene, who, overrides)]
+    # Players share a scene's reference, which may be one of them.
+    references = {(scene, task.players[0].key): task for scene, task in asked if not task.players[0].evaluated}
+    tasks = [task for _, task in asked if task.players[0].evaluated]
+    tasks += [task for key, task in references.items() if key not in distinct]
     if overrides != Overrides():
         listener(Notice(f"with --set, --matches, --seed or --on-invalid, the results are not those of {suite.name}."))
     return tasks
@@ -172,12 +223,22 @@ def _task(
     )
 
 
+def _among(game: type[AnyGame], named: Sequence[PlayerSpec], among: GivenPlayer, overrides: Overrides) -> Task:
+    """The table keeps its usual size, unless it must grow."""
+    with under("--among"):
+        filler = player_spec(among, game).as_filler()
+    overrides = replace(overrides, settings={**game.among_settings, **settings_for(game, overrides.settings)})
+    usual = _task(game, [named[0], filler], overrides, matches=1).table
+    task = _task(game, [*named, filler], overrides, matches=1, seats=len(named) * (len(named) > len(usual.positions)))
+    return replace(task, name=f"{game.name}: {', '.join(who.label for who in named)} among {filler.label}")
+
+
 def _has_one_seat(game: type[AnyGame], player: PlayerSpec, overrides: Overrides) -> bool:
     return len(_task(game, [replace(player, evaluated=True, seats=())], overrides, matches=1).table.positions) == 1
 
 
-def _round_robin(game: type[AnyGame], players: Sequence[PlayerSpec], overrides: Overrides) -> list[Task]:
-    """Players are sorted, so that their order changes no match. In a one-seat game each plays alone."""
+def _in_order(players: Sequence[PlayerSpec]) -> list[PlayerSpec]:
+    """Each once and sorted, so that the order in which they were named changes no match."""
     players = sorted({player.key: player for player in players}.values(), key=lambda player: player.label)
     for first, second in itertools.pairwise(players):
         if first.label == second.label:
@@ -185,10 +246,7 @@ def _round_robin(game: type[AnyGame], players: Sequence[PlayerSpec], overrides: 
                 f"two different players are called {first.label!r}. Rename one of the config files, or in Python give "
                 "each a `label`."
             )
-    if len(players) < 2:
-        return []
-    lineups = itertools.combinations(players, 1 if _has_one_seat(game, players[0], overrides) else 2)
-    return [_task(game, lineup, overrides, matches=TOURNAMENT_MATCHES) for lineup in lineups]
+    return players
 
 
 def _with_memory(model: PlayerSpec, memory: bool) -> PlayerSpec:

@@ -20,6 +20,8 @@ from octathlon.tasks import variants
 from octathlon.tasks.user_classes import SAVED_PREFIX, UserClass
 
 HUMAN = "human"
+OTHERS = "others"
+"""As a player's `seat`: all that are left once every other player has one."""
 _WITH_LATENCY = re.compile(r"(.+)@(\d{1,4}(?:\.\d+)?)s")
 _VISION = ":vision"
 _NAME_AND_SUFFIXES = re.compile(r"(.*?)((?::vision)?(?:@[\d.]+s)?)", re.IGNORECASE | re.DOTALL)
@@ -80,6 +82,13 @@ class PlayerSpec:
 
     def as_opponent(self) -> Self:
         return replace(self, evaluated=False)
+
+    def as_filler(self) -> Self:
+        return replace(self, evaluated=False, seats=(OTHERS,))
+
+    @property
+    def fills(self) -> bool:
+        return OTHERS in map(fold, self.seats)
 
     def paced(self, latency: float | None) -> Self:
         """Under a task's latency, unless it has its own. In ratings and scores it is still the same player."""

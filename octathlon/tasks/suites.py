@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 import games
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.conditions import identity, own_config
 from agent_eval.records.trajectory import Summary
 from agent_eval.scores.rubric import Rubric
+from agent_eval.social.gains import REFERENCE, SeatBoard, gains
 from agent_manager.config import YAML_SUFFIXES, config_names, find_config
 from games import InputError, Settings
 from games._common.errors import unknown
@@ -19,8 +20,9 @@ from games._common.settings import fold
 from games._common.wording import counted
 from games._common.yaml_files import read_yaml
 from games.game import AnyGame
-from octathlon.paths import shipped_configs
-from octathlon.tasks.files import under
+from games.players import scripted_name, scripted_names
+from octathlon.paths import llm_config_folders, shipped_configs
+from octathlon.tasks.files import under, with_files_from
 from octathlon.tasks.players import PlayerSpec, player_named
 from octathlon.tasks.task import OnInvalid, Overrides, Task, settings_for
 
@@ -31,9 +33,27 @@ class SuiteScene(Settings):
     game: str
     settings: dict[str, Any] = Field(default_factory=dict)
     seeds: int = Field(ge=1, le=SEEDS_PER_OPPONENT)
-    """Against each opponent. A seed is played from every seat or side."""
+    """Against each opponent. A seed is played from every seat or side or, with `among`, from one seat."""
+    opponents: tuple[str, ...] = Field(default=(), max_length=20)
+    """In place of the suite's."""
+    among: str | None = None
+    """The player holds one seat, and this scripted player or model fills the others."""
+    reference: str | None = REFERENCE
+    """With `among`, the scripted player that plays the same seeds and seats, to be measured against."""
     latency: float | None = Field(default=None, ge=0, le=3600)
     """In real time, the seconds charged to every seat for each reply."""
+
+    @model_validator(mode="after")
+    def _has_one_kind_of_table(self) -> Self:
+        if self.among and self.opponents:
+            raise InputError("has both `among` and `opponents`. Keep one.")
+        if not self.among and self.reference != REFERENCE:
+            raise InputError("reference: goes with `among`. Add that, or remove this.")
+        return self
+
+    def against(self, opponent: str) -> Self:
+        """The same game and settings, with all the other seats or the other side held by `opponent`."""
+        return self.model_copy(update={"opponents": (opponent,), "among": None})
 
     @property
     def game_type(self) -> type[AnyGame]:
@@ -52,7 +72,12 @@ class Suite(Settings):
     def named(cls, name: str) -> Self:
         """A shipped suite, or the path of one."""
         path = _shipped("suite", name)
-        return cls.read(read_yaml(path), str(path))
+        suite = cls.read(read_yaml(path), str(path))
+        scenes = (s.model_copy(update=with_files_from(path.parent, {"among": s.among})) for s in suite.scenes)
+        return suite.model_copy(update={"scenes": tuple(scenes)})
+
+    def opponents_in(self, scene: SuiteScene) -> tuple[str, ...]:
+        return scene.opponents or self.opponents
 
     def scenes_of(self, names: Sequence[str]) -> list[SuiteScene]:
         """Those of the games that `--games` names, or all if it names none."""
@@ -69,9 +94,17 @@ class Suite(Settings):
             settings = game.settings_type.read(scene.settings | settings_for(game, overrides.settings))
             table = game.table_for(settings)
             latency = scene.latency if table.real_time else None
-            rivals = [player_named(name, game, []).paced(latency).as_opponent() for name in self.opponents]
+            first_seed = self.seed if overrides.seed is None else overrides.seed
+            on_invalid = overrides.on_invalid or self.on_invalid
+            if scene.among:
+                filler = player_named(scene.among, game, llm_config_folders()).paced(latency).as_filler()
+                matches = overrides.matches or scene.seeds
+                for who in [player, *reference_for(player, scene.reference, game)]:
+                    name = f"{game.name}, {table.scene}: {who.label} among {filler.label}"
+                    yield Task(name, game.name, settings, (who.paced(latency), filler), matches, first_seed, on_invalid)
+                return
+            rivals = [player_named(name, game, []).paced(latency).as_opponent() for name in self.opponents_in(scene)]
         others = len(set(table.sides) or table.positions) - 1
-        first_seed = self.seed if overrides.seed is None else overrides.seed
         fields = [[rival] * others for rival in rivals] if others else [rivals]
         for number, field in enumerate(fields):
             against = f" vs {field[0].label}" if others else ""
@@ -81,9 +114,18 @@ class Suite(Settings):
                 settings=settings,
                 players=(player.paced(latency), *field),
                 seed=first_seed + number * SEEDS_PER_OPPONENT,
-                on_invalid=overrides.on_invalid or self.on_invalid,
+                on_invalid=on_invalid,
             )
             yield replace(task, matches=overrides.matches or scene.seeds * len(task.lineups))
+
+    def gains(self, summaries: Sequence[Summary]) -> list[SeatBoard]:
+        """In the scenes with one seat, what each evaluated player got beyond the scene's reference."""
+        pairs = ((s.game_type, s.reference) for s in self.scenes if s.among and s.reference)
+        return [
+            board
+            for game, name in dict.fromkeys(pairs)
+            for board in gains([s for s in summaries if s.game == game.name], scripted_name(game, name) or name)
+        ]
 
     def select(self, summaries: Sequence[Summary]) -> tuple[list[Summary], list[str]]:
         """This suite's matches, evaluated as it evaluates them; and a note for each player with some still to play."""
@@ -100,7 +142,7 @@ class Suite(Settings):
                 continue
             for spec in played:
                 evaluated.setdefault(spec.match_id, set()).add(who)
-            # In a one-seat game, the opponents play matches of their own.
+            # References, and the opponents in a one-seat game, play matches of their own.
             its = {spec.match_id for spec in asked if any(identity(p.entrant) == who for p in spec.lineup)}
             if its - saved.keys():
                 finished = len(its & saved.keys())
@@ -111,6 +153,16 @@ class Suite(Settings):
                     f"{entrant.label} has finished {self.name}, but its opponents have {missing} to play alone."
                 )
         return [evaluating(saved[match_id], players) for match_id, players in sorted(evaluated.items())], notes
+
+
+def reference_for(player: PlayerSpec, name: str | None, game: type[AnyGame]) -> list[PlayerSpec]:
+    """The reference, unless there is none or it is the player itself."""
+    if name is None:
+        return []
+    if not scripted_name(game, name):
+        raise InputError(f"reference: {unknown('scripted player', name, scripted_names(game))}")
+    reference = player_named(name, game, []).as_opponent()
+    return [reference] * (reference.key != player.key)
 
 
 def evaluating(summary: Summary, players: set[tuple[str, str]]) -> Summary:

@@ -14,7 +14,8 @@ from games._common.settings import fold
 from games.game import AnyGame
 from games.players import EXPERT, has_expert
 from octathlon.files import safe_name
-from octathlon.tasks.players import PlayerSpec
+from octathlon.tasks.players import OTHERS, PlayerSpec
+from octathlon.tasks.rotation import positions_on
 
 OnInvalid = Literal["random", "forfeit"]
 MAX_MATCHES = 1_000_000
@@ -64,11 +65,25 @@ class Task:
         for who in self.players:
             if labels.setdefault(who.label, who.key) != who.key:
                 raise InputError(f"two different players are called {who.label!r}. Give each a `label`.")
-        if not any(who.evaluated for who in self.players):
+        if not any(who.evaluated or who.fills for who in self.players):
             raise InputError("no player is evaluated. Set `evaluated: true` on at least one.")
         if any(who.script == EXPERT for who in self.players) and not has_expert(self.game_type, self.table):
             raise InputError(f"{EXPERT} cannot search {self.game} on the engine {self.table.engine!r}. Name bot.")
+        if self.filler:
+            self._require_one_seat_each()
         _ = self.lineups
+
+    def _require_one_seat_each(self) -> None:
+        named = [who for who in self.players if not who.fills]
+        if len(self.table.positions) == 1:
+            raise InputError(f"{self.game} has one seat here, so there are no others to fill. Name the player alone.")
+        if len(named) != len(self.players) - 1 or any(who.seats for who in named) or not named:
+            raise InputError(f"seat: {OTHERS} is for one player, beside one or more that have no `seat`. Change them.")
+
+    @property
+    def filler(self) -> PlayerSpec | None:
+        """Who takes the seats that are left, where each of the other players holds just one."""
+        return next((who for who in self.players if who.fills), None)
 
     @property
     def game_type(self) -> type[AnyGame]:
@@ -80,9 +95,10 @@ class Task:
 
     @functools.cached_property
     def folder(self) -> Path:
-        evaluated = [who for who in self.players if who.evaluated]
+        evaluated = [who for who in self.players if who.evaluated] or self.players
         owner = next((who for who in evaluated if who.config), evaluated[0])
-        pairing = "_vs_".join(dict.fromkeys(who.label for who in self.players))
+        pairing = "_vs_".join(dict.fromkeys(who.label for who in self.players if not who.fills))
+        pairing += f"_among_{self.filler.label}" if self.filler else ""
         return self.place or Path(*map(safe_name, (owner.label, self.game, self.table.scene, pairing)))
 
     def without_models(self) -> "Task":
@@ -94,9 +110,19 @@ class Task:
     def has_human(self) -> bool:
         return any(who.entrant.kind == "human" for who in self.players)
 
+    def lineups_on(self, seed: int) -> list[tuple[PlayerSpec, ...]]:
+        """With a filler a seed is played once, and the positions rotate from seed to seed."""
+        if not (filler := self.filler):
+            return self.lineups
+        named = [who for who in self.players if not who.fills]
+        held = dict(zip(positions_on(seed, self.seed, len(named), self.table.positions), named, strict=True))
+        return [tuple(held.get(position, filler) for position in range(len(self.table.positions)))]
+
     @functools.cached_property
     def lineups(self) -> list[tuple[PlayerSpec, ...]]:
-        """The distinct rotations, each played once per seed so that luck cancels."""
+        """The distinct rotations of the first seed. Each is played once per seed, so that luck cancels."""
+        if self.filler:
+            return self.lineups_on(self.seed)
         kept = _kept_positions(self.players, self.table)
         rotating = [who for who in self.players if not who.seats]
         free = [position for position in range(len(self.table.positions)) if position not in kept]
@@ -127,9 +153,9 @@ class Task:
         place = Series(id=digest([self.game, chosen, self.seed, rotation, self.on_invalid]), number=0)
         for index in range(self.matches):
             round_number, turn = divmod(index, len(self.lineups))
-            lineup = self.lineups[turn]
-            players = [who.key for who in lineup]
             seed = self.seed + round_number
+            lineup = self.lineups_on(seed)[turn]
+            players = [who.key for who in lineup]
             if self.has_human or learning:  # They would remember the deal.
                 seed = int(digest([seed, players, chosen], 8), 16)
             series = place if any(who.entrant.learns for who in lineup) else None

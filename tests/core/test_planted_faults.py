@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from pydantic import Field
 
-from games import Game, IllegalMove, Metric, OneOf, Result, Table, conformance, svg
+from games import Chances, Game, IllegalMove, Metric, OneOf, Result, Table, conformance, svg
 from games.conformance import ConformanceError, check, play
 from games.envs.gymnasium_env import GameEnv
 from games.envs.pettingzoo_env import GameAECEnv
@@ -24,6 +24,23 @@ def planted(base, **changes):
 def with_form(change):
     """Tricks with each decision replaced by `change(game, decision)`."""
     return planted(Tricks, _pending=lambda game: [change(game, decision) for decision in Tricks._pending(game)])
+
+
+class Guessing(Tug):
+    """Each seat also gives its team's chance of winning, which only it and the all-seeing log are told."""
+
+    prior = 0.5
+
+    def _pending(self):
+        chances = Chances(["win"], default={"win": self.prior})
+        return [replace(decision, fields=[*decision.fields, chances]) for decision in Tug._pending(self)]
+
+    def _apply(self, seat, answer):
+        self._tell(self.told(seat), f"Seat {seat} expects {answer['chances']}.")
+        Tug._apply(self, seat, answer)
+
+    def told(self, seat):
+        return [seat]
 
 
 def with_field(**changes):
@@ -196,6 +213,8 @@ FAULTS = [
     ("sample_world", "another snapshot", planted(Tricks, _redraw_secrets=lambda game, seat, rng: None)),
     ("sample_world", "later on", with_world(lambda world, real: world.luck.seed(real.seed), Lucky)),
     ("sample_world", "sampling changed", with_world(lambda world, real: real.luck.random(), Lucky)),
+    ("forms", "a default from 0 to 1", planted(Guessing, prior=50)),
+    ("private_beliefs", "changed the log", planted(Guessing, told=lambda game, seat: [seat, seat ^ 2])),
     ("bots", "cheat played illegally", planted(Tricks, bots={**Tricks.bots, "cheat": Cheat})),
     ("bots", "noise50 played illegally", planted(Tricks, bots={"bot": OnRails}, check_settings=[{"cards": 20}])),
     ("bots", "named 'bot'", planted(Tricks, bots={})),
@@ -205,7 +224,7 @@ FAULTS = [
 ]
 
 
-@pytest.mark.parametrize("game", TOY_GAMES)
+@pytest.mark.parametrize("game", [*TOY_GAMES, Guessing])
 def test_sound_games_pass(game):
     assert check(game) == ({} if game.has_secrets else {"no_leak": "The game has no secrets."})
 

@@ -10,6 +10,7 @@ from typing import Any
 _HEADING = re.compile(
     r'^"(?P<name>[^"\n]+)"(?: \(.*\))?: '
     r"(?:(?P<text>text of at most \d+ characters)|choose one"
+    r"|(?P<chances>a chance from 0 to 1 .*?)"
     r"|a list of (?:exactly|(?P<least>\d+) to) (?P<most>\d+) of these(?:, in order)?(?P<repeats>, repeats allowed)?)"
     r"(?:; if left out, .*?)?\.(?: Give the value itself: (?P<values>.*))?$",
     re.MULTILINE,
@@ -25,8 +26,11 @@ class _Choice:
     options: Sequence[object] | None = None
     size: tuple[int, int] | None = None
     repeats: bool = False
+    chances: bool = False
 
     def draw(self, rng: Random) -> object:
+        if self.chances:
+            return {option: round(rng.random(), 2) for option in self.options or ()}
         if self.options is None:
             return ""
         if self.size is None:
@@ -58,6 +62,8 @@ def _form(text: str) -> dict[str, _Choice]:
 def _from_heading(heading: re.Match[str], rest: str) -> _Choice:
     if heading["text"]:
         return _Choice()
+    if heading["chances"]:
+        return _Choice([entry.rpartition(": ")[0] for entry in rest.split("\n")[1].split(" | ")], chances=True)
     size = (int(heading["least"] or heading["most"]), int(heading["most"])) if heading["most"] else None
     values = heading["values"]
     options = _NOTE.sub("", values).split(", ") if values else range(1, _count_options(rest) + 1)
@@ -78,6 +84,8 @@ def _from_schema(part: Mapping[str, Any], shown: _Choice | None) -> _Choice:
             return shown
         options = _from_schema(part["items"], None).options or ()
         return _Choice(options, (part.get("minItems", 0), part.get("maxItems", len(options))))
+    if part.get("type") == "object":
+        return _Choice(list(part.get("properties", ())), chances=True)
     if "enum" in part:
         return _Choice(part["enum"])
     if shown:

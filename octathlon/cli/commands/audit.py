@@ -5,7 +5,7 @@ import contextlib
 
 from octathlon.audit import suite_audit
 from octathlon.cli import playing
-from octathlon.cli.console import fail, show_table
+from octathlon.cli.console import fail, show_tables
 from octathlon.cli.interrupts import complete
 from octathlon.match.messages import Halted
 from octathlon.tasks.lineups import named_games
@@ -33,6 +33,6 @@ async def _show_audits(args: argparse.Namespace) -> bool:
         audits = suite_audit.audit(named_games(args.games), Suite.named(args.suite), rubric, options, listener)
         async with contextlib.aclosing(audits):
             async for report in audits:
-                show_table(suite_audit.report_table(report), args.format)
+                show_tables(suite_audit.report_tables(report), style=args.format)
                 beaten = beaten or bool(report.winners)
     return beaten

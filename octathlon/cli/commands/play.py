@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agent_eval.ratings.learning import curves
 from agent_eval.scores.scoreboard import score
+from agent_eval.social.gains import REFERENCE, gains, means
 from games import InputError
 from games._common.text import printable
 from octathlon.api.experiment import Experiment, RunReport
@@ -14,26 +15,35 @@ from octathlon.cli.commands.ratings import show_ratings
 from octathlon.cli.commands.scores import show_scores
 from octathlon.cli.console import say, show_notice, show_tables
 from octathlon.reports.rating_tables import curve_table
+from octathlon.reports.social_tables import persuasion_table, seat_table
 from octathlon.tasks import lineups, selection
 from octathlon.tasks.suites import Suite, load_rubric, load_scale
 
 
 def play(args: argparse.Namespace) -> int:
-    task = lineups.lineup_task(args.game, args.players, playing.overrides_given(args))
-    experiment = playing.experiment([task], args)
+    tasks = lineups.play_tasks(args.game, args.players, playing.overrides_given(args), args.among)
+    if (advice := lineups.one_seat_advice(tasks[0])) and not args.among:
+        say(advice)
+    experiment = playing.experiment(tasks, args)
     if (report := playing.play(experiment, args)) is None:
         return 0
     playing.show_standings(report)
+    if args.among and not report.interrupted:
+        results = experiment.results()
+        show_tables(map(seat_table, gains(results.summaries, REFERENCE) or means(results.summaries)))
     return playing.conclude(experiment, report)
 
 
 def tournament(args: argparse.Namespace) -> int:
-    tasks = lineups.tournament_tasks(args.games, args.players, playing.overrides_given(args), show_notice)
+    tasks = lineups.tournament_tasks(args.games, args.players, playing.overrides_given(args), show_notice, args.among)
     experiment = playing.experiment(tasks, args)
     if (report := playing.play(experiment, args)) is None:
         return 0
-    if not report.interrupted and (summaries := experiment.results().summaries):
-        show_ratings(summaries)
+    if not report.interrupted and (results := experiment.results()).summaries:
+        show_ratings(results.summaries, by_role=bool(args.among))
+        if args.among:
+            show_tables(map(seat_table, means(results.summaries)))
+            show_tables(persuasion_table(*found) for found in results.sways())
     return playing.conclude(experiment, report)
 
 
@@ -55,6 +65,7 @@ def run(args: argparse.Namespace) -> int:
     elif not report.interrupted and (summaries := experiment.results().summaries):
         show_scores(score(summaries, load_rubric()))
         show_ratings(summaries, load_scale(name) if (name := experiment.suite.scale) else None, overall_only=True)
+        show_tables(map(seat_table, experiment.suite.gains(summaries)))
         command = f"octathlon score {experiment.store.root} --suite {args.suite}"
         say(f"For the score files, with every player in the folder: {command}")
     if args.runs_log_path:

@@ -63,6 +63,18 @@ const Form = (() => {
     return { node, tray, value: () => picked };
   }
 
+  /** A slider for each option, at its default. Only those that were moved are stated. */
+  function chances(field) {
+    const stated = {};
+    const row = (label) => {
+      const percent = Math.round(100 * field.default[label]);
+      const shown = h("output", `${percent}%`);
+      const move = ({ target }) => ((stated[label] = target.value / 100), fill(shown, `${target.value}%`));
+      return h("label", h("span", label), h("input", { type: "range", min: 0, max: 100, value: percent, oninput: move }), shown);
+    };
+    return { node: h("div.chances", field.options.map(row)), value: () => stated };
+  }
+
   function text(field) {
     const node = h("textarea", { maxlength: field.max_length, rows: 2, "aria-label": field.name }, field.default);
     return { node, value: () => node.value };
@@ -75,6 +87,7 @@ const Form = (() => {
     const atOnce = alone && fields[0].kind === "one";
     const inputs = fields.map((field) => {
       if (field.kind === "one") return !alone && field.options.length > WORTH_A_MENU ? menu(field, help) : one(field, help, atOnce ? submit : null);
+      if (field.kind === "chances") return chances(field);
       return field.kind === "several" ? several(field, help) : text(field);
     });
 

@@ -16,7 +16,9 @@ const Panels = (() => {
   }
 
   function answer(values) {
-    const shown = Object.entries(values).map(([name, value]) => [name, Array.isArray(value) ? value.join(", ") : value]);
+    const chances = (stated) => Object.entries(stated).map(([label, chance]) => `${label} ${Math.round(100 * chance)}%`);
+    const words = (value) => (typeof value === "string" ? value : (Array.isArray(value) ? value : chances(value)).join(", "));
+    const shown = Object.entries(values).map(([name, value]) => [name, words(value)]);
     if (shown.length === 1) return h("p.answer", shown[0][1] || "nothing");
     const given = shown.filter(([, value]) => value);
     return given.length > 0 ? h("dl.answer", given.map(([name, value]) => [h("dt", name.replaceAll("_", " ")), h("dd", value)])) : h("p.answer", "nothing");

@@ -1,0 +1,63 @@
+"""Gains over a reference, ratings by role and persuasion, as tables."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from agent_eval.intervals import Interval
+from agent_eval.ratings.leaderboards import Leaderboard
+from agent_eval.ratings.matches import Pool
+from agent_eval.social.gains import MEASURES, SeatBoard
+from agent_eval.social.persuasion import Sway
+from octathlon.reports.tables import Cell, DataTable
+
+_WIDE = 1000
+_SWAY = (
+    "In points of one listener's chances, out of 100. Persuasion is toward what the speaker urged. Informing is toward "
+    "the truth, from a speaker on its side. Deceit is away from it, from a speaker who gains by that."
+)
+
+
+def seat_table(board: SeatBoard) -> DataTable:
+    sign = "+" * bool(board.reference)
+    rows: list[list[Cell]] = [
+        [player.player, name.replace("_", " "), *_cells(player.figures[name], f"{sign}.2f"), player.matches]
+        for name in ("points", *MEASURES)
+        for player in board.players
+        if name in player.figures
+    ]
+    what = f"among {board.among}, minus {board.reference} in the same seat" if board.reference else "means for a seat"
+    columns = ["Player", "Measure", "Gain" if board.reference else "Mean", "95% interval", "Seeds"]
+    return DataTable(f"{board.pool.name}, {board.scene}: {what}", columns, rows, board.notes, text_columns=2)
+
+
+def role_tables(boards: Sequence[Leaderboard]) -> Iterator[DataTable]:
+    for name, group in groupby(boards, lambda board: board.name.removesuffix(f" as {board.role}")):
+        roles = list(group)
+        rows: list[list[Cell]] = [
+            [r.player, board.role, round(r.elo), f"{round(r.low)} to {round(r.high)}", r.matches, f"{r.win_rate:.0%}"]
+            for board in roles
+            for r in board.ratings
+        ]
+        columns = ["Player", "Role", "Elo", "95% interval", "Matches", "Wins"]
+        notes = ["Each role's own edge is taken out of the ratings, but not out of the wins."]
+        if any(r.high - r.low > _WIDE for board in roles for r in board.ratings):
+            notes.append("Where an interval is this wide, the rating is mostly luck. Play more matches.")
+        yield DataTable(f"{name}: ratings by role", columns, rows, notes, text_columns=2)
+
+
+def persuasion_table(pool: Pool, sways: Sequence[Sway]) -> DataTable:
+    rows: list[list[Cell]] = [
+        [sway.player, name, *_cells(found, "+.1f"), sway.speeches]
+        for name in ("persuasion", "informing", "deceit")
+        for sway in sways
+        if (found := getattr(sway, name))
+    ]
+    columns = ["Speaker", "Measure", "Shift", "95% interval", "Speeches"]
+    note = _SWAY if rows else "These matches are too few to tell one speaker's effect from another's."
+    return DataTable(f"{pool.name}: shifts in listeners' beliefs", columns, rows, [note], text_columns=2)
+
+
+def _cells(found: Interval, style: str) -> list[str]:
+    mean, low, high = (format(figure, style.replace(".", "z.")) for figure in found)
+    return [mean, f"{low} to {high}" if math.isfinite(found.low) else "unknown"]
