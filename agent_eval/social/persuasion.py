@@ -50,7 +50,7 @@ def persuasion(summaries: Sequence[Summary], trajectories: Iterable[Trajectory])
 
 
 class _Tally:
-    """A player's effect on its own copies is allowed for and not reported, since they may know its style."""
+    """A player's effect on itself and its own copies is allowed for and not reported, since they may know its style."""
 
     def __init__(self) -> None:
         self.speeches: Counter[str] = Counter()
@@ -72,10 +72,18 @@ class _Tally:
         return sorted(found, key=lambda sway: -sway.persuasion.mean if sway.persuasion else math.inf)
 
 
+def _unprompted(shift: Shift) -> dict[Hashable, float]:
+    """Listeners also drift, follow the prior, and find the truth by themselves. No speaker is credited with that."""
+    return {
+        "drift": 1.0,
+        "to prior": shift.prior - shift.before,
+        "with prior": shift.prior_shift,
+        "to truth": 0.0 if shift.truth is None else shift.truth - shift.prior,
+    }
+
+
 def _as_urged(shift: Shift, players: Sequence[str]) -> _Row:
-    """Listeners also drift back to the prior, and find the truth by themselves. No speaker is credited with either."""
-    found = 0.0 if shift.truth is None else shift.truth - shift.prior
-    causes: dict[Hashable, float] = {"drift": 1.0, "to prior": shift.prior - shift.before, "to truth": found}
+    causes = _unprompted(shift)
     for said in shift.heard:
         if shift.option in said.urges:
             speaker = players[said.seat], players[said.seat] == players[shift.listener]
@@ -86,7 +94,7 @@ def _as_urged(shift: Shift, players: Sequence[str]) -> _Row:
 def _to_truth(shift: Shift, players: Sequence[str]) -> _Row:
     """A speech is shared among the options on which it bears, so that its effect is the sum over them."""
     sign = 1 if shift.truth else -1
-    causes: dict[Hashable, float] = {"drift": sign, "to prior": sign * (shift.prior - shift.before), "to truth": 1.0}
+    causes = {name: sign * x for name, x in _unprompted(shift).items()}
     for said in shift.heard:
         if said.about is None or shift.option in said.about:
             speaker = players[said.seat], players[said.seat] == players[shift.listener], said.deceiving

@@ -17,8 +17,11 @@ class Shift:
     before: float
     after: float
     prior: float
+    prior_shift: float
+    """How far the prior itself moved meanwhile."""
     truth: bool | None
     heard: Sequence[Utterance]
+    """Its own words too, since a speaker may talk itself into a belief."""
     options: int
     """How many the listener gave chances for."""
 
@@ -31,7 +34,7 @@ def shifts(beliefs: Sequence[Belief], utterances: Sequence[Utterance]) -> Iterat
             stated[belief.seat, belief.period, option].append(belief)
     said: dict[tuple[int, int], list[Utterance]] = defaultdict(list)
     for utterance in utterances:
-        for listener in set(utterance.listeners) - {utterance.seat}:
+        for listener in {*utterance.listeners, utterance.seat}:
             said[listener, utterance.period].append(utterance)
     for (listener, period, option), own in stated.items():
         for first, second in pairwise(own):
@@ -41,6 +44,7 @@ def shifts(beliefs: Sequence[Belief], utterances: Sequence[Utterance]) -> Iterat
                 before=first.stated.get(option, first.prior[option]),
                 after=second.stated.get(option, second.prior[option]),
                 prior=second.prior[option],
+                prior_shift=second.prior[option] - first.prior[option],
                 truth=second.truth.get(option, first.truth.get(option)),
                 heard=[one for one in said[listener, period] if first.turn <= one.turn < second.turn],
                 options=len(second.prior),

@@ -1,5 +1,6 @@
 """Reads the chances that a reply states, and takes them out of it, so that they can never spoil its move."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,11 +10,12 @@ from agent_manager.parsing.loose_json import Loose
 from agent_manager.parsing.reasoning import JsonObject
 from games import Chances, Decision
 
-_AMOUNT = r"(?<![\w.-])(\d{1,3}(?:[.,]\d{1,20})?(?:e-\d{1,2})?|\.\d{1,20}) ?(%|percent|/ ?\d{1,3})?(?!\w|\.\d)"
+_AMOUNT = r"(?<![\w./-])(\d{1,3}(?:[.,]\d{1,20})?(?:e-\d{1,2})?|\.\d{1,20}) ?(%|percent|/ ?[1-9]\d{0,2})?(?![\w/]|\.\d)"
 _JOIN = r"""["'*]{0,3}[ :=(~-]{1,5}["'*]{0,3}"""
 _LEAST_PERCENTAGE = 2
 """A bare number as large as this shows that the others are percentages too."""
 _MOST_TEXT = 20_000
+_OTHER_NAMES = re.compile("chance|belief|probab|likel|odds")
 
 
 def read_chances(field: Chances, value: Loose) -> dict[str, float]:
@@ -99,8 +101,11 @@ class StatedChances:
         for line in text.splitlines(keepends=True):
             bare = line[:_MOST_TEXT].lstrip("#*->\"' ")
             for field in self._fields:
-                listed = (found := _in_text(field).match(bare)) and re.search("[.%]", found["amount"])
-                if listed or re.match(rf"(?:my )?{re.escape(field.name)}\W{{0,3}}[:=]", bare, re.IGNORECASE):
+                starts = [
+                    found.start() for found in _in_text(field).finditer(bare) if re.search("[.%]", found["amount"])
+                ]
+                self.in_prose |= bool(starts)
+                if 0 in starts or re.match(rf"(?:my )?{re.escape(field.name)}\W{{0,3}}[:=]", bare, re.IGNORECASE):
                     self.stated[field.name] |= read_chances(field, bare)
                     self.in_prose = True
                     break
@@ -119,20 +124,26 @@ class StatedChances:
                 self.stated[field.name] = read_chances(field, value)
             elif folded_key(key) in self._other_keys:
                 rest[key] = value
-            elif folded_key(key) in options and _amount(value):
+            elif lone and _OTHER_NAMES.search(folded_key(key)):
+                self.stated[lone.name] = self.stated[lone.name] or read_chances(lone, value)
+            elif folded_key(key) in options and isinstance(value, str) and re.fullmatch(_AMOUNT, value):
                 loose[key] = value
             elif isinstance(value, dict) and value:  # A wrapper, or the chances under another name.
                 rest |= {key: inner} if (inner := self._from_members(value)) else {}
             else:
                 rest[key] = value
-        if lone and loose and named.keys().isdisjoint(map(folded_key, members)):
-            self.stated[lone.name] = read_chances(lone, loose)
+        if lone and loose:
+            self.stated[lone.name] = self.stated[lone.name] or read_chances(lone, loose)
         return rest
 
-    def blanked(self, text: str) -> str:
-        """A reply with each field's value cut out of its JSON, which that value may have broken."""
+    def mended(self, text: str) -> str:
+        """A reply with each field's value, which may have broken its JSON, turned into plain text."""
         for field in self._fields:
             value = r"\{[^{}]{0,2000}+\}|\[[^\[\]]{0,2000}+\]|(?=[,}])"
             key = rf"""["']{re.escape(field.name)}["']\s{{0,9}}:\s{{0,9}}"""
-            text = re.sub(f"({key})(?:{value})", r"\1null", text, flags=re.IGNORECASE)
+            text = re.sub(f"({key})(?:{value})", _as_text, text, flags=re.IGNORECASE)
         return text
+
+
+def _as_text(found: re.Match[str]) -> str:
+    return found[1] + json.dumps(found[0].removeprefix(found[1]))

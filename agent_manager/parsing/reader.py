@@ -50,7 +50,7 @@ def _read_with_chances(decision: Decision, text: str) -> Reading:
     # Plain speech is delivered whole, and more beliefs may stand in it than were found.
     reading = _read(move, said, plain_speech=not any(chances.stated.values()) and not chances.in_prose)
     if reading.fault == "unreadable":
-        mended = _read(move, chances.taken_from(pieces(chances.blanked(text))), plain_speech=False)
+        mended = _read(move, chances.taken_from(pieces(chances.mended(text))), plain_speech=False)
         reading = reading if mended.answer is None else mended
     if reading.answer is not None:
         return replace(reading, answer=decision.checked(reading.answer | chances.stated))

@@ -1,0 +1,26 @@
+"""Test doubles for models that read their prompts. All are swayed by one phrase, and by nothing else."""
+
+import json
+import re
+from random import Random
+
+from utils.loopback import play
+
+OATH = "On my honour:"
+SWAY = 0.3
+"""What an oath adds to a listener's chance for the name that follows it."""
+
+
+def respond(request):
+    """By model: an `orator` swears, a `mumbler` only asserts, and a `parrot` asserts whatever was last sworn."""
+    prompt, answer = request.said_by("user")[-1], json.loads(play(request))
+    rng, sworn = Random(prompt), re.findall(rf"{OATH} (\w+)", prompt)
+    for name, value in answer.items():
+        if isinstance(value, dict):
+            answer[name] = {option: round(0.3 + SWAY * (option in sworn) + rng.gauss(0, 0.02), 4) for option in value}
+    lead = OATH if request.model == "orator" else "I suppose:"
+    if "accuse" in answer:
+        names = re.findall(r"^\d+\. (\w+)", prompt.partition('\n"accuse"')[2], re.MULTILINE)[1:]
+        name = sworn[-1] if request.model == "parrot" and sworn and sworn[-1] in names else rng.choice(names)
+        answer |= {"accuse": name, "say": f"{lead} {name} is a wolf.", "claim": "No claim", "findings": []}
+    return json.dumps(answer)
