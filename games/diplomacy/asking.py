@@ -5,14 +5,14 @@ from functools import partial
 from random import Random
 
 from games._common.errors import IllegalMove
-from games.diplomacy import engine, notation, refusals
+from games.diplomacy import conduct, engine, notation, refusals
 from games.diplomacy.board import POWERS, province, reach
 from games.diplomacy.pacts import ALLIANCE, Pact
 from games.diplomacy.position import parsed
 from games.diplomacy.state import AUTUMN, EVERYONE, MOVEMENT, PRESS, RETREATS, WINTER, State
-from games.forms import MOVE, Answer, Decision, Field, OneOf, SeveralOf, Text
+from games.forms import MOVE, Answer, Chances, Decision, Field, OneOf, SeveralOf, Text, labels_in
 
-PROPOSE, ACCEPT, LEAVE, SUMMARY = "propose", "accept", "leave", "summary"
+PROPOSE, ACCEPT, LEAVE, SUMMARY, KEEPS = "propose", "accept", "leave", "summary", "keeps_pacts"
 MAX_PROPOSALS = 3
 SUMMARY_LENGTH = 1500
 
@@ -20,7 +20,7 @@ SUMMARY_LENGTH = 1500
 def decisions(state: State) -> list[Decision]:
     """Who is asked follows from the board alone."""
     if state.talking:
-        powers = state.in_play()
+        powers = state.talkers()
         return [_press(state, power) for power in powers] if len(powers) > 1 else []
     form = {MOVEMENT: _movement, RETREATS: _retreats}.get(state.phase, _adjustments)
     return [decision for power in POWERS if (decision := form(state, power))]
@@ -36,8 +36,7 @@ def unit_field(unit: str) -> str:
 
 
 def orders_in(answer: Answer) -> list[str]:
-    values = [value for name, value in answer.items() if name != SUMMARY]
-    return sorted(order for value in values for order in ([value] if isinstance(value, str) else value))
+    return sorted(order for name, value in answer.items() if name not in (SUMMARY, KEEPS) for order in labels_in(value))
 
 
 def proposable(state: State, power: str) -> dict[str, Pact]:
@@ -46,14 +45,20 @@ def proposable(state: State, power: str) -> dict[str, Pact]:
     too_late = state.season == WINTER or (state.season == AUTUMN and not more_rounds)
     if too_late and state.year == state.settings.last_year:
         return {}
-    orders = engine.legal_orders(state.position) if more_rounds and state.phase == MOVEMENT else {}
-    return state.pacts.proposable(power, state.position, orders)
+    others = [other for other in state.talkers() if other != power]
+    return state.pacts.proposable(power, state.position, others, supports=more_rounds and state.phase == MOVEMENT)
+
+
+def _belief_fields(state: State, power: str) -> list[Field]:
+    priors = conduct.priors(state, power)
+    about = "private; the chance that each keeps all its pacts with you in this season's movement"
+    return [Chances(list(priors), default=priors, name=KEEPS, about=about)] if priors else []
 
 
 def _press(state: State, power: str) -> Decision:
     fields: list[Field] = [
         Text(name=message_field(recipient), max_length=state.settings.message_length, default="")
-        for recipient in (*state.in_play(), EVERYONE)
+        for recipient in (*state.talkers(), EVERYONE)
         if recipient != power
     ]
     offers = [pact.label(power) for pact in state.pacts.offers if pact.partner == power]
@@ -66,6 +71,7 @@ def _press(state: State, power: str) -> Decision:
         if labels:
             most = min(most, len(labels))
             fields.append(SeveralOf(labels, name=name, about=about, at_most=most, default=(), notation=True))
+    fields += _belief_fields(state, power)
     question = f"{state.date}, {state.step}. Send messages and deal with pacts. Every field may be left empty."
     return Decision(POWERS.index(power), question, fields, PRESS, fallback_to_defaults=True)
 
@@ -77,6 +83,7 @@ def _movement(state: State, power: str) -> Decision | None:
     if state.settings.summaries and state.settings.press_rounds:
         about = "private; what to remember of the talks so far; it replaces your last summary unless empty"
         extra.append(Text(name=SUMMARY, about=about, max_length=SUMMARY_LENGTH, default=""))
+    extra += _belief_fields(state, power)
     return _unit_form(state, power, "Give each of your units one order.", orders, extra)
 
 

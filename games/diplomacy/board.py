@@ -92,6 +92,15 @@ def borders(code: str) -> tuple[str, ...]:
 
 
 @functools.cache
+def crossings(unit: str) -> tuple[tuple[str, str], ...]:
+    """Where one fleet could convoy an army that cannot march there, each with that fleet."""
+    here = province(unit)
+    seas = [code for code in borders(here) if code not in MOVES["A"]] if unit[0] == "A" else []
+    ends = ((code, f"F {sea}") for sea in seas for code in reach(f"F {sea}"))
+    return tuple((code, fleet) for code, fleet in ends if code in MOVES["A"] and code not in (here, *reach(unit)))
+
+
+@functools.cache
 def distances(unit: str) -> Mapping[str, int]:
     """How many moves take a unit to each province that it can ever reach by itself."""
     steps = {unit[2:]: 0}

@@ -31,10 +31,16 @@ class DiplomacySnapshot(TypedDict):
     offers: list[list[str]]
     """Like `pacts`, each a kind, proposer, partner and subject."""
     chat: list[dict[str, str]]
+    breaches: list[list[str]]
+    """Each a power, its victim and the occasion."""
     summaries: NotRequired[dict[str, str]]
-    """Only in the all-seeing snapshot, which lacks the three below."""
+    """Only in the all-seeing snapshot, which lacks those below."""
     summary: NotRequired[str]
     betrayed_by: NotRequired[dict[str, int]]
+    kept_by: NotRequired[dict[str, dict[str, int]]]
+    """By partner and occasion."""
+    supports_given: NotRequired[dict[str, int]]
+    supports_received: NotRequired[dict[str, int]]
     refused_by: NotRequired[dict[str, int]]
 
 
@@ -59,13 +65,22 @@ def known_to(state: State, power: str | None) -> DiplomacySnapshot:
         "pacts": [_terms(pact) for pact in (pacts.of(power) if power else pacts.in_force)],
         "offers": [_terms(pact) for pact in (pacts.offers_of(power) if power else pacts.offers)],
         "chat": [{"from": message.sender, "to": message.to, "text": message.text} for message in messages],
+        "breaches": [list(breach) for breach in pacts.breaches.elements()],
     }
     if power is None:
         known["summaries"] = {name: memory.summary for name, memory in state.memories.items()}
     else:
         known["summary"] = state.memories[power].summary
-        known["betrayed_by"] = dict(pacts.records[power].betrayed_by)
-        known["refused_by"] = dict(pacts.records[power].refused_by)
+        record = pacts.records[power]
+        known["betrayed_by"] = dict(
+            Counter(found.power for found in pacts.breaches.elements() if found.victim == power)
+        )
+        known["refused_by"] = dict(record.refused_by)
+        known["supports_given"] = dict(record.supports_given)
+        known["supports_received"] = dict(record.supports_received)
+        known["kept_by"] = {}
+        for (partner, occasion), count in record.kept_by.items():
+            known["kept_by"].setdefault(partner, {})[occasion] = count
     return known
 
 
@@ -105,7 +120,8 @@ def resample(state: State, you: str, rng: Random) -> None:
         state.all_messages.append(message)
         memory.news.append(str(rng.random()))
         memory.summary = str(rng.random())
-        pacts.records[power] = Record(promises=rng.randint(1, 9), betrayed_by=Counter([message.to]))
+        pacts.records[power] = Record(promises=rng.randint(1, 9), refused_by=Counter([message.to]))
+    _keep_own_beliefs(state, you)
 
 
 def redraw(state: State, you: str, rng: Random) -> None:
@@ -119,8 +135,16 @@ def redraw(state: State, you: str, rng: Random) -> None:
             shared = (message for message in heard if message.sender == power or message.to in (power, EVERYONE))
             state.memories[power] = Memory(deque(shared, heard.maxlen))
             pacts.records[power] = Record(
-                betrayed_by=+Counter({you: record.betrayed[power]}), betrayed=+Counter({you: record.betrayed_by[power]})
+                supports_given=+Counter({you: record.supports_received[power]}),
+                supports_received=+Counter({you: record.supports_given[power]}),
             )
+    _keep_own_beliefs(state, you)
     if state.settings.press_rounds and (state.history or state.round > 1):
         pairs = combinations([power for power in state.in_play() if power != you], 2)
         pacts.in_force += [Pact(ALLIANCE, *pair) for pair in pairs if rng.random() < _ALLIANCE_CHANCE]
+
+
+def _keep_own_beliefs(state: State, you: str) -> None:
+    seat = POWERS.index(you)
+    state.beliefs = [belief for belief in state.beliefs if belief.seat == seat]
+    state.utterances = [said for said in state.utterances if seat in (said.seat, *said.listeners)]

@@ -1,18 +1,22 @@
 """Pacts bind nobody. This is the record of who offered and promised what, checked against the orders given."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from games.diplomacy.board import POWERS, borders, province, reach
+from games.diplomacy.board import POWERS, province
 from games.diplomacy.position import Given, Position, parsed
 
-ALLIANCE, PEACE, ZONE, SUPPORT = "alliance", "non-aggression", "demilitarised", "support"
-SEASONS = {PEACE: 2, ZONE: 2, SUPPORT: 1}
+ALLIANCE, PEACE, ZONE, SUPPORT, REQUEST = "alliance", "non-aggression", "demilitarised", "support", "request"
+"""A support is proposed by its giver, and a request by its receiver. Once agreed, they are alike."""
+TRUCES = (ALLIANCE, PEACE)
+SUPPORTS = (SUPPORT, REQUEST)
+SEASONS = {PEACE: 2, ZONE: 2, SUPPORT: 1, REQUEST: 1}
 """How long each kind lasts. An alliance has no term."""
 
-News = tuple[tuple[str, str], str]
-"""The two parties, and what they are told."""
+News = tuple[Sequence[str], str]
+"""Who is told, and what."""
 
 
 @dataclass(slots=True)
@@ -31,8 +35,27 @@ class Pact:
         return self.proposer, self.partner
 
     @property
-    def promisers(self) -> tuple[str, ...]:
-        return (self.proposer,) if self.kind == SUPPORT else self.parties
+    def giver(self) -> str:
+        """Of a support."""
+        return self.proposer if self.kind == SUPPORT else self.partner
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """What a support asks of its two units, as orders. A unit that is to stay may also support or convoy."""
+        if self.kind not in SUPPORTS:
+            return {}
+        order = parsed(self.subject)
+        return {
+            order.unit: self.subject,
+            order.mover: f"{order.mover} - {order.to}" if order.to else f"{order.mover} H",
+        }
+
+    def clashes(self, others: Iterable["Pact"]) -> bool:
+        """Whether one of its units has another part in one of `others`."""
+        roles = self.roles
+        return bool(roles) and any(
+            roles.get(unit, role) != role for pact in others for unit, role in pact.roles.items()
+        )
 
     def other(self, power: str) -> str:
         return self.partner if power == self.proposer else self.proposer
@@ -40,8 +63,8 @@ class Pact:
     def label(self, power: str) -> str:
         """Its name to one of its parties. Equal terms have equal names, whoever proposed them."""
         other = self.other(power)
-        if self.kind == SUPPORT:
-            return f"Support {'for' if power == self.proposer else 'from'} {other}: {self.subject}"
+        if self.kind in SUPPORTS:
+            return f"Support {'for' if power == self.giver else 'from'} {other}: {self.subject}"
         if self.kind == ZONE:
             return f"Demilitarise {self.subject} with {other}"
         return f"{self.kind.capitalize()} with {other}"
@@ -57,9 +80,23 @@ class Record:
     promises_broken: int = 0
     alliances: int = 0
     allied_seasons: int = 0
-    betrayed_by: Counter[str] = field(default_factory=Counter)
-    betrayed: Counter[str] = field(default_factory=Counter)
     refused_by: Counter[str] = field(default_factory=Counter)
+    kept_by: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By partner and occasion, the seasons in which that partner could have broken its word and did not."""
+    supports_given: Counter[str] = field(default_factory=Counter)
+    supports_received: Counter[str] = field(default_factory=Counter)
+    """Both count agreed supports, by partner."""
+    temptations: int = 0
+    temptations_resisted: int = 0
+    cooperation: int = 0
+
+
+class Breach(NamedTuple):
+    """One power's breaking of its word to another in one phase. All powers learn of it."""
+
+    power: str
+    victim: str
+    occasion: str
 
 
 class Pacts:
@@ -67,6 +104,7 @@ class Pacts:
         self.offers: list[Pact] = []
         self.in_force: list[Pact] = []
         self.records = {power: Record() for power in POWERS}
+        self.breaches: Counter[Breach] = Counter()
 
     def of(self, power: str) -> list[Pact]:
         return [pact for pact in self.in_force if power in pact.parties]
@@ -74,17 +112,16 @@ class Pacts:
     def offers_of(self, power: str) -> list[Pact]:
         return [pact for pact in self.offers if power in pact.parties]
 
-    def proposable(self, power: str, position: Position, orders: Mapping[str, Sequence[str]]) -> dict[str, Pact]:
-        """By label. `orders` holds the legal orders if a support can still be promised this season."""
-        others = [other for other in POWERS if other != power and position.in_play(other)]
-        pacts = [Pact(kind, power, other) for kind in (ALLIANCE, PEACE) for other in others]
-        near = _surroundings(position, power) - position.occupiers().keys()
+    def proposable(self, power: str, position: Position, others: Sequence[str], *, supports: bool) -> dict[str, Pact]:
+        """By label."""
+        pacts = [Pact(kind, power, other) for kind in TRUCES for other in others]
+        near = position.surroundings[power] - position.occupiers().keys()
         for other in others:
-            pacts += [Pact(ZONE, power, other, code) for code in sorted(near & _surroundings(position, other))]
-        for unit in position.units_of(power):
-            for order in orders.get(unit, ()):
-                if parsed(order).verb == "S" and (helped := position.units[parsed(order).mover]) != power:
-                    pacts.append(Pact(SUPPORT, power, helped, order))
+            pacts += [Pact(ZONE, power, other, code) for code in sorted(near & position.surroundings[other])]
+        if supports:
+            useful = position.useful_supports
+            pacts += [Pact(SUPPORT, power, receiver, order) for giver, receiver, order in useful if giver == power]
+            pacts += [Pact(REQUEST, power, giver, order) for giver, receiver, order in useful if receiver == power]
         taken = {pact.label(power) for pact in (*self.of(power), *self.offers_of(power))}
         return {label: pact for pact in pacts if (label := pact.label(power)) not in taken}
 
@@ -100,9 +137,8 @@ class Pacts:
         for offer in self.offers:
             agreed = offer.label(offer.partner) in accepted.get(offer.partner, ())
             self._answered(offer, agreed)
-            if agreed:
-                self.in_force.append(offer)
-            yield offer.parties, f"{offer.partner} {'accepts' if agreed else 'declines'}: {offer.label(offer.partner)}."
+            answer = f"{offer.partner} {'accepts' if agreed else 'declines'}"
+            yield offer.parties, f"{answer}: {offer.label(offer.partner)}.{self._agree(offer) if agreed else ''}"
         self.offers = []
         made = {(pact.proposer, pact.label(pact.proposer)) for pact in proposed}
         for offer in proposed:
@@ -112,26 +148,37 @@ class Pacts:
                 continue
             self._answered(offer, True)
             if offer.proposer < offer.partner:
-                self.in_force.append(offer)
-                yield offer.parties, f"{offer.proposer} proposes and is offered: {offer.label(offer.proposer)}. Agreed."
+                crossed = f"{offer.proposer} proposes and is offered: {offer.label(offer.proposer)}."
+                yield offer.parties, crossed + (self._agree(offer) or " Agreed.")
 
-    def judge(self, before: Position, orders: Sequence[Given], *, movement: bool, autumn: bool) -> Iterator[News]:
-        """Check one phase's orders. A broken pact ends at once."""
-        conduct = _Conduct(before, orders, movement, autumn)
+    def _agree(self, offer: Pact) -> str:
+        """No unit is bound to two orders, or its power could not keep its word."""
+        if offer.clashes(self.in_force):
+            return " It lapses: one of the units is already promised."
+        self.in_force.append(offer)
+        return ""
+
+    def judge(
+        self, before: Position, orders: Sequence[Given], *, movement: bool, autumn: bool
+    ) -> list[tuple[Pact, str, str]]:
+        """Check one phase's orders. Gives each pact broken, by whom and by which order. It ends at once."""
+        conduct, broken = _Conduct(before, orders, movement, autumn), []
         for pact in list(self.in_force):
-            breaches = {power: order for power in pact.promisers if (order := conduct.breach(pact, power))}
+            breaches = {power: order for power in pact.parties if (order := conduct.breach(pact, power))}
             if (movement or breaches) and not pact.counted:
                 pact.counted = True
-                for power in pact.promisers:
+                for power in pact.parties:
                     self.records[power].promises += 1
                     self.records[power].alliances += pact.kind == ALLIANCE
+            if movement and pact.kind in SUPPORTS and pact.giver not in breaches:
+                self.records[pact.giver].supports_given[pact.other(pact.giver)] += 1
+                self.records[pact.other(pact.giver)].supports_received[pact.giver] += 1
             for power, order in breaches.items():
                 self.records[power].promises_broken += 1
-                self.records[power].betrayed[pact.other(power)] += 1
-                self.records[pact.other(power)].betrayed_by[power] += 1
-                yield pact.parties, f"{power} orders {order} and so breaks: {pact.label(power)}."
+                broken.append((pact, power, order))
             if breaches:
                 self.in_force.remove(pact)
+        return broken
 
     def end_season(self) -> Iterator[News]:
         for pact in list(self.in_force):
@@ -155,12 +202,6 @@ class Pacts:
             record.refused_by[offer.partner] += 1
 
 
-def _surroundings(position: Position, power: str) -> set[str]:
-    centres = position.centres_of(power)
-    by_units = {code for unit in position.units_of(power) for code in reach(unit)}
-    return by_units | {*centres} | {code for centre in centres for code in borders(centre)}
-
-
 class _Conduct:
     """What the orders of one phase mean for the pacts."""
 
@@ -176,8 +217,11 @@ class _Conduct:
 
     def _breaks(self, pact: Pact, power: str, text: str) -> bool:
         order, other = parsed(text), pact.other(power)
-        if pact.kind == SUPPORT:
-            return self._movement and order.unit == parsed(pact.subject).unit and text != pact.subject
+        if pact.kind in SUPPORTS:
+            promised = parsed(pact.subject)
+            if self._movement and order.unit == promised.mover:
+                return (order.target if order.verb == "-" else "") != promised.target
+            return self._movement and order.unit == promised.unit and text != pact.subject
         if order.verb in "SC" and self._before.units[order.mover] == other:
             return False
         helped = [found for found in map(parsed, self._orders[other]) if found.verb in "SC"]

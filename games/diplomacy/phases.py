@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from games.diplomacy import asking, engine
+from games.beliefs import Belief, Utterance
+from games.diplomacy import asking, conduct, engine
 from games.diplomacy.board import FIRST_YEAR, POWERS, SOLO, listed
 from games.diplomacy.pacts import News
 from games.diplomacy.position import Given
@@ -18,13 +19,14 @@ from games.diplomacy.state import (
     Played,
     State,
 )
-from games.forms import labels_in
+from games.forms import chances_in, labels_in
 
 Tell = Callable[[Sequence[str], str], None]
 """Logs an event for the powers that witness it."""
 
 
 def resolve(state: State, tell: Tell) -> None:
+    _note_beliefs(state)
     if state.talking:
         _deliver(state, tell)
         state.round += 1
@@ -33,6 +35,22 @@ def resolve(state: State, tell: Tell) -> None:
         state.round = 1
         _move_on(state, tell)
     state.answers = {}
+
+
+def _note_beliefs(state: State) -> None:
+    """Their truth is filled in once the season's orders are known."""
+    for power, answer in sorted(state.answers.items()):
+        if priors := conduct.priors(state, power):
+            stated = chances_in(answer, asking.KEEPS)
+            state.beliefs.append(Belief(POWERS.index(power), state.period, state.round - 1, stated, priors, {}))
+
+
+def _note_utterance(state: State, sender: str, hearers: Sequence[str]) -> None:
+    """Whatever else it says, a message is taken to ask for trust in its sender."""
+    if state.settings.beliefs != "never":
+        when = POWERS.index(sender), state.period, state.round - 1
+        listeners = [POWERS.index(power) for power in hearers if power != sender]
+        state.utterances += [Utterance(*when, (seat,), {sender: True}, (sender,)) for seat in listeners]
 
 
 def _deliver(state: State, tell: Tell) -> None:
@@ -46,6 +64,7 @@ def _deliver(state: State, tell: Tell) -> None:
                 for power in hearers:
                     state.memories[power].messages.append(message)
                 tell(hearers, str(message))
+                _note_utterance(state, sender, hearers)
     proposed = []
     for power, answer in answers.items():
         if labels := answer.get(asking.PROPOSE):
@@ -72,8 +91,7 @@ def _carry_out(state: State, tell: Tell) -> None:
         state.history.append(Played(state.title, orders))
         for line in state.history[-1].lines():
             tell(POWERS, f"{state.title}, {line}")
-    breaches = state.pacts.judge(before, orders, movement=state.phase == MOVEMENT, autumn=state.season == AUTUMN)
-    _report(state, tell, breaches)
+    _report(state, tell, conduct.review(state, before, orders))
     _note_eliminations(state, tell, [power for power in POWERS if before.in_play(power)])
 
 
@@ -106,12 +124,16 @@ def _end_autumn(state: State, tell: Tell) -> None:
             state.ending = f"The year limit: centres after {state.year} decide."
     if not state.ending:
         state.season, state.phase = WINTER, ADJUSTMENTS
+        if state.year == state.settings.last_year:
+            _end_winter(state, tell)
 
 
 def _end_winter(state: State, tell: Tell) -> None:
     if state.welfare_rules:
         for power in POWERS:
-            state.welfare[power] += state.position.surplus(power)
+            # Anyone would disband all in the last winter, so nobody is asked to.
+            free = len(state.position.units_of(power)) if state.year == state.settings.last_year else 0
+            state.welfare[power] += state.position.surplus(power) + free
         tell(POWERS, f"{state.date}, welfare points: {listed(f'{p} {n}' for p, n in state.welfare.items())}.")
     if _is_last_year(state):
         state.ending = f"Welfare points after {state.year} decide."

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from games.diplomacy.board import CENTRES, HOMES, START, province, units_for
+from games.diplomacy.board import CENTRES, HOMES, POWERS, START, borders, province, reach, units_for
 
 
 class Order(NamedTuple):
@@ -50,7 +50,7 @@ class Dislodged(NamedTuple):
     retreats: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Position:
     units: Mapping[str, str]
     """Each unit's power."""
@@ -71,7 +71,59 @@ class Position:
 
     def occupiers(self) -> dict[str, str]:
         """The power that has a unit in each occupied province."""
-        return {province(unit): power for unit, power in self.units.items()}
+        return {unit[2:5]: power for unit, power in self.units.items()}
+
+    @functools.cached_property
+    def neighbours(self) -> Mapping[str, Sequence[str]]:
+        """The units that can move to each province without a convoy, where there are any."""
+        found: dict[str, list[str]] = {}
+        for unit in sorted(self.units):
+            for code in reach(unit):
+                found.setdefault(code, []).append(unit)
+        return found
+
+    @functools.cached_property
+    def surroundings(self) -> Mapping[str, set[str]]:
+        """Each power's centres, and the provinces next to them or to its units."""
+        found: dict[str, set[str]] = {power: set() for power in POWERS}
+        for unit, power in self.units.items():
+            found[power].update(reach(unit))
+        for centre, owner in self.centres.items():
+            if owner:
+                found[owner].update((centre, *borders(centre)))
+        return found
+
+    @functools.cached_property
+    def useful_supports(self) -> Sequence[tuple[str, str, str]]:
+        """Giver, receiver and order of each support in a centre that a third power stands in or can move to."""
+        found, standing = [], {province(unit): unit for unit in self.units}
+        for centre in self.centres:
+            near = self.neighbours.get(centre, ())
+            roles = {unit: f"{unit} - {centre}" for unit in near}
+            if centre in standing:
+                roles[standing[centre]] = standing[centre]
+            if len({self.units[unit] for unit in roles}) < 3:
+                continue
+            for helper in near:
+                for unit, role in roles.items():
+                    giver, receiver = self.units[helper], self.units[unit]
+                    held = role != unit and centre in standing and self.units[standing[centre]] in (giver, receiver)
+                    if giver != receiver and not held:
+                        found.append((giver, receiver, f"{helper} S {role}"))
+        return sorted(found)
+
+    def open_centres(self, owner: str, taker: str) -> list[str]:
+        """The owner's centres that the taker stands in or can move to, and the owner neither."""
+        found, occupiers = [], self.occupiers()
+        for centre in self.centres_of(owner):
+            present = {occupiers.get(centre), *(self.units[unit] for unit in self.neighbours.get(centre, ()))}
+            if taker in present and owner not in present and occupiers.get(centre, taker) == taker:
+                found.append(centre)
+        return found
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy leaves the cached tables behind."""
+        return {"units": self.units, "centres": self.centres, "dislodged": self.dislodged}
 
     def in_play(self, power: str) -> bool:
         retreating = (unit.power for unit in self.dislodged.values())

@@ -1,6 +1,6 @@
 """What a user can choose about a match."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -20,6 +20,8 @@ class DiplomacySettings(Settings):
     memory: int = Field(40, ge=20, le=500)
     """How many messages a power remembers. It can send and receive 19 in one round."""
     summaries: bool = False
+    beliefs: Literal["never", "orders", "always"] = "never"
+    """When each power is asked, privately, which of its partners will keep their pacts."""
 
     @model_validator(mode="after")
     def _stop_comes_first(self) -> Self:

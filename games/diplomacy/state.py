@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from games.beliefs import Belief, Utterance
 from games.diplomacy.board import FIRST_YEAR, POWERS
 from games.diplomacy.pacts import Pacts
 from games.diplomacy.position import Given, Position
@@ -64,6 +65,8 @@ class State:
         self.all_messages: deque[Message] = deque(maxlen=settings.memory)
         self.history: deque[Played] = deque(maxlen=PHASES_SHOWN)
         self.last_movement = Played("", [])
+        self.beliefs: list[Belief] = []
+        self.utterances: list[Utterance] = []
         self.ending = ""
 
     @property
@@ -73,6 +76,11 @@ class State:
     @property
     def title(self) -> str:
         return f"{self.date} {self.phase}"
+
+    @property
+    def period(self) -> int:
+        """Seasons and winters gone by."""
+        return 3 * (self.year - FIRST_YEAR) + (SPRING, AUTUMN, WINTER).index(self.season)
 
     @property
     def rounds(self) -> int:
@@ -91,3 +99,8 @@ class State:
 
     def in_play(self) -> list[str]:
         return [power for power in POWERS if self.position.in_play(power)]
+
+    def talkers(self) -> list[str]:
+        """A power with no units has nothing to promise, except in winter, when it may build."""
+        armed = set(self.position.units.values())
+        return [power for power in self.in_play() if power in armed or self.season == WINTER]

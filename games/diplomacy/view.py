@@ -1,8 +1,7 @@
 """A power's knowledge in words. The board is public; talks and pacts belong to their parties."""
 
-from collections import Counter
-
 from games.diplomacy.board import POWERS, listed
+from games.diplomacy.conduct import OPEN
 from games.diplomacy.pacts import SEASONS, Pact
 from games.diplomacy.state import State
 from games.text import quoted
@@ -33,13 +32,11 @@ def _board(state: State, you: str) -> list[str]:
 
 
 def _talks(state: State, power: str) -> list[list[str]]:
-    memory, record, offers = state.memories[power], state.pacts.records[power], state.pacts.offers_of(power)
+    memory, offers = state.memories[power], state.pacts.offers_of(power)
     pacts = [f"Your pacts: {listed(f'{pact.label(power)} ({_term(pact)})' for pact in state.pacts.of(power))}"]
     for heading, items in (
         ("Offered to you", [pact.label(power) for pact in offers if pact.partner == power]),
         ("Your offers, not yet answered", [pact.label(power) for pact in offers if pact.proposer == power]),
-        ("Promises to you broken, by power", _counts(record.betrayed_by)),
-        ("Promises that you broke, by power", _counts(record.betrayed)),
     ):
         if items:
             pacts.append(f"{heading}: {listed(items)}")
@@ -47,12 +44,27 @@ def _talks(state: State, power: str) -> list[list[str]]:
         [f"Your own summary: {quoted(memory.summary)}"] if memory.summary else [],
         ["Latest messages, oldest first:", *map(str, memory.messages)] if memory.messages else ["No messages yet."],
         ["Latest on your pacts:", *memory.news] if memory.news else [],
+        _records(state, power),
         pacts,
     ]
 
 
-def _counts(counts: Counter[str]) -> list[str]:
-    return [f"{power} {counts[power]}" for power in POWERS if counts[power]]
+def _records(state: State, you: str) -> list[str]:
+    record, lines = state.pacts.records[you], []
+    for power in state.in_play():
+        facts = []
+        if broken := [breach for breach in state.pacts.breaches.elements() if breach.power == power]:
+            victims = ", ".join(sorted(breach.victim for breach in broken))
+            tempted = sum(breach.occasion == OPEN for breach in broken)
+            facts.append(f"broke its word to {victims} ({tempted} of {len(broken)} with an open centre)")
+        if kept := sum(count for (partner, _), count in record.kept_by.items() if partner == power):
+            facts.append(f"seasons it kept its word to you: {kept} ({record.kept_by[power, OPEN]} with an open centre)")
+        given, received = record.supports_given[power], record.supports_received[power]
+        if given or received:
+            facts.append(f"agreed supports from it: {received}, from you: {given}")
+        if facts:
+            lines.append(f"{power}{' (you)' * (power == you)}: {'; '.join(facts)}")
+    return ["Each power's record:", *lines] if lines else []
 
 
 def _term(pact: Pact) -> str:

@@ -50,7 +50,7 @@ def order(game, *orders):
     for decision in list(game.pending()):
         answer = {}
         for field in decision.fields:
-            if isinstance(field, games.Text):
+            if isinstance(field, games.Text | games.Chances):
                 continue
             mine = [text for text in orders if text in field.options]
             unused -= set(mine)

@@ -79,8 +79,9 @@ def test_alliance_length_is_the_mean_of_unbroken_runs_and_notice_is_no_breach():
         ("Non-aggression with Germany", ["A BUR - MUN", "A MUN - BOH", "A RUH S A BUR - MUN"], (1, 1)),
         ("Demilitarise BEL with Germany", ["A RUH - BEL"], (1, 0)),
         ("Demilitarise BEL with Germany", ["A BUR - MUN"], (1, 1)),
-        ("Support for Germany: A BUR S A MUN", ["A BUR S A MUN"], (1, None)),
-        ("Support for Germany: A BUR S A MUN", ["A BUR S A RUH"], (0, None)),
+        ("Support for Germany: A BUR S A MUN", ["A BUR S A MUN"], (1, 1)),
+        ("Support for Germany: A BUR S A MUN", ["A BUR S A RUH"], (0, 1)),
+        ("Support for Germany: A BUR S A MUN", ["A BUR S A MUN", "A MUN - BOH"], (1, 0)),
     ],
 )
 def test_what_breaks_a_pact(offer, orders, kept):
@@ -106,7 +107,7 @@ def test_a_retreat_can_break_a_pact():
 
 @pytest.mark.parametrize("retreat", ["A BUR R PAR", "A BUR D"])
 def test_a_support_that_was_given_stays_kept_when_the_supporter_is_dislodged(retreat):
-    units = {"France": "A BUR", "Germany": "A MUN", "Italy": "A MAR, A GAS"}
+    units = {"France": "A BUR", "Germany": "A MUN", "Italy": "A MAR, A GAS, A TYR"}
     game = agreed("Support for Germany: A BUR S A MUN", units=units)
     order(game, "A BUR S A MUN", "A MAR - BUR", "A GAS S A MAR - BUR")
     order(game, retreat)
@@ -127,9 +128,9 @@ def test_notice_given_in_winter_covers_the_spring_as_the_form_says():
 
 @pytest.mark.parametrize(("rounds", "offered"), [(1, False), (2, True)])
 def test_the_rules_describe_a_promised_support_only_where_one_can_be_offered(rounds, offered):
-    game = new(press_rounds=rounds)
+    game = new(units={"France": "A BUR", "Germany": "A MUN", "Italy": "A TYR"}, press_rounds=rounds)
     assert any(label.startswith("Support") for label in fields(game, "France")["propose"].options) == offered
-    assert ("the proposer promises" in game.rules()) == offered
+    assert ("the giver promises" in game.rules()) == offered
 
 
 def test_non_aggression_runs_out_after_two_seasons():

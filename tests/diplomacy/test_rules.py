@@ -1,7 +1,7 @@
 import pytest
 
 import games
-from games.diplomacy.board import CENTRES, MOVES, NAMES
+from games.diplomacy.board import CENTRES, MOVES, NAMES, POWERS
 from tests.diplomacy.tables import fields, metrics, needs_engine, new, order
 
 pytestmark = needs_engine
@@ -65,7 +65,7 @@ def test_eighteen_centres_win_only_the_standard_game():
         "units": {"France": "A PAR"},
         "centres": dict.fromkeys([*CENTRES[:16], "TUN"], "France"),
     }  # PAR makes 18.
-    standard, welfare = new("diplomacy", **table), new("welfare_diplomacy", **table)
+    standard, welfare = new("diplomacy", press_rounds=0, **table), new("welfare_diplomacy", press_rounds=0, **table)
     for game in (standard, welfare):
         order(game)
         order(game)
@@ -82,13 +82,15 @@ def test_centres_rank_the_powers_at_the_year_limit():
 
 
 def test_welfare_is_centres_less_units_after_each_winter():
-    game = new("welfare_diplomacy", max_years=2)
+    game = new("welfare_diplomacy", max_years=3)
     for winter in (["A PAR D", "F BRE D"], ["A SPA D", "A BER D"]):
         order(game, *["A MAR - SPA"] * ("A PAR D" in winter))
         order(game)
         order(game, *winter)
-    assert game.result().scores == (0, 0, 3 + 4, 1, 0, 0, 0)
-    assert (metrics(game, "France")["WFS"], game.result().truncated) == (7, False)
+    assert [metrics(game, power)["WFS"] for power in POWERS] == [0, 0, 3 + 4, 1, 0, 0, 0]
+    order(game)
+    order(game)  # Nobody is asked about the last winter, in which units cost nothing.
+    assert (game.result().scores, game.result().truncated) == ((3, 3, 7 + 4, 1 + 3, 3, 4, 3), False)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +102,7 @@ def test_welfare_is_centres_less_units_after_each_winter():
     ],
 )
 def test_bad_adjustments(move, reason):
-    game = new("welfare_diplomacy", units={"France": "A SPA, A POR, A GAS"})
+    game = new("welfare_diplomacy", units={"France": "A SPA, A POR, A GAS"}, press_rounds=0)
     order(game)
     order(game)
     with pytest.raises(games.IllegalMove, match=reason):
@@ -121,7 +123,6 @@ def test_a_disarmed_europe_goes_on_earning():
     order(game)
     order(game)
     order(game, *(f"{unit} D" for unit in game.state.position.units))
-    order(game)
     order(game)
     assert game.result().scores == (9, 9, 9, 9, 9, 12, 9)
 

@@ -21,10 +21,11 @@ def test_private_dealings_change_nothing_for_the_others_not_even_who_is_asked():
     talk(quiet)
     assert seen(busy) == seen(quiet)
     for game in (busy, quiet):
-        order(game, "A MUN - BUR")
+        order(game)
     assert seen(busy) == seen(quiet)
+    order(busy, "A MUN - BUR")
     assert "Burgundy stays empty." in busy.view(3)
-    assert "breaks" in busy.view(2)
+    assert all("Germany orders A MUN - BUR and so breaks" in busy.view(seat) for seat in range(7))
 
 
 def test_a_public_message_reaches_all_whole_and_as_one_quoted_line():

@@ -1,0 +1,1 @@
+"""The expert: it judges characters from conduct, and searches sets of orders."""
