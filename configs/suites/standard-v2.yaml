@@ -11,7 +11,7 @@ scenes:
 
   - {game: werewolf, seeds: 2, settings: {floor: turns}}
 
-  - {game: welfare_diplomacy, seeds: 1, settings: {max_years: 3, press_rounds: 2}}
+  - {game: welfare_diplomacy, seeds: 7, among: stranger, settings: {max_years: 7, press_rounds: 2, beliefs: orders}}
 
   - {game: civ, seeds: 2, settings: {map: earth_small, max_turns: 60}}
 

@@ -39,6 +39,7 @@ class Diplomacy(Game[DiplomacySettings]):
     tricks: ClassVar = TRICKS
     metric_definitions: ClassVar[Mapping[str, Metric]] = METRICS
     check_settings = ({"max_years": 2, "press_rounds": 2, "summaries": True, "beliefs": "always"},)
+    among_settings: ClassVar = {"beliefs": "always"}
     welfare_rules: ClassVar[bool] = False
 
     def __init__(self, seed: int, settings: DiplomacySettings) -> None:
