@@ -7,6 +7,7 @@ from agent_eval.ratings.pools import read_pools
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.files import finished_matches, read_trajectory
 from agent_eval.records.frames import states
+from agent_eval.records.requests import requests
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Call, Entrant, SeatRecord, Step, Summary, Trajectory, Usage
 from agent_eval.scores.rubric import Rubric
@@ -34,6 +35,7 @@ __all__ = [
     "rate",
     "read_pools",
     "read_trajectory",
+    "requests",
     "score",
     "states",
 ]

@@ -2,7 +2,7 @@
 
 from agent_manager.agent.llm_agent import LLMAgent
 from agent_manager.agent.options import AgentOptions
-from agent_manager.calls import Exchange, Message, Model, ProviderFault, Reply, Request, SetupFault
+from agent_manager.calls import Exchange, Message, Model, ProviderFault, Reply, Request, SetupFault, Tool, ToolCall
 from agent_manager.parsing.reader import Reading
 from agent_manager.prompts.builder import continued
 from agent_manager.providers import ModelConfig, connect
@@ -19,6 +19,8 @@ __all__ = [
     "Reply",
     "Request",
     "SetupFault",
+    "Tool",
+    "ToolCall",
     "connect",
     "continued",
 ]

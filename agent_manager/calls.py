@@ -1,5 +1,6 @@
 """What passes between an agent and a model, whoever provides it."""
 
+import json
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Protocol
@@ -9,10 +10,41 @@ Fault = Literal["unreadable", "ambiguous", "illegal", "cut_off", "refused"]
 
 
 @dataclass(frozen=True, slots=True)
+class Tool:
+    """A function that a model may ask to have called."""
+
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """A JSON schema."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """As the model wrote them, which need not be JSON."""
+
+    def parsed(self) -> dict[str, Any] | None:
+        """The arguments, or `None` unless they are a JSON object."""
+        try:
+            arguments = json.loads(self.arguments)
+        except (ValueError, RecursionError):
+            return None
+        return arguments if isinstance(arguments, dict) else None
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
-    role: Literal["user", "assistant"]
+    role: Literal["user", "assistant", "tool"]
     text: str
     png: bytes | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    reasoning_state: str = ""
+    """That of the `Reply` which this assistant's turn repeats."""
+    call_id: str = ""
+    """The tool call that a tool's message answers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +53,10 @@ class Request:
     """The stable prefix, which providers can cache."""
     messages: tuple[Message, ...]
     schema: Mapping[str, Any] | None = None
-    """The shape of a good reply. The provider decides whether it can be enforced."""
+    """The shape of a good reply, or of a call to the first tool. The provider decides whether it can be enforced."""
+    tools: tuple[Tool, ...] = ()
+    ongoing: bool = False
+    """Later requests will start with these messages, so they are worth caching."""
 
 
 @dataclass(frozen=True)  # Without slots, since each is pickled, and with them that is slow.
@@ -48,6 +83,9 @@ class Reply:
     """What gave `cost_usd`, if a price did: dollars per million input, output, cached and cache-written tokens."""
     cache_write_tokens: int = 0
     """The input tokens that were written to the provider's cache, which some charge extra for."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    reasoning_state: str = ""
+    """Where the request had tools or was ongoing: the turn as this model, and no other, needs it back. It is opaque."""
 
 
 REPLY_FIELDS = tuple(field.name for field in fields(Reply))

@@ -4,9 +4,9 @@ import os
 import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from agent_manager.agent.options import AgentOptions
 from agent_manager.providers import ModelConfig
@@ -30,6 +30,12 @@ class Limits(Settings):
 
 
 class LLMConfig(ModelConfig, AgentOptions, Limits):
+    @model_validator(mode="after")
+    def _has_one_set_of_tools(self) -> Self:
+        if self.tools and "tools" in self.extra_body:
+            raise InputError("extra_body: `tools` would replace the move tool. Add yours in an agent class instead.")
+        return self
+
     def saved(self) -> dict[str, Any]:
         """The config as it may be written to disk: without its key."""
         ours = self.model_dump(mode="json", include={*AgentOptions.model_fields}, exclude_defaults=True)

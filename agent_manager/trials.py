@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import games
+from agent_manager.agent.dialogue import Dialogue
+from agent_manager.agent.tools import MOVE, answer_in
 from agent_manager.calls import DoubtfulSetupFault, ProviderFault, Reply, Request, SetupFault
 from agent_manager.config import LLMConfig
 from agent_manager.parsing.reader import read_reply
-from agent_manager.prompts.builder import request_for
 from agent_manager.providers import connect
 from games import Decision, InputError, Seat
 
@@ -41,11 +42,15 @@ async def try_each_game(config: LLMConfig) -> list[Trial]:
                 if repeated or not isinstance(fault, DoubtfulSetupFault | ProviderFault):
                     break
             else:
-                fault_name = read_reply(decision, reply.text).fault
-                trials.append(
-                    Trial(game, reply, _STOPS.get(reply.stop, f"the reply is {fault_name}" if fault_name else ""))
-                )
+                trials.append(Trial(game, reply, _STOPS.get(reply.stop) or _flaw(decision, request, reply)))
     return trials
+
+
+def _flaw(decision: Decision, request: Request, reply: Reply) -> str:
+    if request.tools and not any(call.name == MOVE.name for call in reply.tool_calls):
+        return "" if reply.tool_calls else "the reply calls no tool"
+    fault = read_reply(decision, answer_in(reply)).fault
+    return f"the reply is {fault}" if fault else ""
 
 
 def _first_forms(config: LLMConfig) -> Iterator[tuple[str, Decision, Request]]:
@@ -58,5 +63,5 @@ def _first_forms(config: LLMConfig) -> Iterator[tuple[str, Decision, Request]]:
         with game:
             while (waiting := game.pending()) and (forced := waiting[0].only_answer()) is not None:
                 game.apply(waiting[0].seat, forced)
-            requests = [(form, request_for(Seat(game, form.seat), form, options)) for form in waiting[:1]]
+            requests = [(form, Dialogue(options).unanswered(Seat(game, form.seat), form)) for form in waiting[:1]]
         yield from ((name, *asked) for asked in requests)

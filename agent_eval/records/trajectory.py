@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from agent_manager.calls import REPLY_FIELDS, Reply
+from agent_manager.calls import REPLY_FIELDS, Reply, Tool, ToolCall
 from games._common.settings import composed
 from games.beliefs import Belief, Utterance
 from games.result import Outcome
@@ -178,6 +178,9 @@ class SavedMessage(Record):
     text: str
     png: str | None = None
     """The image that went with it, in base64."""
+    tool_calls: tuple[ToolCall, ...] = ()
+    call_id: str = ""
+    """The tool call that this message answers."""
 
 
 class Call(Record, Reply):
@@ -187,6 +190,11 @@ class Call(Record, Reply):
     system: int
     """An index into the trajectory's `system_prompts`."""
     messages: list[SavedMessage]
+    """Those after the `earlier` ones. `agent_eval.requests` gives them all."""
+    earlier: int = 0
+    """How many messages the request opened with that are those of the seat's last call under this system prompt."""
+    tools: tuple[Tool, ...] | None = None
+    """Those offered, or `None` if they are those of that call."""
     explanation: str = ""
     fault: str | None = None
     reason: str = ""

@@ -1,10 +1,14 @@
 """The player that asks a language model."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from agent_manager.agent import advisor, custom
+from agent_manager.agent.dialogue import STOPPED, Dialogue
 from agent_manager.agent.options import AgentOptions
+from agent_manager.agent.tools import usual_look_ups
 from agent_manager.calls import Model, ReadEarlier, Reply, Request
 from agent_manager.parsing.reader import Reading, read_notes, read_reply
 from agent_manager.parsing.reasoning import without_reasoning
@@ -12,7 +16,6 @@ from agent_manager.prompts import builder, notes
 from games import Answer, Decision, NoAnswer, Player, Seat, form_text
 from games.players import TRIES
 
-_STOPPED = {"cut_off": "The reply was cut off at the token limit.", "refused": "The model declined to answer."}
 _REFUSED_EARLIER = Reading(fault="unreadable", reason="The release that first read it asked again.")
 
 
@@ -31,14 +34,19 @@ class LLMAgent:
     _notes = ""
     _part_with_notes = ""
     """An advisor's parts are answered at once, so one of them alone writes the notes."""
+    __dialogue: Dialogue | None = None
 
     def __init__(self, model: Model, options: AgentOptions) -> None:
         """An agent that calls `model`, and prompts it as `options` say."""
         self.model = model
         self.options = options.loaded(Path())
+        if options.conversation or options.tools:
+            self.__dialogue = Dialogue(self.options)
 
     async def decide(self, seat: Seat, decision: Decision) -> Answer:
         """A legal answer to `decision`, from what `seat` knows. Raises `NoAnswer` if the model gives none."""
+        if self.__dialogue:  # A subclass's `request` may not call ours.
+            self.__dialogue.equip(seat, self.look_ups)
         request = self.request(seat, decision)
         if self.options.advisor and len(parts := advisor.parts_of(decision, self.options.advisor)) > 1:
             self._part_with_notes = advisor.purpose_of(parts[0])
@@ -49,7 +57,17 @@ class LLMAgent:
 
     def request(self, seat: Seat, decision: Decision) -> Request:
         """The first request for `decision`, built from what `seat` knows."""
+        if self.__dialogue:
+            self.__dialogue.equip(seat, self.look_ups)
+            return self.__dialogue.request(seat, decision, self._notes)
         return builder.request_for(seat, decision, self.options, self._notes)
+
+    def look_ups(self, seat: Seat) -> list[Callable[..., object]]:
+        """The functions that the model in `seat` may call before it moves, under `tools`. It is asked once a match.
+
+        The model is told each one's name, docstring and type hints. It gets the result, or the text of a `ValueError`.
+        """
+        return usual_look_ups(seat)
 
     def read(self, decision: Decision, text: str) -> Reading:
         """The answer to `decision` in the `text` of a reply, or why there is none."""
@@ -68,38 +86,48 @@ class LLMAgent:
 
         The text is empty if the reply was cut off or refused.
         """
+        if self.__dialogue and self.options.conversation:
+            return await self.__dialogue.text(self.model, request, purpose)
         exchange = await self.model.ask(replace(request, schema=None), purpose)
         if (stop := exchange.reply.stop) != "complete":
-            exchange.fault, exchange.reason = stop, _STOPPED[stop]
+            exchange.fault, exchange.reason = stop, STOPPED[stop]
         return _quotable(exchange.reply).strip()
 
     async def _until_legal(self, request: Request, decision: Decision, purpose: str) -> tuple[Answer, str]:
         partial: Answer = {}
-        shape = builder.reply_shape(decision, with_notes=self.options.notes)
+        shape = builder.reply_shape(decision, with_notes=self.options.notes, by_tool=self.options.tools)
+        if self.__dialogue:
+            read = functools.partial(self._reading, decision)
+            reading, text = await self.__dialogue.until_legal(self.model, request, shape, purpose, read)
+            return self.__accepted(decision, purpose, reading, text)
         for _ in range(TRIES):
             exchange = await self.model.ask(request, purpose)
             reply = exchange.reply
             reading = self._reading(decision, reply)
             exchange.fault, exchange.reason, exchange.explanation = reading.fault, reading.reason, reading.explanation
             if reading.answer is not None:
-                if self.options.notes and (purpose == self._part_with_notes or not purpose.startswith(advisor.PART)):
-                    self._notes = notes.bounded(read_notes(reply.text, notes.field_name(decision))) or self._notes
-                return reading.answer, reading.explanation
+                return self.__accepted(decision, purpose, reading, reply.text)
             if reading.partial is not None:
                 partial = reading.partial
             request = builder.again(request, shape, _quotable(reply), reading.fault or "unreadable", reading.reason)
         raise NoAnswer(reading.reason, partial)
 
+    def __accepted(self, decision: Decision, purpose: str, reading: Reading, text: str) -> tuple[Answer, str]:
+        if self.options.notes and (purpose == self._part_with_notes or not purpose.startswith(advisor.PART)):
+            self._notes = notes.bounded(read_notes(text, notes.field_name(decision))) or self._notes
+        return reading.answer or {}, reading.explanation
+
     def _reading(self, decision: Decision, reply: Reply) -> Reading:
         if reply.stop != "complete":
-            return Reading(fault=reply.stop, reason=_STOPPED[reply.stop])
+            return Reading(fault=reply.stop, reason=STOPPED[reply.stop])
         if not isinstance(reply, ReadEarlier):
             return self.read(decision, reply.text)
         reading = self.read(decision, reply.read_as or reply.text)
         return reading if reply.read_as or reading.fault else _REFUSED_EARLIER
 
     async def _reviewed(self, request: Request, decision: Decision, first: Answer, explanation: str) -> Answer:
-        shape, first_notes = builder.reply_shape(decision, with_notes=self.options.notes), self._notes
+        shape = builder.reply_shape(decision, with_notes=self.options.notes, by_tool=self.options.tools)
+        first_notes = self._notes
         request = builder.continued(request, builder.restated(first, explanation), builder.CRITICISE)
         if not (criticism := await self.ask_for_text(request, "criticise")):
             return first

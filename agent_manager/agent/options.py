@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, JsonValue, field_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
 import games
 from agent_manager.agent import custom
@@ -38,11 +38,29 @@ class AgentOptions(games.Settings):
     """A user's class, as `module:Class` or `file.py:Class`."""
     agent_args: dict[str, JsonValue] | None = None
     """Keyword arguments for that class."""
+    conversation: bool = False
+    """Play the match as one running chat, in which the model sees its earlier turns."""
+    conversation_length: int = Field(default=100_000, ge=10_000, le=10_000_000)
+    """The characters past which the model sums the chat up, and it starts again from that summary."""
+    tools: bool = False
+    """Move by a tool call, after look-ups if the model wants any."""
+    look_ups: int = Field(default=3, ge=0, le=50)
+    """The most look-ups for one decision."""
 
     @field_validator("advisor")
     @classmethod
     def _one_spelling(cls, advisor: int) -> int:
         return int(advisor)
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        for limit, option in (("conversation_length", "conversation"), ("look_ups", "tools")):
+            if getattr(self, limit) != AgentOptions.model_fields[limit].default and not getattr(self, option):
+                raise InputError(f"{limit}: does nothing without `{option}: true`. Add that, or drop this key.")
+        for option in ("review", "advisor", "notes") if self.conversation else ():
+            if getattr(self, option):
+                raise InputError(f"{option}: is for requests that stand alone. Drop it or `conversation`.")
+        return self
 
     def loaded(self, base: Path) -> Self:
         """These options, checked, with templates inlined and the agent's file found from `base`."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from agent_manager.calls import Fault, Message, Request
-from agent_manager.prompts import notes, template
+from agent_manager.prompts import dialogue, notes, template
 from games import Answer, Chances, Decision, Seat, SeveralOf, Text, form_text
 from games.forms import Field
 
@@ -45,6 +45,9 @@ class PromptOptions(Protocol):
     @property
     def notes(self) -> bool: ...
 
+    @property
+    def tools(self) -> bool: ...
+
     def template_for(self, game: str) -> str | None: ...
 
 
@@ -62,19 +65,21 @@ def request_for(seat: Seat, decision: Decision, options: PromptOptions, own_note
         "title": seat.game_title,
         "rules": seat.rules(),
         "hints": f"Strategy notes:\n{hints}" if hints else "",
-        "reply_format": REPLY_FORMAT,
+        "reply_format": dialogue.TOOL_FORMAT if options.tools else REPLY_FORMAT,
         "log": "\n".join(["Recent events, oldest first:", *log]) if log else "",
         "view": seat.caption() if options.vision else seat.view(),
-        "form": f"{form}\n\n{reply_shape(decision, with_notes=options.notes)}",
+        "form": f"{form}\n\n{reply_shape(decision, with_notes=options.notes, by_tool=options.tools)}",
     }
     message = Message("user", template.fill(user, values), seat.picture() if options.vision else None)
     return Request(template.fill(system, values), (message,), schema)
 
 
-def reply_shape(decision: Decision, *, with_notes: bool = False) -> str:
+def reply_shape(decision: Decision, *, with_notes: bool = False, by_tool: bool = False) -> str:
     """The reply's outline. It holds no real option, because models copy examples."""
     fields = ", ".join(f'"{field.name}": {_blank(field)}' for field in decision.fields)
     fields += f', "{notes.field_name(decision)}": "<text>"' if with_notes else ""
+    if by_tool:
+        return f'Call `move` with: {{"{form_text.EXPLANATION}": "<why>", "answer": {{{fields}}}}}'
     return f'Reply as JSON: {{"{form_text.EXPLANATION}": "<why>", {fields}}}'
 
 
@@ -100,7 +105,11 @@ def continued(request: Request, said: str, question: str) -> Request:
 
 def again(request: Request, shape: str, said: str, fault: Fault, reason: str) -> Request:
     """The request that follows a bad reply. It ends on the `shape` of a good one."""
-    return continued(request, shortened(said), f"{_AGAIN[fault].format(reason=reason)}\n{shape}")
+    return continued(request, shortened(said), complaint(shape, fault, reason))
+
+
+def complaint(shape: str, fault: Fault, reason: str) -> str:
+    return f"{_AGAIN[fault].format(reason=reason)}\n{shape}"
 
 
 def shortened(said: str) -> str:

@@ -1,14 +1,13 @@
 """A request as each of the three APIs wants it."""
 
-import base64
 import functools
 import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from agent_manager.calls import Message, Request
-from agent_manager.providers import schemas
+from agent_manager.calls import Request
+from agent_manager.providers import schemas, turns
 from agent_manager.providers.catalog import PROVIDERS
 from agent_manager.providers.config import ModelConfig
 
@@ -33,7 +32,7 @@ def optional_parameters(config: ModelConfig, request: Request) -> frozenset[str]
     marks = config.cache_marks
     names = {name for name in _SAMPLING if getattr(config, name) is not None}
     # A changed schema misses Claude's prompt cache, and each miss costs more than no cache at all.
-    if request.schema and config.structured_output == "auto" and marks != "anthropic":
+    if request.schema and config.structured_output == "auto" and marks != "anthropic" and _fits(config, request):
         names.add(SCHEMA)
     if marks == "openai":
         names.add(BREAKPOINT)
@@ -45,15 +44,27 @@ def optional_parameters(config: ModelConfig, request: Request) -> frozenset[str]
     return frozenset(names)
 
 
+def _fits(config: ModelConfig, request: Request) -> bool:
+    """Whether a schema that changes with each form can go unasked. Tools and whole conversations would miss a cache."""
+    if request.tools:
+        return False
+    return not request.ongoing or PROVIDERS[config.provider_name].local or _json_mode(config, request)
+
+
 def build(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
     """The body for a resolved config, with just those optional parameters that are named."""
     if SCHEMA not in optional and config.structured_output is not True:
-        request = Request(request.system, request.messages)
+        request = Request(request.system, request.messages, None, request.tools, request.ongoing)
     if not config.system_message and request.system and request.messages:
         first, *later = request.messages
-        request = Request("", (replace(first, text=f"{request.system}\n\n{first.text}"), *later), request.schema)
-    api = PROVIDERS[config.provider_name].api
-    body = {"chat": _chat, "responses": _responses, "messages": _messages}[api](config, request, optional)
+        request = replace(
+            request, system="", messages=(replace(first, text=f"{request.system}\n\n{first.text}"), *later)
+        )
+    for_api = _BUILDERS[PROVIDERS[config.provider_name].api]
+    if request.tools:
+        body = for_api(config, replace(request, schema=None), optional) | {"tools": turns.tools(config, request)}
+    else:
+        body = for_api(config, request, optional)
     body |= {name: getattr(config, name) for name in _SAMPLING if name in optional}
     if BREAKPOINT in optional:
         # Left to itself, the model writes each whole prompt to the cache, at a premium, and never reads one back.
@@ -90,20 +101,14 @@ def _merged(ours: Json, theirs: Mapping[str, Any]) -> Json:
     return merged
 
 
-def _base64(png: bytes) -> str:
-    return base64.b64encode(png).decode()
-
-
-def _data_url(png: bytes) -> str:
-    return f"data:image/png;base64,{_base64(png)}"
-
-
 def _chat(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
     provider, schema = config.provider_name, request.schema
-    messages = [_chat_message(message) for message in request.messages]
+    # OpenRouter passes Anthropic's mark on.
+    mark: Json = (
+        _ANTHROPIC_MARK if config.cache_marks == "anthropic" else _OPENAI_MARK if BREAKPOINT in optional else {}
+    )
+    messages = turns.for_chat(config, request, mark)
     if request.system:
-        # OpenRouter passes Anthropic's mark on.
-        mark = _ANTHROPIC_MARK if config.cache_marks == "anthropic" else _OPENAI_MARK if BREAKPOINT in optional else {}
         system = [{"type": "text", "text": request.system, **mark}] if mark else request.system
         messages.insert(0, {"role": "system", "content": system})
     body: Json = {"messages": messages}
@@ -126,13 +131,6 @@ def _chat(config: ModelConfig, request: Request, optional: frozenset[str]) -> Js
     return body
 
 
-def _chat_message(message: Message) -> Json:
-    if message.png is None:
-        return {"role": message.role, "content": message.text}
-    image = {"type": "image_url", "image_url": {"url": _data_url(message.png)}}
-    return {"role": message.role, "content": [image, {"type": "text", "text": message.text}]}
-
-
 def _chat_effort(provider: str, effort: str) -> Json:
     if provider == "openrouter":
         return {"reasoning": {"effort": effort}}
@@ -147,7 +145,8 @@ def _chat_effort(provider: str, effort: str) -> Json:
 
 
 def _responses(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
-    body: Json = {"input": [_responses_message(message) for message in request.messages], "store": False}
+    mark = _OPENAI_MARK if BREAKPOINT in optional else {}
+    body: Json = {"input": turns.for_responses(config, request, mark), "store": False}
     if BREAKPOINT in optional and request.system:  # `instructions` cannot carry one.
         rules = {"type": "input_text", "text": request.system, **_OPENAI_MARK}
         body["input"].insert(0, {"type": "message", "role": "developer", "content": [rules]})
@@ -165,18 +164,10 @@ def _responses(config: ModelConfig, request: Request, optional: frozenset[str]) 
     return body
 
 
-def _responses_message(message: Message) -> Json:
-    content: object = message.text
-    if message.png is not None:
-        image = {"type": "input_image", "image_url": _data_url(message.png), "detail": "auto"}
-        content = [image, {"type": "input_text", "text": message.text}]
-    return {"type": "message", "role": message.role, "content": content}
-
-
 def _messages(config: ModelConfig, request: Request, optional: frozenset[str]) -> Json:
     body: Json = {
         "max_tokens": config.max_tokens or ANTHROPIC_MAX_TOKENS,
-        "messages": [_anthropic_message(message) for message in request.messages],
+        "messages": turns.for_anthropic(config, request, _ANTHROPIC_MARK),
     }
     if request.system:
         body["system"] = [{"type": "text", "text": request.system, **_ANTHROPIC_MARK}]
@@ -192,10 +183,4 @@ def _messages(config: ModelConfig, request: Request, optional: frozenset[str]) -
     return body | {"output_config": output} if output else body
 
 
-def _anthropic_message(message: Message) -> Json:
-    # A blank turn is refused, and one arises whenever an empty reply is shown back to the model.
-    text = message.text if message.text.strip() else "(empty)"
-    if message.png is None:
-        return {"role": message.role, "content": text}
-    image = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": _base64(message.png)}}
-    return {"role": message.role, "content": [image, {"type": "text", "text": text}]}
+_BUILDERS = {"chat": _chat, "responses": _responses, "messages": _messages}

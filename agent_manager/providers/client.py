@@ -5,12 +5,13 @@ import itertools
 import json
 import re
 import time
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import from_json
 
-from agent_manager.calls import ProviderFault, Reply, Request
-from agent_manager.providers import bodies, completions
+from agent_manager.calls import ProviderFault, Reply, Request, ToolCall
+from agent_manager.providers import bodies, completions, turns
 from agent_manager.providers.catalog import PROVIDERS
 from agent_manager.providers.completions import Completion, TokenCounts
 from agent_manager.providers.config import ModelConfig
@@ -118,7 +119,14 @@ class Client:
         except completions.MALFORMED as error:
             reason = error if isinstance(error, ValueError) else "it has an unexpected shape"
             raise self._broken(f"{reason}: {response.text}") from None
-        return self._reply(completion, data, latency, dropped)
+        reply = self._reply(completion, data, latency, dropped)
+        return self._with_turn(reply, completion) if request.tools or request.ongoing else reply
+
+    def _with_turn(self, reply: Reply, completion: Completion) -> Reply:
+        """A turn that did not end by itself may hold half a signature or call, and cannot go back."""
+        calls = (ToolCall(*map(self._scrub, (call.id, call.name, call.arguments))) for call in completion.tool_calls)
+        state = turns.reasoning_state(self._config, completion.turn) if reply.stop == "complete" else ""
+        return replace(reply, tool_calls=tuple(calls), reasoning_state=self._scrub(state))
 
     async def _post(self, body: bodies.Json) -> "HttpResponse":
         try:

@@ -5,8 +5,9 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from agent_manager.calls import Stop
+from agent_manager.calls import Stop, ToolCall
 from agent_manager.providers.bodies import Json
+from agent_manager.providers.turns import tool_call
 
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError)
 _MAX_TOKEN_COUNT = 10**9
@@ -14,6 +15,7 @@ _LONGEST_BARE_ANSWER = 80
 _OUTPUT_LIMITS = ("length", "max_tokens", "max_output_tokens")
 _STOPS: dict[str, Stop] = {
     **dict.fromkeys(("stop", "end_turn", "stop_sequence", "eos", "eos_token", "tool_calls", "tool_use"), "complete"),
+    **dict.fromkeys(("malformed_function_call", "function_call_filter"), "complete"),  # Gemini's model wrote it badly.
     "model_length": "cut_off",
     **dict.fromkeys(_OUTPUT_LIMITS, "cut_off"),
     "model_context_window_exceeded": "cut_off",
@@ -35,12 +37,15 @@ class TokenCounts:
     """What the provider says it charged."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Completion:
     text: str
     reasoning: str
     stop: Stop
     usage: TokenCounts | None
+    tool_calls: tuple[ToolCall, ...] = ()
+    turn: object = None
+    """The model's part of the body, as it came."""
 
 
 def read_chat(data: Json, sent: Json) -> Completion:
@@ -62,7 +67,13 @@ def read_chat(data: Json, sent: Json) -> Completion:
     # LM Studio holds a reasoning model to the schema from its first token, and files the result as reasoning.
     if "response_format" in sent and not text.strip() and _is_json_object(reasoning):
         text, reasoning = reasoning, ""
-    return _ended(text, reasoning, stop, _chat_usage(data))
+    calls: tuple[ToolCall, ...] = ()
+    if received := message.get("tool_calls"):
+        calls = tuple(
+            tool_call(at, call.get("id"), call["function"].get("name"), call["function"].get("arguments"))
+            for at, call in enumerate(received)
+        )
+    return _ended(text, reasoning, stop, _chat_usage(data), calls, message)
 
 
 def _is_json_object(text: str) -> bool:
@@ -130,7 +141,12 @@ def read_responses(data: Json, sent: Json) -> Completion:
     # llama-server says "completed" even when it ran into the limit.
     elif status == "incomplete" or (usage and usage.output >= sent.get("max_output_tokens", math.inf)):
         stop = "cut_off"
-    return _ended(refusal or _joined(parts, "output_text"), "\n\n".join(thoughts), stop, usage)
+    calls = [
+        tool_call(at, item.get("call_id"), item.get("name"), item.get("arguments"))
+        for at, item in enumerate(output)
+        if item.get("type") == "function_call"
+    ]
+    return _ended(refusal or _joined(parts, "output_text"), "\n\n".join(thoughts), stop, usage, tuple(calls), output)
 
 
 def read_messages(data: Json, sent: Json) -> Completion:
@@ -144,18 +160,26 @@ def read_messages(data: Json, sent: Json) -> Completion:
     if prompt and data["usage"].get("input_tokens") is not None:  # The cached part alone is not the prompt.
         thinking = _count(data, "usage", "output_tokens_details", "thinking_tokens")
         usage = TokenCounts(prompt, _count(data, "usage", "output_tokens"), cached, written, thinking)
-    return _ended(_joined(blocks, "text"), _joined(blocks, "thinking", "thinking"), _stop(data["stop_reason"]), usage)
+    calls = [
+        tool_call(at, block["id"], block.get("name"), block.get("input"))
+        for at, block in enumerate(blocks)
+        if block.get("type") == "tool_use"
+    ]
+    text, reasoning = _joined(blocks, "text"), _joined(blocks, "thinking", "thinking")
+    return _ended(text, reasoning, _stop(data["stop_reason"]), usage, tuple(calls), blocks)
 
 
-def _ended(text: str, reasoning: str, stop: Stop | None, usage: TokenCounts | None) -> Completion:
+def _ended(
+    text: str, reasoning: str, stop: Stop | None, usage: TokenCounts | None, calls: tuple[ToolCall, ...], turn: object
+) -> Completion:
     """Refuses a reply that the provider broke off, or that the model never made, since it would be scored."""
-    if stop is None and (usage is None or _breaks_off(text.strip())):
+    if stop is None and (usage is None or _breaks_off(calls[-1].arguments if calls else text.strip())):
         raise ValueError("it does not say how it ended, and is not whole")
     # A model that ends its turn at once leaves no text, but has still made a token.
-    unmade = not (text.strip() or reasoning or (usage and usage.output))
+    unmade = not (text.strip() or reasoning or calls or (usage and usage.output))
     if unmade and (stop == "complete" or (stop == "cut_off" and usage)):
         raise ValueError("it is empty, and no token was made")
-    return Completion(text, reasoning, stop or "complete", usage)
+    return Completion(text, reasoning, stop or "complete", usage, calls, turn)
 
 
 def _breaks_off(text: str) -> bool:

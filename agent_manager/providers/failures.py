@@ -38,10 +38,15 @@ _PROMPT_FILTERED = re.compile(
 )
 _REPLY_FILTERED = re.compile("blocked by content filtering|(bio|cyber|misalignment)_policy")
 _OUT_OF_ROOM = re.compile("output limit was reached|max completion tokens reached")
-_NOT_JSON = re.compile("json_validate_failed|output_parse_failed")
+_NOT_JSON = re.compile("json_validate_failed|output_parse_failed|tool_use_failed")
 _HOST_FAILED = "provider returned error"
 _BARE_REFUSAL = re.compile("invalid[ _]argument")
 _EFFORT = re.compile("effort|reasoning|thinking")
+_TOOLS_NEED_RESPONSES = re.compile("tools.{0,200}/v1/responses")
+_NO_TOOLS = re.compile(
+    r"(not|that) support (tool|function)|(tools?|function)( \w+)? (is |are )?not (supported|enabled)"
+)
+_TOOLS_ARE_OFF = re.compile("enable-auto-tool-choice|requires --jinja")
 _NO_IMAGES = "image input is not supported"
 _PARAMETERS = {
     STREAM: re.compile(r"\bstream(ing|_options)?\b"),
@@ -173,6 +178,10 @@ class ErrorResponse:
             return "the account is out of credit or at its spending limit. Add credit, then run the same command again."
         if _NO_IMAGES in said:
             return "this model takes no images. Choose one that does, or play from text."
+        if _TOOLS_NEED_RESPONSES.search(said):
+            return "this model takes tools only through the Responses API. Set `provider: openai-responses`."
+        if _NO_TOOLS.search(said) or _TOOLS_ARE_OFF.search(said):
+            return "this model or its server takes no tools. Turn them on in the server, or drop `tools`."
         if status == 429 and "request too large" in said:
             return "one call is over the account's tokens-per-minute limit. Lower `max_tokens` or raise the limit."
         # Local servers report a chat template's complaint as a 500.
@@ -185,7 +194,8 @@ class ErrorResponse:
                 return "the server wants a key. Set `api_key_env` to the variable that holds it."
             return f"the key was refused. Check {config.api_key_env or '`api_key`'}."
         if status == 413 or _TOO_LONG.search(said):
-            return "the prompt is too long. Lower `history` or `max_tokens`, or give the model a larger context."
+            prompt = "conversation_length" if getattr(config, "conversation", False) else "history"
+            return f"the prompt is too long. Lower `{prompt}` or `max_tokens`, or give the model a larger context."
         if self.refuses_unnamed:
             return "no host takes these settings. Change `reasoning_effort`, `structured_output` or `extra_body`."
         missing = status in (404, 410) or _NO_MODEL.search(said)

@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import json
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -16,6 +17,12 @@ from agent_manager.providers.bodies import Json
 from agent_manager.providers.completions import MALFORMED
 
 _DRAIN_SECONDS = 1
+_DELTAS = {
+    "text_delta": "text",
+    "thinking_delta": "thinking",
+    "signature_delta": "signature",
+    "input_json_delta": "partial_json",
+}
 
 
 class BrokenStream(Exception):
@@ -98,6 +105,8 @@ class _ChatStream(_Stream):
         super().__init__()
         self._choice: Json = {}
         self._pieces: dict[str, list[Any]] = {"content": [], "reasoning_content": [], "reasoning": [], "refusal": []}
+        self._rest: Json = {}
+        """Tool calls and signed reasoning."""
 
     def _add(self, event: Json) -> None:
         for key in ("model", "provider", "usage"):
@@ -108,18 +117,54 @@ class _ChatStream(_Stream):
                 if piece and key in self._pieces:
                     self._pieces[key].append(piece)
                     self._begun = True
+                elif piece and key != "role":
+                    self._add_other(key, piece)
             for key in ("finish_reason", "error"):
                 if value := choice.get(key):
                     self._choice[key], self.ended = value, True
 
+    def _add_other(self, key: str, piece: Any) -> None:
+        if key in ("tool_calls", "reasoning_details"):
+            self._begun = True
+            for part in piece:
+                (_add_call if key == "tool_calls" else _add_detail)(self._rest.setdefault(key, []), part)
+        elif key == "extra_content":  # Gemini may send the first call's signature in a delta of its own.
+            calls = self._rest.get("tool_calls")
+            (calls[0] if calls else self._rest).setdefault(key, piece)
+
     def body(self) -> Json:
-        message = {key: _joined(pieces) for key, pieces in self._pieces.items()}
+        message = {key: _joined(pieces) for key, pieces in self._pieces.items()} | self._rest
         return super().body() | {"choices": [{**self._choice, "message": message}]}
+
+
+def _add_call(calls: list[Json], part: Json) -> None:
+    """Gemini gives its calls no index, or all the same one, so a new id starts a call too."""
+    index, call_id, function = part.get("index"), part.get("id"), part.get("function") or {}
+    alike = (call for call in reversed(calls) if index in (None, call["index"]) and call_id in (None, "", call["id"]))
+    call = next(alike, None)
+    if call is None or (index is None and not call_id and function.get("name")):
+        calls.append(call := {"index": index, "id": call_id, "function": {"name": "", "arguments": ""}})
+    call["function"]["name"] = call["function"]["name"] or function.get("name")
+    if arguments := function.get("arguments"):
+        call["function"]["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
+    if signature := part.get("extra_content"):
+        call["extra_content"] = signature
+
+
+def _add_detail(details: list[Json], part: Json) -> None:
+    """OpenRouter sends a block of reasoning in pieces, and its signature last."""
+    key = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(part.get("type", ""))
+    last = details[-1] if details else {}
+    if key and not last.get("signature") and all(last.get(name) == part.get(name) for name in ("type", "index")):
+        text = (last.get(key) or "") + (part.get(key) or "")
+        last |= {name: value for name, value in part.items() if value} | {key: text}
+    else:
+        details.append(part)
 
 
 class _ResponsesStream(_Stream):
     def _add(self, event: Json) -> None:
-        # The last event repeats all that came before it.
+        # The last event repeats all that came before it, with each item's encrypted reasoning whole.
         if event.get("type") in ("response.completed", "response.incomplete", "response.failed"):
             self._body = event["response"]
             self.closed = self.ended = True
@@ -132,18 +177,20 @@ class _ResponsesStream(_Stream):
 class _MessagesStream(_Stream):
     def __init__(self) -> None:
         super().__init__()
-        self._pieces: dict[str, list[str]] = {"thinking": [], "text": []}
+        self._blocks: dict[object, tuple[Json, defaultdict[str, list[str]]]] = {}
+        """By index, each block as it started and the pieces of its fields."""
 
     def _add(self, event: Json) -> None:
         match event.get("type"):
             case "message_start":
                 self._body = event["message"]
                 (self._body.get("usage") or {}).pop("output_tokens", None)  # It counts only the first token or two.
-            case "content_block_delta" | "content_block_start":
-                part, self._begun = event.get("delta") or event["content_block"], True
-                for kind, pieces in self._pieces.items():
-                    if kind in part:
-                        pieces.append(part[kind])
+            case "content_block_delta":
+                delta, self._begun = event["delta"], True
+                if key := _DELTAS.get(delta.get("type")):
+                    self._blocks[event.get("index")][1][key].append(delta[key])
+            case "content_block_start":
+                self._blocks[event.get("index")], self._begun = (event["content_block"], defaultdict(list)), True
             case "message_delta":  # Its counts are totals so far, and it may leave some out.
                 counts = {name: count for name, count in (event.get("usage") or {}).items() if count}
                 self._body |= {**event["delta"], "usage": (self._body.get("usage") or {}) | counts}
@@ -152,8 +199,12 @@ class _MessagesStream(_Stream):
                 self.closed = True
 
     def body(self) -> Json:
-        blocks = [{"type": kind, kind: _joined(pieces)} for kind, pieces in self._pieces.items()]
-        return super().body() | {"content": blocks}
+        for block, pieces in self._blocks.values():
+            if arguments := "".join(pieces.pop("partial_json", ())):
+                with contextlib.suppress(ValueError):  # They were cut off.
+                    block["input"] = _parsed(arguments.encode(errors="replace"))
+            block |= {key: (block.get(key) or "") + "".join(parts) for key, parts in pieces.items()}
+        return super().body() | {"content": [block for block, _ in self._blocks.values()]}
 
 
 _STREAMS: dict[str, type[_Stream]] = {"chat": _ChatStream, "responses": _ResponsesStream, "messages": _MessagesStream}

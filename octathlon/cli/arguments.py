@@ -218,7 +218,7 @@ def _training_commands(command: _NewCommand) -> None:
     export = command("export", "write saved matches as a dataset for training")
     add = export.add_argument
     add("source", nargs="?", type=Path, default=DEFAULT_OUTPUT, metavar="DIR")
-    add("--format", choices=["sft", "preference", "trajectories"], required=True, type=str.lower)
+    add("--format", choices=["sft", "preference", "trajectories", "conversations"], required=True, type=str.lower)
     add("--to", type=Path, required=True, metavar="FILE", help="a .jsonl or .parquet file")
     several = functools.partial(add, action="extend", nargs="+", default=[])
     several("--game", metavar="GAME", help="only these games")

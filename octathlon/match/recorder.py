@@ -21,12 +21,14 @@ from agent_eval.records.trajectory import (
     Trajectory,
     Usage,
 )
-from agent_manager.calls import REPLY_FIELDS, Exchange
+from agent_manager.calls import Exchange, Message, Request
 from agent_manager.parsing.reader import READER_VERSION
 from games import TimedGame
 from games.game import AnyGame
 from octathlon import __version__
 from octathlon.commit import commit
+
+_NO_REQUEST = Request("", ())
 
 
 class Recorder:
@@ -41,6 +43,8 @@ class Recorder:
         self._frames: list[bytes] = []
         """Pickled: as objects, the frames of hundreds of matches would fill memory and busy the garbage collector."""
         self._system_prompts: dict[str, int] = {}
+        self._last_requests: dict[tuple[int, int], Request] = {}
+        """By seat and system prompt."""
         self._state: dict[str, Any] = {}
         self._lines_read: dict[int | None, int] = dict.fromkeys([None, *range(game.seats)], 0)
         if isinstance(game, TimedGame):
@@ -50,19 +54,23 @@ class Recorder:
         """Each system prompt is stored once, and calls refer to it by number."""
         return self._system_prompts.setdefault(prompt, len(self._system_prompts))
 
-    def call(self, exchange: Exchange) -> Call:
+    def call(self, seat: int, exchange: Exchange) -> Call:
+        """A conversation is stored once: each call holds what it adds to the one before."""
         request = exchange.request
+        system = self.system(request.system)
+        last = self._last_requests.get((seat, system), _NO_REQUEST)
+        self._last_requests[seat, system] = request
+        earlier = _shared(last.messages, request.messages[:-1]) if request.ongoing or request.tools else 0
         return Call(
             purpose=exchange.purpose,
-            system=self.system(request.system),
-            messages=[
-                SavedMessage(role=m.role, text=m.text, png=base64.b64encode(m.png).decode() if m.png else None)
-                for m in request.messages
-            ],
+            system=system,
+            messages=[_saved(message) for message in request.messages[earlier:]],
+            earlier=earlier,
+            tools=None if request.tools == last.tools else request.tools,
             explanation=exchange.explanation,
             fault=exchange.fault,
             reason=exchange.reason,
-            **{name: getattr(exchange.reply, name) for name in REPLY_FIELDS},
+            **vars(exchange.reply),
         )
 
     def capture(self) -> None:
@@ -137,6 +145,19 @@ class Recorder:
         lines = self._game.log(seat, self._lines_read[seat])
         self._lines_read[seat] += len(lines)
         return lines
+
+
+def _shared(before: Sequence[Message], now: Sequence[Message]) -> int:
+    differing = (at for at, (one, other) in enumerate(zip(before, now, strict=False)) if one != other)
+    return next(differing, min(len(before), len(now)))
+
+
+def _saved(message: Message) -> SavedMessage:
+    """Its reasoning state is left out, since the call that brought it holds that."""
+    png = base64.b64encode(message.png).decode() if message.png else None
+    return SavedMessage(
+        role=message.role, text=message.text, png=png, tool_calls=message.tool_calls, call_id=message.call_id
+    )
 
 
 def usage_of(steps: Sequence[Step], note_call: Call | None) -> Usage:

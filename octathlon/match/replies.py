@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from dataclasses import astuple
 
 from agent_manager.calls import DoubtfulSetupFault, ProviderFault, ReadEarlier, Reply, Request, SetupFault
 from agent_manager.providers import Client
@@ -14,6 +15,8 @@ from octathlon.match.loop import next_stage
 from octathlon.match.messages import CallFailure, CallId, Halted, Journaled, Scheduler
 
 FRAMING_TOKENS = 500
+_TOOL_FRAMING_TOKENS = 1_000
+_TURN_FRAMING_TOKENS = 20
 _MOST_TOKENS_PER_IMAGE = 50_000
 
 Send = Callable[[Request], Awaitable[Reply]]
@@ -26,6 +29,13 @@ def _opening(system: str) -> tuple["hashlib._Hash", int]:
     """The hash and the size of a request as far as its system prompt, which is most of it, and repeats."""
     content = f"[{json.dumps(system)}, ".encode()
     return hashlib.sha256(content), len(content)
+
+
+def _beyond_text(request: Request) -> bytes:
+    """The tools, calls and reasoning in a request. Only requests that can hold any have this in their hash."""
+    tools = [(tool.name, tool.description, tool.parameters) for tool in request.tools]
+    turns = [(m.reasoning_state or list(map(astuple, m.tool_calls)), m.call_id) for m in request.messages]
+    return json.dumps([request.ongoing, tools, turns]).encode()
 
 
 class MatchReplies:
@@ -71,11 +81,15 @@ class MatchReplies:
         """The call's id, and the most tokens that its request can have. `route` sets apart the ways of sending it."""
         turns = json.dumps([(message.role, message.text) for message in request.messages])
         rest = f"{turns}, {json.dumps(request.schema)}]".encode()
+        if request.tools or request.ongoing:
+            rest += _beyond_text(request)
         images = [message.png for message in request.messages if message.png]
         opening, size = _opening(request.system)
         whole = opening.copy()
         whole.update(b"".join([rest, *images, route]))
         call = self.call_id(player, seat, decision, whole.hexdigest())
+        if request.tools or request.ongoing:
+            size += _TOOL_FRAMING_TOKENS * bool(request.tools) + _TURN_FRAMING_TOKENS * len(request.messages)
         # No tokenizer makes more than one token of a byte.
         return call, size + len(rest) + FRAMING_TOKENS + len(images) * _MOST_TOKENS_PER_IMAGE
 

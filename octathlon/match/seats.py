@@ -103,7 +103,7 @@ class AgentSeat:
         except (NoAnswer, IllegalMove) as failure:
             source, answer = _without_answer(decision, failure, self._on_invalid, self._fallback_rng)
         calls = [
-            self._recorder.call(exchange)
+            self._recorder.call(self._seat.index, exchange)
             for exchanges in self._exchanges.values()
             for _, exchange in sorted(exchanges.items())
         ]
@@ -131,7 +131,7 @@ class AgentSeat:
         ending = f"{result.reason} Your result: {result.outcomes[index]}, with a score of {result.scores[index]:g}."
         request = memory.revision_request(self._seat, moves, ending)
         text = await LLMAgent(weakref.proxy(self), AgentOptions()).ask_for_text(request, memory.PURPOSE)
-        self._recorder.note_calls[index] = self._recorder.call(self._exchanges[memory.PURPOSE][self._asks])
+        self._recorder.note_calls[index] = self._recorder.call(index, self._exchanges[memory.PURPOSE][self._asks])
         return memory.bounded(text) or self._notes
 
     async def ask(self, request: Request, purpose: str = "move") -> Exchange:

@@ -134,8 +134,8 @@ def _driver(game: AnyGame, seat: int, recorded: Trajectory, recorder: Recorder) 
         if not (calls := unused.get(decision)):
             raise Mismatch(f"seat {seat} has no recorded reply for its decision {decision}")
         asked = [message.text for message in request.messages]
-        call = calls.pop(next((i for i, c in enumerate(calls) if [m.text for m in c.messages] == asked), 0))
-        return call.reply
+        same = (at for at, call in enumerate(calls) if [m.text for m in call.messages] == asked[call.earlier :])
+        return calls.pop(next(same, 0)).reply
 
     options = AgentOptions.read({key: value for key, value in config.items() if key in AgentOptions.model_fields})
     notes = notes_for(entrant, recorded.summary.series)

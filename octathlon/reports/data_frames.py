@@ -10,7 +10,8 @@ from agent_eval.ratings.leaderboards import Leaderboard
 from agent_eval.ratings.matches import Pool
 from agent_eval.records.conditions import Conditions, identity, player_names
 from agent_eval.records.files import read_trajectory
-from agent_eval.records.trajectory import POINTS, Call, Step, Summary, Trajectory, total_cost
+from agent_eval.records.requests import chat_message, chat_tool_call, requests
+from agent_eval.records.trajectory import POINTS, Call, SavedMessage, Step, Summary, Trajectory, total_cost
 from agent_eval.scores.rubric import OVERALL
 from agent_eval.scores.scoreboard import Scoreboard
 from agent_eval.social.gains import MEASURES, SeatBoard
@@ -90,10 +91,13 @@ def calls(summaries: Sequence[Summary], paths: Mapping[str, Path]) -> "pd.DataFr
     for summary, seats in _with_seats(summaries):
         if any(seat.usage.calls for seat in summary.seats):
             match = read_trajectory(paths[summary.match_id])
-            for number, step in enumerate(match.steps):
-                rows += [seats[step.seat] | {"step": number} | _call(call, match) for call in step.calls]
-            rows += [seats[seat] | _call(call, match) for seat, call in match.note_calls.items()]
-    return _frame(rows, [*_SEAT, "step", "purpose", "system", "prompt", "messages", "reply", *_OF_A_CALL, "dropped"])
+            for sent in requests(match):
+                rows.append(
+                    seats[match.steps[sent.step].seat] | {"step": sent.step} | _call(sent.call, sent.messages, match)
+                )
+            rows += [seats[seat] | _call(call, call.messages, match) for seat, call in match.note_calls.items()]
+    own = ["step", "purpose", "system", "prompt", "messages", "reply"]
+    return _frame(rows, [*_SEAT, *own, *_OF_A_CALL, "dropped", "tool_calls"])
 
 
 def scores(board: Scoreboard, *, by_game: bool) -> "pd.DataFrame":
@@ -185,11 +189,12 @@ def _decision(step: Step) -> Row:
     }
 
 
-def _call(call: Call, trajectory: Trajectory) -> Row:
+def _call(call: Call, messages: Sequence[SavedMessage], trajectory: Trajectory) -> Row:
     return vars(call) | {
         "system": trajectory.system_prompts[call.system],
         "prompt": call.messages[-1].text if call.messages else "",
-        "messages": [{"role": message.role, "content": message.text} for message in call.messages],
+        "messages": list(map(chat_message, messages)),
+        "tool_calls": list(map(chat_tool_call, call.tool_calls)),
         "reply": call.text,
     }
 

@@ -15,6 +15,7 @@ from typing import Any
 
 from agent_eval.records import frames
 from agent_eval.records.files import read_trajectory
+from agent_eval.records.requests import chat_message, requests
 from agent_eval.records.trajectory import Trajectory
 from games._common.extras import require_extra
 from octathlon.processes import start_child, stop_child
@@ -139,13 +140,13 @@ class _Project:
         self._weave = weave.init(f"{self._run.entity}/{self._name}" if self._run.entity else self._name)
         inputs = summary.model_dump(include={"match_id", "game", "seed", "settings"})
         match = self._weave.create_call("match", inputs, use_stack=False)
-        for step in trajectory.steps:
-            for call in step.calls:
-                said = [{"role": message.role, "content": message.text} for message in call.messages]
-                messages = [{"role": "system", "content": trajectory.system_prompts[call.system]}, *said]
-                inputs = {"player": summary.seats[step.seat].entrant.label, "seat": step.seat, "messages": messages}
-                child = self._weave.create_call("model_call", inputs, parent=match, use_stack=False)
-                self._weave.finish_call(child, call.model_dump(exclude={"system", "messages"}))
+        for sent in requests(trajectory):
+            seat = trajectory.steps[sent.step].seat
+            messages = [{"role": "system", "content": sent.system}, *map(chat_message, sent.messages)]
+            inputs = {"player": summary.seats[seat].entrant.label, "seat": seat, "messages": messages}
+            child = self._weave.create_call("model_call", inputs, parent=match, use_stack=False)
+            left_out = {"system", "messages", "earlier", "reasoning_state"}
+            self._weave.finish_call(child, sent.call.model_dump(exclude=left_out))
         self._weave.finish_call(match, {"reason": summary.reason, "outcomes": [s.outcome for s in summary.seats]})
 
     def finish(self) -> None:

@@ -1,11 +1,18 @@
 """A trajectory as text to read: the `.log` beside it, and `octathlon replay`."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterator, Mapping, Sequence
 
 from agent_eval.records.trajectory import Call, Frame, Step, Trajectory
+from agent_manager.agent.conversation import SUMMARY
+from agent_manager.agent.tools import MOVE, answer_in
+from agent_manager.calls import ToolCall
 from agent_manager.parsing.reader import read_notes
+from agent_manager.parsing.reasoning import without_reasoning
 from agent_manager.prompts import notes as notes_to_self
+from agent_manager.prompts.dialogue import bounded_summary
 from games._common.text import printable
+from games._common.wording import counted
 from games.forms import Written
 
 _REMARKS = {
@@ -54,6 +61,7 @@ def _events(frame: Frame, seat: int | None) -> list[str]:
 def _step(step: Step, trajectory: Trajectory, prompts: bool, systems_shown: set[int]) -> Iterator[str]:
     yield f"\nSeat {step.seat} ({_line(trajectory.summary.seats[step.seat].entrant.label)}): {step.question}"
     keeps_notes = trajectory.summary.seats[step.seat].entrant.config.get("notes")
+    in_conversation = trajectory.summary.seats[step.seat].entrant.config.get("conversation")
     for call in step.calls:
         if prompts:
             if call.system not in systems_shown:
@@ -64,19 +72,38 @@ def _step(step: Step, trajectory: Trajectory, prompts: bool, systems_shown: set[
             yield f"  rejected ({call.fault}): {_line(call.reason)}"
         elif call.explanation:
             yield f"  explains: {_line(call.explanation)}"
-        if keeps_notes and not call.fault and (written := read_notes(call.text, notes_to_self.NAME)):
+        elif call.purpose == SUMMARY and in_conversation:
+            yield f"  sums up its conversation: {_line(bounded_summary(without_reasoning(call.text)))}"
+        elif looked_up := [one for one in call.tool_calls if one.name != MOVE.name]:
+            yield f"  looks up: {_line('; '.join(map(_tool_call, looked_up)))}"
+        if keeps_notes and not call.fault and (written := read_notes(answer_in(call), notes_to_self.NAME)):
             yield f"  notes: {_line(notes_to_self.bounded(written))}"
     yield f"  > {_answer(step.answer)}{_REMARKS.get(step.source, '')}"
 
 
 def _call(call: Call) -> Iterator[str]:
+    if call.tools:
+        described = (f"{tool.name}: {tool.description} {json.dumps(tool.parameters)}" for tool in call.tools)
+        yield _section("tools", "\n".join(described))
+    if call.earlier:
+        yield f"  [after {counted(call.earlier, 'earlier message')}]"
     for message in call.messages:
-        yield _section(f"{message.role}{', with an image' if message.png else ''}", message.text)
+        title = f"{message.role}{', with an image' if message.png else ''}"
+        yield _section(title, _with_calls(message.text, message.tool_calls))
     if call.reasoning:
         yield _section("reasoning", call.reasoning)
     cost = "cost unknown" if call.cost_usd is None else f"${call.cost_usd:.5f}"
     figures = f"{call.input_tokens} tokens in, {call.output_tokens} out, {call.latency:.2f} s, {cost}"
-    yield _section(f"reply to {call.purpose}, from {_line(call.model)} ({figures})", call.text)
+    said = _with_calls(call.text, call.tool_calls)
+    yield _section(f"reply to {call.purpose}, from {_line(call.model)} ({figures})", said)
+
+
+def _with_calls(text: str, calls: Sequence[ToolCall]) -> str:
+    return "\n".join(filter(None, [text, *map(_tool_call, calls)]))
+
+
+def _tool_call(call: ToolCall) -> str:
+    return f"{call.name}({call.arguments})"
 
 
 def _section(title: str, text: str) -> str:

@@ -2,18 +2,20 @@
 
 import asyncio
 import contextlib
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Literal
 
 import games
 from agent_eval.records.conditions import full_settings, identity
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Step, Summary, Usage, digest, total_cost
+from agent_manager.agent.dialogue import Dialogue
 from agent_manager.agent.options import AgentOptions
 from agent_manager.config import LLMConfig
-from agent_manager.prompts.builder import request_for
+from agent_manager.prompts import dialogue
 from games import Decision, EngineMissing, InputError, Seat
 from games.game import AnyGame
 from games.players import EXPERT
@@ -32,6 +34,9 @@ CHARACTERS_PER_TOKEN = 3.5
 ASSUMED_OUTPUT_TOKENS = 100
 """Per call, until a real reply has been seen. A reasoning model can use a hundred times as many."""
 _ASSUMED_LATENCY = 2.0
+_ASSUMED_REPLY = round(ASSUMED_OUTPUT_TOKENS * CHARACTERS_PER_TOKEN)
+_ASSUMED_LOOK_UP = 500
+"""Characters, once in each decision."""
 _STAND_IN = "bot-noise30"
 _CALLS_PER_REVIEW = 4
 _SAMPLE_MATCHES = 4
@@ -177,13 +182,14 @@ class Estimator:
 
 def _prompting(who: PlayerSpec) -> AgentOptions:
     assert who.config is not None
-    return AgentOptions(hints=who.config.hints, history=who.config.history, prompt=who.config.prompt)
+    shaping = ("hints", "history", "prompt", "conversation", "conversation_length", "tools", "look_ups")
+    return AgentOptions(**{name: getattr(who.config, name) for name in shaping})
 
 
 async def _scripted_load(task: Task, who: PlayerSpec) -> tuple[float, float] | None:
-    """Decisions per seat and characters per prompt, with a scripted player standing in for every model."""
+    """Calls per seat and characters per request, with a scripted player standing in for every model."""
     if task.table.external:
-        return task.game_type.typical_load(task.settings)
+        return _typical_load(task, who)
     sizes: list[int] = []
     seats = 0
     for seed in range(_SAMPLE_MATCHES):
@@ -191,7 +197,7 @@ async def _scripted_load(task: Task, who: PlayerSpec) -> tuple[float, float] | N
         try:
             game = games.new(task.game, seed, **task.settings.model_dump(mode="json"))
         except EngineMissing:
-            return task.game_type.typical_load(task.settings)
+            return _typical_load(task, who)
         with game:
             seated = [lineup[game.position_of(seat)] for seat in range(game.seats)]
             drivers = [
@@ -206,16 +212,49 @@ async def _scripted_load(task: Task, who: PlayerSpec) -> tuple[float, float] | N
     return len(sizes) / max(seats, 1), sum(sizes) / max(len(sizes), 1)
 
 
+def _typical_load(task: Task, who: PlayerSpec) -> tuple[float, float] | None:
+    """The game does not say how much of a prompt is its rules, so a conversation is taken to repeat them."""
+    if (typical := task.game_type.typical_load(task.settings)) is None:
+        return None
+    decisions, characters = typical
+    growth = _Growth(_prompting(who))
+    sizes = [size for _ in range(decisions) for size in growth.requests(0, characters)]
+    return len(sizes), sum(sizes) / max(len(sizes), 1)
+
+
+class _Growth:
+    """How one seat's requests grow, under `conversation` and `tools`."""
+
+    def __init__(self, options: AgentOptions) -> None:
+        self._options = options
+        self._earlier = 0
+
+    def requests(self, stable: int, question: int) -> Iterator[int]:
+        """The characters in each request of the next decision."""
+        options = self._options
+        if self._earlier and self._earlier + question > options.conversation_length:
+            yield stable + self._earlier + len(dialogue.SUM_UP)
+            self._earlier = dialogue.MAX_SUMMARY_LENGTH
+        said = self._earlier + question
+        yield stable + said
+        if options.tools and options.look_ups:
+            said += _ASSUMED_LOOK_UP
+            yield stable + said
+        self._earlier = said + _ASSUMED_REPLY if options.conversation else 0
+
+
 def _stand_in(game: AnyGame, index: int, who: PlayerSpec, sizes: list[int] | None) -> SeatDriver:
     latency = who.latency if who.script or who.latency is not None else _ASSUMED_LATENCY
     scripted = ScriptedSeat(game, index, "bot" if who.script == EXPERT else who.script or _STAND_IN, latency)
     if sizes is None:
         return scripted
     seat, options = Seat(game, index), _prompting(who)
+    growth, asker = _Growth(options), Dialogue(options)
 
     def measure(decision: Decision) -> Step:
-        request = request_for(seat, decision, options)
-        sizes.append(len(request.system) + sum(len(message.text) for message in request.messages))
+        request = asker.unanswered(seat, decision)
+        tools = sum(len(json.dumps(astuple(tool))) for tool in request.tools)
+        sizes.extend(growth.requests(len(request.system) + tools, len(request.messages[-1].text)))
         return scripted(decision)
 
     return measure

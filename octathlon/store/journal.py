@@ -4,13 +4,13 @@ import contextlib
 import json
 import time
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from pydantic import TypeAdapter
 
-from agent_manager.calls import REPLY_FIELDS, Reply
+from agent_manager.calls import Reply
 from agent_manager.parsing.reader import READER_VERSION
 from games import InputError
 from games._common.text import json_bytes
@@ -73,7 +73,11 @@ class Journal:
 
     def save(self, key: str, reply: Reply, start: float | None = None) -> None:
         timing = {} if start is None else {"start": start}
-        fields = {name: getattr(reply, name) for name in REPLY_FIELDS}
+        fields = vars(reply).copy()
+        if calls := fields.pop("tool_calls"):
+            fields["tool_calls"] = list(map(asdict, calls))
+        if not reply.reasoning_state:
+            del fields["reasoning_state"]
         self._append({"key": key, "reader": READER_VERSION, "reply": fields, **timing})
 
     def read(self) -> Journaled:

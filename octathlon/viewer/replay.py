@@ -16,6 +16,7 @@ from octathlon.viewer.overview import Json
 
 CHUNK_SIZE = 40
 """Pictures in one file. A page loads only the chunk that it shows and those beside it."""
+_OPAQUE = {"calls": {"__all__": {"reasoning_state"}}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ class Replay:
                 {
                     "at": moment.frame,
                     "clock": self._trajectory.frames[moment.frame].clock,
-                    "steps": [step.model_dump() for step in moment.steps],
+                    "steps": [step.model_dump(exclude=_OPAQUE) for step in moment.steps],
                     "events": moment.events,
                     "chat": new_messages(earlier_chat, chat),
                 }

@@ -154,7 +154,17 @@ def test_the_public_surface_is_the_pinned_one(octathlon):
 @pytest.mark.parametrize(
     ("fields", "breaks"),
     [
-        (["system", "messages", ("schema", dict, None), ("later", int, 0)], False),
+        (
+            [
+                "system",
+                "messages",
+                ("schema", dict, None),
+                ("tools", tuple, ()),
+                ("ongoing", bool, 0),
+                ("later", int, 0),
+            ],
+            False,
+        ),
         (["messages", "system", ("schema", dict, None)], True),
         (["system", "messages", ("between", int, 0), ("schema", dict, None)], True),
         (["system", "messages", "schema"], True),

@@ -178,7 +178,7 @@ def test_no_mangled_body_raises_anything_else(ask, provider):
     def answer(request):
         if request.number % 3 == 0:
             return Raw(rng.choice([200, 400, 429]), json.dumps(mangled(loopback.QUOTA.body)))
-        return Raw(200, json.dumps(mangled(BODIES[request.path](Say("1", reasoning="r"), 5, 5))))
+        return Raw(200, json.dumps(mangled(BODIES[request.path](request, Say("1", reasoning="r"), 5, 5))))
 
     outcomes = ask(provider, answer=answer, times=200, price={"input": 1, "output": 1})
     assert {type(outcome) for outcome in outcomes} - {DoubtfulSetupFault} == {Reply, ProviderFault, SetupFault}

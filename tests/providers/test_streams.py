@@ -17,7 +17,7 @@ AFTER_THE_END = {"openai": 2, "openai-responses": 0, "anthropic": 1}  # Events a
 
 
 def events(request, say=LONG):
-    return EVENTS[request.api](BODIES[request.api](say, 10, 10), request.body)
+    return EVENTS[request.api](BODIES[request.api](request, say, 10, 10), request.body)
 
 
 def delta(finish=None, **parts):

@@ -19,8 +19,10 @@ from typing import Self
 
 from aiohttp import web
 
+from agent_manager.prompts.dialogue import SUM_UP
 from utils.loopback.cache import PromptCache
 from utils.loopback.events import EVENTS
+from utils.loopback.history import objection
 from utils.loopback.player import legal_answer
 from utils.loopback.wire import BODIES, CHARACTERS_PER_TOKEN, Events, Raw, Received, Say, Silence, error, tokens
 
@@ -43,7 +45,9 @@ __all__ = [
     "Say",
     "error",
     "play",
+    "play_with_tools",
     "rate_limit",
+    "thinking",
 ]
 
 _QUORUM_SECONDS = 60
@@ -74,6 +78,28 @@ def play(request: Received) -> str:
     return legal_answer(request.said_by("user"), request.schema)
 
 
+def play_with_tools(request: Received) -> Say:
+    """The same as a call to `move`, if that is offered, and now and then after look-ups."""
+    questions, tools = list(filter(None, request.said_by("user"))), request.tools
+    if "move" not in tools or questions[-1].endswith(SUM_UP):
+        return Say("A test double summed this up." if questions[-1].endswith(SUM_UP) else play(request))
+    if "log" in tools and not request.results and len(questions[-1]) % 3 == 0:
+        return Say("", calls=[("log", '{"lines": 3}'), ("explain", '{"name": "Copper"}')])
+    form = tools["move"]["properties"]["answer"]
+    answer = json.loads(legal_answer([*questions, *request.results], form if "properties" in form else None))
+    answer.pop("explanation", None)
+    return Say("", calls=[("move", json.dumps({"explanation": "A test double chose this.", "answer": answer}))])
+
+
+def thinking(request: Received) -> Say:
+    """The same from a reasoning model, whose turns are signed."""
+    return replace(play_with_tools(request), reasoning=f"A test double thought about {len(request.prompt)} characters.")
+
+
+def _as_asked(request: Received) -> str | Say:
+    return play_with_tools(request) if "tools" in request.body or len(request.turns) > 2 else play(request)
+
+
 @dataclass(slots=True)
 class Tally:
     """What a provider would bill: every reply made, whether or not the caller waited for it. Faults are free."""
@@ -99,11 +125,13 @@ class Loopback:
         record: bool = True,
         caching: bool = False,
     ) -> None:
-        self.respond = respond or play
+        self.respond = respond or _as_asked
         self.latency = latency
         self.quorum = quorum
         """No call is answered until this many have been in flight at once, so that overlap needs no lucky timing."""
         self.requests: list[Received] = []
+        self.objections: list[str] = []
+        """Why each request was refused whose earlier turns came back wrong."""
         self.billed = Tally()
         self.in_flight = self.peak_in_flight = 0
         self.url = ""
@@ -177,6 +205,9 @@ class Loopback:
     async def _outcome(self, request: Received) -> Raw | Events | Silence:
         if self.peak_in_flight < self.quorum:
             await self._wait_for_quorum()
+        if problem := objection(request):
+            self.objections.append(problem)
+            return error(400, problem)
         answer = self.respond(request)
         outcome = await answer if inspect.isawaitable(answer) else answer
         if isinstance(outcome, str | Say):
@@ -195,9 +226,11 @@ class Loopback:
 
     def _bill(self, request: Received, say: Say) -> Raw | Events:
         assert request.api is not None
-        used = tokens(request.prompt) if say.input_tokens is None else say.input_tokens
+        offered = json.dumps(request.body["tools"]) if "tools" in request.body else ""
+        used = tokens(offered + request.prompt) if say.input_tokens is None else say.input_tokens
         # Ending a turn takes a token too.
-        made = max(tokens(say.reasoning) + tokens(say.text), 1) if say.output_tokens is None else say.output_tokens
+        said = say.text + "".join(arguments for _, arguments in say.calls)
+        made = max(tokens(say.reasoning) + tokens(said), 1) if say.output_tokens is None else say.output_tokens
         if self._cache:
             used, read, written = self._cache.serve(request)
             say = replace(say, cached_tokens=read, cache_write_tokens=written)
@@ -208,7 +241,7 @@ class Loopback:
         self.billed.input_tokens += used
         self.billed.output_tokens += made
         body = {"id": f"loopback-{request.number}", "model": say.model or request.model}
-        body |= BODIES[request.api](say, used, made) | say.extra
+        body |= BODIES[request.api](request, say, used, made) | say.extra
         return Events(EVENTS[request.api](body, request.body)) if request.body.get("stream") else Raw(200, body)
 
 

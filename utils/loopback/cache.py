@@ -1,12 +1,12 @@
 """The prompt caches of current OpenAI and Claude models, as their makers document them.
 
-Only a prefix that ends at a breakpoint is written, and only an exact match is read. The reply's format stands in
-front of the prompt. Entries never expire here, and every call reaches the same cache.
+Only a prefix that ends at a breakpoint is written, and only an exact match is read. The reply's format and the
+tools stand in front of the prompt. Entries never expire here, and every call reaches the same cache.
 """
 
 import json
 
-from utils.loopback.wire import Json, Received, tokens
+from utils.loopback.wire import Json, Received, texts, tokens
 
 FEWEST_TOKENS_OPENAI = 1024
 FEWEST_TOKENS_CLAUDE = 512
@@ -23,9 +23,10 @@ class PromptCache:
         shaping = ("prompt_cache_key", "reasoning_effort", "reasoning", "thinking", "output_config", "response_format")
         scope = json.dumps([request.model, body.get("text"), *(body.get(key) for key in shaping)])
         prompt = json.dumps(request.schema) if request.schema else ""
+        prompt += json.dumps(body["tools"]) if "tools" in body else ""
         prefixes = []
-        for part in _parts(body):
-            prompt += part.get("text", "")
+        for part in _parts(request):
+            prompt += part.get("text", "") + "".join(texts({"content": [part | {"text": ""}]}))
             if ("cache_control" if claude else "prompt_cache_breakpoint") in part:
                 prefixes.append(prompt)
         if not claude and body.get("prompt_cache_options", {}).get("mode") != "explicit":
@@ -37,7 +38,9 @@ class PromptCache:
         return tokens(prompt), read, max(map(tokens, prefixes), default=0) - read
 
 
-def _parts(body: Json) -> list[Json]:
-    turns = body.get("messages") or body.get("input") or []
-    contents = [body.get("system") or body.get("instructions") or "", *(turn["content"] for turn in turns)]
-    return [part for content in contents for part in ([{"text": content}] if isinstance(content, str) else content)]
+def _parts(request: Received) -> list[Json]:
+    system = request.body.get("system") or request.body.get("instructions") or ""
+    parts: list[Json] = []
+    for turn in [{"content": system}, *request.turns]:
+        parts += turn["content"] if isinstance(turn.get("content"), list) else [{"text": "".join(texts(turn))}]
+    return parts

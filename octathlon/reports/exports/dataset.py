@@ -10,6 +10,7 @@ from agent_eval.records.trajectory import Summary
 from games import InputError
 from games._common.errors import unknown
 from games._common.settings import fold
+from octathlon.reports.exports.conversations import CONVERSATIONS, conversations
 from octathlon.reports.exports.files import check_target, write_rows
 from octathlon.reports.exports.rows import FORMATS, Row, split_of
 from octathlon.reports.exports.turns import NotReplayable, turns_of
@@ -35,7 +36,7 @@ class Exported:
 
 
 def export(source: Path, target: Path, style: str, wanted: Selection) -> Exported:
-    """`style` is one of `FORMATS`. With no rows, no file is written."""
+    """`style` is one of `FORMATS`, or `CONVERSATIONS`. With no rows, no file is written."""
     check_target(target)
     tally = Exported()
     write_rows(target, _rows(_chosen(source, wanted, tally), style, wanted, tally))
@@ -79,14 +80,17 @@ def _rows(paths: list[Path], style: str, wanted: Selection, tally: Exported) -> 
     for path in paths:
         try:
             trajectory = read_trajectory(path)
-            turns = turns_of(trajectory, _seats(trajectory.summary, wanted))
+            seats = _seats(trajectory.summary, wanted)
+            if style == CONVERSATIONS:
+                rows = list(conversations(trajectory, seats))
+            else:
+                rows = list(FORMATS[style](trajectory.summary, turns_of(trajectory, seats)))
         except InputError as error:
             tally.left_out[str(error)] += 1
             continue
         except NotReplayable as error:
             tally.left_out[f"{error}. A model's own prompts need no replay, so try --player"] += 1
             continue
-        rows = list(FORMATS[style](trajectory.summary, turns))
         tally.matches += bool(rows)
         tally.rows.update(row["player"] for row in rows)
         yield from rows

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from agent_eval.records.trajectory import Summary, digest
+from agent_eval.records.trajectory import Step, Summary, digest
 from games._common.text import encodable
 from games.envs.text_match import REWARDS
 from octathlon.reports.exports.turns import Chat, Turn
@@ -60,17 +60,21 @@ def _assistant(text: str) -> Chat:
 
 
 def _about(summary: Summary, turn: Turn) -> Row:
+    return about(summary, turn.number, turn.step)
+
+
+def about(summary: Summary, number: int, step: Step) -> Row:
     """No column is ever null, so that a reader can take each one's type from the first row."""
-    seat = summary.seats[turn.step.seat]
+    seat = summary.seats[step.seat]
     return {
         "game": summary.game,
         "engine": summary.engine,
         "match_id": summary.match_id,
         "seed": summary.seed,
         "split": split_of(summary.seed),
-        "seat": turn.step.seat,
-        "step": turn.number,
-        "kind": turn.step.kind,
+        "seat": step.seat,
+        "step": number,
+        "kind": step.kind,
         "player": encodable(seat.entrant.label),
         "outcome": seat.outcome,
         "score": seat.score,

@@ -49,7 +49,7 @@ def turns_of(trajectory: Trajectory, seats: Collection[int]) -> list[Turn]:
 
 def _one_text_prompt(trajectory: Trajectory, step: Step) -> bool:
     """Otherwise no recorded prompt is the whole question, with a reply that is the move played."""
-    ours = "agent" not in trajectory.summary.seats[step.seat].entrant.config
+    ours = trajectory.summary.seats[step.seat].entrant.config.keys().isdisjoint(("agent", "conversation", "tools"))
     return ours and bool(step.calls) and all(c.purpose == "move" and not c.messages[0].png for c in step.calls)
 
 

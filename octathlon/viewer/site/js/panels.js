@@ -26,19 +26,27 @@ const Panels = (() => {
 
   function call(made, systems, opened) {
     const tokens = `${Format.number(made.input_tokens)} tokens in, ${Format.number(made.output_tokens)} out`;
-    const message = ({ role, text, png }) => [
-      h("h4", role), h("pre", text), png && h("img", { src: `data:image/png;base64,${png}`, alt: "The picture in the prompt" }),
+    const written = ({ name, arguments: given }) => `${name}(${given})`;
+    const said = ({ text, tool_calls }) => h("pre", [text, ...tool_calls.map(written)].filter(Boolean).join("\n"));
+    const lookUps = made.tool_calls.filter(({ name }) => name !== "move");
+    const message = ({ role, png, ...content }) => [
+      h("h4", role), said(content), png && h("img", { src: `data:image/png;base64,${png}`, alt: "The picture in the prompt" }),
     ];
     return h(
       made.fault ? "div.call.rejected" : "div.call",
       made.fault && h("p.warning", h("b", `Rejected, ${made.fault.replace("_", " ")}. `), made.reason),
       made.explanation && [h("h4", "Explanation"), h("blockquote", made.explanation)],
+      lookUps.length > 0 && [h("h4", "Looks up"), h("blockquote", lookUps.map(written).join("; "))],
       h("p.figures", [made.purpose !== "move" && made.purpose, Format.seconds(made.latency), tokens,
         made.cost_usd == null ? "cost unknown" : Format.dollars(made.cost_usd), made.model].filter(Boolean).join(" · ")),
       folded(opened, "System prompt", () => h("pre", systems[made.system])),
-      folded(opened, "Prompt", () => made.messages.map(message)),
+      made.tools?.length > 0 && folded(opened, "Tools", () => h("pre", JSON.stringify(made.tools, null, 2))),
+      folded(opened, "Prompt", () => [
+        made.earlier > 0 && h("p.muted", `After ${Format.number(made.earlier)} earlier message${made.earlier > 1 ? "s" : ""}.`),
+        made.messages.map(message),
+      ]),
       made.reasoning && folded(opened, "Reasoning", () => h("pre", made.reasoning)),
-      folded(opened, "Raw reply", () => h("pre", made.text)),
+      folded(opened, "Raw reply", () => said(made)),
     );
   }
 
