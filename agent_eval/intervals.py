@@ -1,4 +1,4 @@
-"""A 95% interval, and its multiplier."""
+"""A 95% interval and its multiplier, and p-values."""
 
 import math
 from bisect import bisect
@@ -11,6 +11,8 @@ _TABLE = {1e9: NORMAL, 60: 2.0003, 30: 2.0423, 15: 2.1314, 10: 2.2281, 7: 2.3646
 _TABLE |= {2: 4.3027, 1: 12.7062}
 _INVERSES = [1 / freedom for freedom in _TABLE]
 _VALUES = list(_TABLE.values())
+_NEARLY_NORMAL = 1000
+_STEPS = 1000
 
 
 def t_95(freedom: float) -> float:
@@ -19,6 +21,24 @@ def t_95(freedom: float) -> float:
     above = min(bisect(_INVERSES, inverse), len(_INVERSES) - 1)
     part = (inverse - _INVERSES[above - 1]) / (_INVERSES[above] - _INVERSES[above - 1])
     return _VALUES[above - 1] + part * (_VALUES[above] - _VALUES[above - 1])
+
+
+def t_p_value(t: float, freedom: float) -> float:
+    """The two-sided p-value of Student's t. With t = sqrt(freedom) tan(a), the density of a is a power of cos(a)."""
+    freedom = min(max(freedom, 1), _NEARLY_NORMAL)
+    start = math.atan(abs(t) / math.sqrt(freedom))
+    step = (math.pi / 2 - start) / _STEPS
+    tail = step * sum(math.cos(start + (n + 0.5) * step) ** (freedom - 1) for n in range(_STEPS))
+    half = math.sqrt(math.pi) / 2 * math.exp(math.lgamma(freedom / 2) - math.lgamma((freedom + 1) / 2))
+    return min(1.0, tail / half)
+
+
+def holm_adjusted(p_values: Sequence[float]) -> list[float]:
+    """So that the chance of any false finding among them all is at most the level at which each is read."""
+    adjusted, floor = list(p_values), 0.0
+    for done, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        floor = adjusted[index] = max(floor, min(1.0, (len(p_values) - done) * p_values[index]))
+    return adjusted
 
 
 class Interval(NamedTuple):

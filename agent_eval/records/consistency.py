@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 import games
 from agent_eval.records.conditions import identity, own_config
-from agent_eval.records.trajectory import Entrant, Summary, digest, match_id_of
+from agent_eval.records.trajectory import Entrant, Summary, digest, first_playing_of, match_id_of
 from games import InputError, Table
 from games._common.errors import brief
 from games._common.wording import counted
@@ -115,7 +115,7 @@ def require_id(summary: Summary, lineup: list[str], chosen: Iterable[Mapping[str
     """`lineup` has each position's entrant by key, and `chosen` each set of settings that the id may hold."""
     game, version, seed = summary.game, summary.game_version, summary.seed
     ids = (match_id_of(game, version, one, seed, lineup, summary.on_invalid, summary.series) for one in chosen)
-    if summary.match_id not in ids:
+    if first_playing_of(summary.match_id) not in ids:
         raise Mismatch("its id does not follow from its game, settings, seed, players, their seats and on_invalid")
 
 

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from agent_eval.records.consistency import UPGRADE, Mismatch, plug_in_doubts, require_ratable
+from agent_eval.records.playings import independent_playings
 from agent_eval.records.scan import MatchFiles, scan
 from agent_eval.records.trajectory import FORMAT, Record, Summary, Trajectory, digest
+from agent_manager.calls import Reply
 from games import InputError
 from games._common.text import json_bytes
 
@@ -96,9 +98,9 @@ def files_of(source: Path) -> MatchFiles:
 
 
 def read_summaries(folders: Iterable[Path]) -> SavedMatches:
-    """Every finished match below the folders. A copy counts once; of two versions of a match, the first found."""
+    """Every finished match below the folders. A copy counts once, and an independent playing counts as a repeat."""
     found = SavedMatches()
-    first: dict[str, Summary] = {}
+    copies: dict[str, list[tuple[Path, Summary]]] = {}
     for folder in folders:
         files = files_of(folder)
         found.damaged += files.unreachable
@@ -108,24 +110,26 @@ def read_summaries(folders: Iterable[Path]) -> SavedMatches:
             except InputError as error:
                 found.damaged.append(str(error))
                 continue
-            found.files.trajectories.setdefault(summary.match_id, []).append(path)
-            if summary.match_id not in first:
-                first[summary.match_id] = summary
-                found.paths[summary.match_id] = path
-            elif _as_played(summary) != _as_played(first[summary.match_id]):
-                other = found.paths[summary.match_id]
-                found.conflicts.append(f"{path} is another playing of the match in {other}, and is left out.")
+            copies.setdefault(summary.match_id, []).append((path, summary))
         for match_id, journals in files.journals.items():
             found.files.journals.setdefault(match_id, []).extend(journals)
-    found.summaries = [first[match_id] for match_id in sorted(first)]
+    for match_id, saved in sorted(copies.items()):
+        playings, left_out = independent_playings(saved, replies_in)
+        found.conflicts += left_out
+        found.summaries += [playing.summary for playing in playings]
+        found.paths |= {playing.summary.match_id: playing.path for playing in playings}
+        found.files.trajectories[match_id] = [path for path, _ in saved]
     found.doubts = plug_in_doubts(found.summaries)
-    found.unfinished = len(found.files.journals.keys() - first.keys())
+    found.unfinished = len(found.files.journals.keys() - copies.keys())
     return found
 
 
-def _as_played(summary: Summary) -> list[dict[str, Any]]:
-    """A later task may have marked more players as evaluated in one copy."""
-    return [seat.model_dump(exclude={"evaluated"}) for seat in summary.seats]
+def replies_in(path: Path) -> set[Reply]:
+    """Damage past the summary is reported by whoever needs the rest of the file."""
+    try:
+        return read_trajectory(path).replies()
+    except InputError:
+        return set()
 
 
 def _load(path: Path, *, whole: bool) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
@@ -146,6 +147,21 @@ def match_id_of(
     return f"{game}-{seed}-{digest([game, version, chosen, seed, lineup, on_invalid, *place])}"
 
 
+def repeat_id(match_id: str, repeat: int) -> str:
+    """The id under which a match is played for the `repeat`th time."""
+    return f"{match_id}-r{repeat}" if repeat > 1 else match_id
+
+
+def saved_id_of(match_id: str) -> str:
+    """Without the suffix that a reader gives to the second and later playings that it finds under one id."""
+    return re.sub(r"-p\d+$", "", match_id)
+
+
+def first_playing_of(match_id: str) -> str:
+    """The id that a match shares with its repeats, and with independent playings of it from other folders."""
+    return re.sub(r"-r\d+$", "", saved_id_of(match_id))
+
+
 class Summary(Record):
     """All that scoring needs, and no prompt."""
 
@@ -250,3 +266,8 @@ class Trajectory(Record):
     """The chances that seats privately stated, with the truth."""
     utterances: list[Utterance] = []
     """Who spoke to whom, where there are beliefs for it to shift."""
+
+    def replies(self) -> set[Reply]:
+        """A reply's measured latency tells it from the same words paid for again."""
+        calls = [*(call for step in self.steps for call in step.calls), *self.note_calls.values()]
+        return {call.reply for call in calls}

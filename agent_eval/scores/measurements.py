@@ -26,6 +26,8 @@ class Observation:
     values: Values
     opponents: Values
     forfeited: bool
+    summary: Summary = field(repr=False)
+    seats: tuple[int, ...]
 
 
 @dataclass
@@ -38,6 +40,17 @@ class Sample:
     totals: Totals = field(default_factory=Totals)
     among_peers: bool = True
     """Every opponent was being evaluated too, as in a round robin."""
+
+    def add(self, seen: Observation) -> None:
+        self.observations.append(seen)
+        self.positions.update(seen.summary.seats[number].position for number in seen.seats)
+        self.totals.count(seen.summary, seen.seats)
+
+    def only(self, observations: Iterable[Observation]) -> "Sample":
+        part = Sample(self.conditions, among_peers=self.among_peers)
+        for seen in observations:
+            part.add(seen)
+        return part
 
     def rates(self, metric: str, measure: Measure) -> list[tuple[Observation, float | None]]:
         """Each match that has this metric, with the figure that is set against its bounds."""
@@ -64,9 +77,7 @@ def samples_by_player(summaries: Iterable[Summary], names: Mapping[Identity, str
             rivals = set(players) - {player} or ({player} if len(players) > 1 else set())
             conditions = common._replace(side=side, opponents=tuple(sorted(rivals)))
             sample = found[player][conditions] = found[player].get(conditions) or Sample(conditions)
-            sample.observations.append(_observation(summary, seats))
-            sample.positions.update(summary.seats[number].position for number in seats)
-            sample.totals.count(summary, seats)
+            sample.add(_observation(summary, seats))
             sample.among_peers &= rivals <= evaluated
     return {player: [scenes[conditions] for conditions in sorted(scenes)] for player, scenes in sorted(found.items())}
 
@@ -148,7 +159,7 @@ def _observation(summary: Summary, seats: list[int]) -> Observation:
         "TURNS": sum(seat.usage.decisions for seat in summary.seats),
     }
     gave_up = summary.forfeited in seats
-    return Observation(summary.match_id, summary.seed, values, _means(others), gave_up)
+    return Observation(summary.match_id, summary.seed, values, _means(others), gave_up, summary, tuple(seats))
 
 
 def _means(seats: Sequence[SeatRecord]) -> dict[str, float | None]:

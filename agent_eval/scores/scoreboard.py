@@ -13,7 +13,8 @@ from agent_eval.records.trajectory import Summary
 from agent_eval.scores.comparability import comparable_groups
 from agent_eval.scores.measurements import Sample, one_version_of_each, samples_by_player
 from agent_eval.scores.rubric import OVERALL, Measure, Rubric
-from agent_eval.scores.weighted_sums import Term, WeightedSum, estimate, weighted_mean
+from agent_eval.scores.scope import Scope, in_common
+from agent_eval.scores.weighted_sums import MatchValue, Term, WeightedSum, estimate, weighted_mean
 from games._common.wording import listed
 
 Scores = Mapping[str, Interval]
@@ -80,19 +81,26 @@ class Scoreboard:
 
 def score(summaries: Sequence[Summary], rubric: Rubric) -> Scoreboard:
     """Ability scores under `rubric` for each player that one of the matches in `summaries` evaluated."""
+    return score_within(summaries, rubric, Scope())
+
+
+def score_within(summaries: Sequence[Summary], rubric: Rubric, scope: Scope) -> Scoreboard:
     learning = sum(summary.series is not None for summary in summaries)
     summaries = [summary for summary in summaries if summary.series is None]
     names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)
     if learning:
         notes.append(f"Left out {learning} match(es) with a player that has memory. See `octathlon curve` for those.")
-    played: dict[str, list[GameScore]] = {}
-    for player, samples in samples_by_player(summaries, names).items():
-        kept, others = one_version_of_each(samples)
+    current: dict[str, list[Sample]] = {}
+    for player, samples in scope.narrowed(samples_by_player(summaries, names)).items():
+        current[player], others = one_version_of_each(samples)
         notes += [
             f"{player}: left out {len(sample.observations)} match(es) of {sample.conditions.game}, "
             f"{sample.conditions.scene}, with {how}, which cannot be pooled with its others."
             for sample, how in others
         ]
+    chosen, unshared = in_common(current) if scope.shared else (current, [])
+    played: dict[str, list[GameScore]] = {}
+    for player, kept in chosen.items():
         by_game: dict[str, list[Sample]] = defaultdict(list)
         for sample in kept:
             by_game[sample.conditions.game].append(sample)
@@ -102,7 +110,7 @@ def score(summaries: Sequence[Summary], rubric: Rubric) -> Scoreboard:
     groups, reasons = comparable_groups(scored_on)
     players = [_player_score(player, games, groups[player], rubric) for player, games in played.items()]
     players.sort(key=lambda player: (player.group, -round(player.scores[OVERALL].mean, 6)))
-    return Scoreboard(rubric, players, [*notes, *_remarks(players, rubric), *reasons])
+    return Scoreboard(rubric, players, [*notes, *unshared, *_remarks(players, rubric), *reasons])
 
 
 def _game_score(game: str, samples: Sequence[Sample], rubric: Rubric) -> GameScore:
@@ -126,7 +134,7 @@ def _term(sample: Sample, metric: str, measure: Measure) -> Term:
     for seen, rate in sample.rates(metric, measure):
         value = 0.0 if seen.forfeited and metric != "GA" else measure.scaled(rate)
         if value is not None:
-            values.append((seen.seed, value))
+            values.append(MatchValue(seen.match_id, seen.seed, value))
     return Term(sample.conditions.game, metric, tuple(values))
 
 

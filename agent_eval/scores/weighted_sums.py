@@ -4,25 +4,34 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from statistics import fmean
+from functools import cached_property
+from statistics import fmean, variance
+from typing import NamedTuple
 
-from agent_eval.intervals import Interval, t_95
+from agent_eval.intervals import Interval, t_95, t_p_value
+from agent_eval.records.trajectory import first_playing_of
 
 _WIDEST_SPREAD = 0.5
 """The largest standard deviation that a value between 0 and 1 can have."""
 
 
+class MatchValue(NamedTuple):
+    match_id: str
+    seed: int
+    value: float
+
+
 @dataclass(frozen=True, eq=False)
 class Term:
-    """One metric in one scene: each match's seed, and its value on a scale from 0 to 1."""
+    """One metric in one scene: its value in each match, on a scale from 0 to 1."""
 
     game: str
     metric: str
-    values: tuple[tuple[int, float], ...]
+    values: tuple[MatchValue, ...]
 
-    @property
+    @cached_property
     def mean(self) -> float:
-        return fmean(value for _, value in self.values)
+        return fmean(reading.value for reading in self.values)
 
 
 WeightedSum = Mapping[Term, float]
@@ -42,27 +51,54 @@ def weighted_mean(parts: Iterable[tuple[WeightedSum, float]]) -> WeightedSum:
 
 def estimate(terms: WeightedSum) -> Interval:
     """From 0 to 100, with a 95% interval in which the matches of one game and seed count as one draw of luck."""
+    mean, error, freedom = _measured(terms)
+    margin = t_95(freedom) * error
+    return Interval(*(100 * min(1.0, max(0.0, value)) for value in (mean, mean - margin, mean + margin)))
+
+
+def difference(first: WeightedSum, second: WeightedSum) -> tuple[Interval, float]:
+    """The first score minus the second, and the p-value of no gap. The luck of a seed that both played cancels."""
+    mean, error, freedom = _measured({**first, **{term: -share for term, share in second.items()}})
+    margin = t_95(freedom) * error
+    return Interval(100 * mean, 100 * (mean - margin), 100 * (mean + margin)), t_p_value(mean / error, freedom)
+
+
+def rerun_deviation(terms: WeightedSum) -> float | None:
+    """The standard deviation, in points, between single runs of the same seeds; `None` if no match was repeated.
+
+    Matches that were played once are taken to vary as the others do.
+    """
+    parts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for term, share in terms.items():
+        matches = len({first_playing_of(reading.match_id) for reading in term.values})
+        for reading in term.values:
+            parts[first_playing_of(reading.match_id)][reading.match_id] += share * reading.value / matches
+    repeated = [variance(playings.values()) for playings in parts.values() if len(playings) > 1]
+    return 100 * math.sqrt(fmean(repeated) * len(parts)) if repeated else None
+
+
+def _measured(terms: WeightedSum) -> tuple[float, float, float]:
+    """The sum, its standard error, and Welch and Satterthwaite's degrees of freedom."""
     by_game: dict[str, dict[Term, float]] = defaultdict(dict)
     for term, share in terms.items():
         by_game[term.game][term] = share
     spreads = [_variance(part) for part in by_game.values()]
-    variance = sum(part for part, _ in spreads)
-    freedom = variance**2 / sum(part**2 / seeds for part, seeds in spreads)  # Welch and Satterthwaite's.
-    mean, margin = sum(share * term.mean for term, share in terms.items()), t_95(freedom) * math.sqrt(variance)
-    return Interval(*(100 * min(1.0, max(0.0, value)) for value in (mean, mean - margin, mean + margin)))
+    total = sum(part for part, _ in spreads)
+    freedom = total**2 / sum(part**2 / seeds for part, seeds in spreads)
+    return sum(share * term.mean for term, share in terms.items()), math.sqrt(total), freedom
 
 
 def _variance(terms: WeightedSum) -> tuple[float, int]:
     """One game's part of the variance, and its number of seeds.
 
-    An imaginary seed, on which each metric lands on one of its bounds, keeps an unbroken run from looking exact.
+    An imaginary seed, on which each metric lands on one of its bounds, keeps an unbroken run from looking exact. In a
+    difference each player has one.
     """
     residuals: dict[int, float] = defaultdict(float)
-    weights: dict[str, float] = defaultdict(float)
+    weights: dict[tuple[str, bool], float] = defaultdict(float)
     for term, share in terms.items():
-        mean = term.mean
-        weights[term.metric] += share
-        for seed, value in term.values:
-            residuals[seed] += share * (value - mean) / len(term.values)
+        weights[term.metric, share > 0] += share
+        for _, seed, value in term.values:
+            residuals[seed] += share * (value - term.mean) / len(term.values)
     imaginary = sum((_WIDEST_SPREAD * weight / len(residuals)) ** 2 for weight in weights.values())
     return sum(value**2 for value in residuals.values()) + imaginary, len(residuals)

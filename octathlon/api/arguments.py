@@ -8,6 +8,7 @@ from typing import Any
 from games import InputError
 from games._common.errors import brief
 
+Names = str | Iterable[str]
 Place = str | PathLike[str]
 
 

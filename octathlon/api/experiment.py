@@ -1,7 +1,7 @@
 """Tasks, the folder for their matches, and how to play them. Every run starts here."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -45,6 +45,9 @@ class Experiment:
         """`paths` is where the files were found. Without an `output`, they choose the folder themselves."""
         store = Store(output or selection.output_of(files, paths))
         return cls([task for file in files for task in file.tasks], store, options, files=files)
+
+    def repeated(self, times: int) -> Self:
+        return replace(self, tasks=[*self.tasks, *(again for task in self.tasks for again in task.repeats(times))])
 
     async def estimate(self) -> Estimate:
         """It needs no key or engine, and writes nothing."""

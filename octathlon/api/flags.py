@@ -10,7 +10,7 @@ _ARGUMENTS = {"--set": "settings", "--backend ray": "ray_address"} | {
     f"--{name.replace('_', '-')}": name
     for name in (
         *("among", "anchor", "budget_usd", "concurrency", "games", "matches", "on_invalid", "output", "players"),
-        *("prior", "ray_address", "scale", "seed", "suite", "wandb", "weave"),
+        *("prior", "ray_address", "repeats", "scale", "seed", "suite", "wandb", "weave"),
     )
 }
 _FLAG = re.compile(rf"(?<![\w/-])({'|'.join(_ARGUMENTS)})(?![\w/-])")

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict, Unpack, overload
 
-from octathlon.api.arguments import Place
+from octathlon.api.arguments import Names, Place
 from octathlon.api.experiment import Estimate
 from octathlon.api.requests import (
-    Names,
     Players,
     carry_out,
     carry_out_async,
@@ -23,6 +22,7 @@ from octathlon.tasks.task import OnInvalid
 class Options(TypedDict, total=False):
     on_invalid: OnInvalid | None
     budget_usd: float | None
+    repeats: int
     workers: int | None
     concurrency: int | None
     ray_address: str | None
@@ -77,9 +77,9 @@ def play(
         `settings`: The game's settings. With several games, `game.key` is meant for one of them.
         `output`: The folder for the matches, by default `output`. Those that it already holds are not played again.
         `dry_run`: Call nothing, and return an `Estimate` of the cost.
-        `**options`: `budget_usd`, a hard cap on the cost; `on_invalid`, `"random"` or `"forfeit"`; `workers`;
-            `concurrency`; `ray_address`; `wandb`; `weave`; and `on_event`, which is called with each `Progress` and
-            `Notice` in place of the usual display.
+        `**options`: `budget_usd`, a hard cap on the cost; `on_invalid`, `"random"` or `"forfeit"`; `repeats`, how
+            often models play each match; `workers`; `concurrency`; `ray_address`; `wandb`; `weave`; and `on_event`,
+            which is called with each `Progress` and `Notice` in place of the usual display.
     """
     return carry_out(
         line_up(game, players, among),

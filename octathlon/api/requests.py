@@ -14,7 +14,7 @@ from agent_manager.config import folded_keys
 from agent_manager.providers.config import DOTENV
 from games import InputError, Settings
 from games._common.errors import brief
-from octathlon.api.arguments import Place, as_list, paths_in
+from octathlon.api.arguments import Names, Place, as_list, paths_in
 from octathlon.api.display import default_listener
 from octathlon.api.experiment import Estimate, Experiment, RunOptions, RunReport, read_dotenv
 from octathlon.api.flags import errors_naming_arguments, naming_arguments
@@ -29,7 +29,6 @@ from octathlon.tasks.suites import Suite
 from octathlon.tasks.task import MAX_MATCHES, OnInvalid, Overrides, Task
 
 Players = GivenPlayer | Iterable[GivenPlayer]
-Names = str | Iterable[str]
 
 
 class RunError(RuntimeError):
@@ -52,6 +51,7 @@ class RunRequest(Settings):
     settings: dict[str, Any] = Field(default_factory=dict)
     output: Path | None = None
     dry_run: bool = False
+    repeats: int = Field(default=1, ge=1, le=100)
     on_invalid: OnInvalid | None = None
     budget_usd: float | None = Field(default=None, ge=0, le=10**9)
     workers: int | None = Field(default=None, ge=1, le=256)
@@ -124,7 +124,7 @@ async def _carried_out(planner: Planner, request: RunRequest, send: Listener) ->
 
     with errors_naming_arguments():
         DOTENV.set(read_dotenv())
-        experiment = planner(request, listener)
+        experiment = planner(request, listener).repeated(request.repeats)
         classes = {who.key: who.user_class for task in experiment.tasks for who in task.players if who.user_class}
         if request.ray_address or (request.workers or 1) > 1:
             for user_class in classes.values():

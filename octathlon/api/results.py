@@ -12,9 +12,11 @@ from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import pool_summaries, with_overall
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.files import read_summaries, read_trajectory
-from agent_eval.records.trajectory import Summary
+from agent_eval.records.trajectory import Summary, saved_id_of
+from agent_eval.scores.differences import differences, ranks, score_names
 from agent_eval.scores.rubric import Rubric
-from agent_eval.scores.scoreboard import Scoreboard, score
+from agent_eval.scores.scope import Scope
+from agent_eval.scores.scoreboard import Scoreboard, score_within
 from agent_eval.social.gains import REFERENCE, SeatBoard, gains
 from agent_eval.social.persuasion import Sway, persuasion
 from agent_eval.social.roles import rate_by_role
@@ -22,10 +24,11 @@ from games import InputError
 from games._common.settings import composed
 from games._common.text import printable
 from games._common.wording import counted, listed
-from octathlon.api.arguments import Place, paths_in
+from octathlon.api.arguments import Names, Place, as_list, paths_in
 from octathlon.api.flags import errors_naming_arguments, naming_arguments
 from octathlon.paths import DEFAULT_OUTPUT
 from octathlon.reports import data_frames
+from octathlon.reports.paper.files import write_paper
 from octathlon.reports.rating_tables import fallback_flag
 from octathlon.store.copies import paid_besides
 from octathlon.tasks.suites import Suite, load_rubric, load_scale
@@ -78,12 +81,15 @@ class Results:
     def in_folders(cls, folders: Sequence[Path]) -> "Results":
         found = read_summaries(folders)
         found.require_any(folders)
+        playings: dict[str, list[Summary]] = {}
         for summary in found.summaries:
-            if all(seat.entrant.kind != "model" for seat in summary.seats):
-                continue
-            copies, journals = found.files.trajectories[summary.match_id], found.files.journals.get(summary.match_id)
+            if any(seat.entrant.kind == "model" for seat in summary.seats):
+                playings.setdefault(saved_id_of(summary.match_id), []).append(summary)
+        for match_id, counted_ones in playings.items():
+            paths = [found.paths[summary.match_id] for summary in counted_ones]
+            copies, journals = found.files.trajectories[match_id], found.files.journals.get(match_id, [])
             try:
-                summary.lost_usd += paid_besides(copies, journals or [])
+                counted_ones[0].lost_usd += paid_besides([paths[0], *copies], journals, counted=paths[1:])
             except InputError as error:
                 found.damaged.append(str(error))
         return cls(found.summaries, found.paths, unfinished=found.unfinished, notes=found.notes)
@@ -112,7 +118,14 @@ class Results:
 
     @errors_naming_arguments()
     def score(
-        self, *, rubric: Rubric | str | Path = "v1", suite: str | Path | None = None, by_game: bool = False
+        self,
+        *,
+        rubric: Rubric | str | Path = "v1",
+        suite: str | Path | None = None,
+        by_game: bool = False,
+        games: Names = (),
+        players: Names = (),
+        shared: bool = False,
     ) -> "pd.DataFrame":
         """Ability scores with 95% intervals, a row for each evaluated player.
 
@@ -120,8 +133,11 @@ class Results:
             `rubric`: A shipped rubric's name, a file, or what `load_rubric` gave.
             `suite`: Count only the matches of this suite.
             `by_game`: Give a row for each player and game.
+            `games`: Only these games.
+            `players`: Only these players.
+            `shared`: Count only the matches that all the players have played.
         """
-        board, notes = self.scoreboard(rubric if isinstance(rubric, Rubric) else load_rubric(rubric), str(suite or ""))
+        board, notes = self.scoreboard(_rubric(rubric), suite, Scope(as_list(games), as_list(players), shared))
         flags = [fallback_flag(one.player, one.totals) for one in board.players if one.totals.flagged]
         return _noted(data_frames.scores(board, by_game=by_game), [*notes, *board.notes, *flags])
 
@@ -145,7 +161,7 @@ class Results:
             `by_role`: Give a row for each player in each role, power or seat of each game.
         """
         scale = scale or (self._scale if anchor is None else None)
-        pools, notes = self._pools(game)
+        pools, notes = self.pools(game)
         fixed = load_scale(scale) if isinstance(scale, str | Path) else scale
         boards, gaps = rate(pools, anchor=anchor, prior=prior, scale=fixed)
         if not boards:
@@ -172,15 +188,63 @@ class Results:
     def compare(self, a: str | type, b: str | type, *, game: str | None = None) -> "pd.DataFrame":
         """Player `a` minus player `b` on the seeds that they share, a row for each game. `game` picks one."""
         a, b = (player.__name__ if isinstance(player, type) else str(player) for player in (a, b))
-        pools, notes = self._pools(game)
+        pools, notes = self.pools(game)
         return _noted(data_frames.comparisons(compare(pools, composed(a), composed(b))), notes)
 
-    def scoreboard(self, rubric: Rubric, suite: str | None) -> tuple[Scoreboard, list[str]]:
+    @errors_naming_arguments()
+    def compare_scores(
+        self,
+        players: Names = (),
+        *,
+        rubric: Rubric | str | Path = "v1",
+        suite: str | Path | None = None,
+        games: Names = (),
+    ) -> "pd.DataFrame":
+        """The gap between each two `players` in each score, on the matches that they all have played.
+
+        The p-values of one score are corrected for the number of pairs. The other arguments are those of `score`.
+        """
+        board, notes = self.comparable(_rubric(rubric), suite, Scope(as_list(games), as_list(players), shared=True))
+        found = [gap for name in score_names(board) for gap in differences(board.players, name)]
+        return _noted(data_frames.score_differences(found), notes + board.notes)
+
+    @errors_naming_arguments()
+    def ranks(
+        self,
+        players: Names = (),
+        *,
+        rubric: Rubric | str | Path = "v1",
+        suite: str | Path | None = None,
+        games: Names = (),
+    ) -> "pd.DataFrame":
+        """The best and the worst place that each player may hold in each score. It rests on `compare_scores`."""
+        board, notes = self.comparable(_rubric(rubric), suite, Scope(as_list(games), as_list(players), shared=True))
+        found = [rank for name in score_names(board) for rank in ranks(board.players, name)]
+        return _noted(data_frames.ranks(found), notes + board.notes)
+
+    @errors_naming_arguments()
+    def paper(
+        self,
+        folder: Place,
+        *,
+        rubric: Rubric | str | Path = "v1",
+        suite: str | Path | None = None,
+        games: Names = (),
+        players: Names = (),
+    ) -> list[Path]:
+        """Write LaTeX tables and PDF and PNG figures into `folder`, and return their paths.
+
+        They rest on the matches that all the players have played. The other arguments are those of `score`.
+        """
+        scope = Scope(as_list(games), as_list(players), shared=True)
+        written, notes = self.write_paper(Path(folder).expanduser(), _rubric(rubric), suite, scope)
+        _warn(list(map(naming_arguments, notes)))
+        return written
+
+    def scoreboard(self, rubric: Rubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
         """What `score` tabulates, and a note on each player that has not finished the suite."""
-        summaries, notes = Suite.named(suite).select(self.summaries) if suite else (self.summaries, [])
-        if suite and not summaries:
-            raise InputError(f"no match of {suite} is there. Play it with: octathlon run --suite {suite} ...")
-        board = score(summaries, rubric)
+        summaries, notes = self._in_suite(suite)
+        board = score_within(summaries, rubric, scope)
         if not board.players:
             raise InputError(" ".join(["no match has an evaluated player with a metric to score.", *board.notes]))
         return board, notes
@@ -197,18 +261,45 @@ class Results:
     def sways(self, game: str | None = None) -> list[tuple[Pool, list[Sway]]]:
         """What `persuasion` tabulates."""
         mixed = [s for s in self._of_game(game) if len({seat.entrant.key for seat in s.seats}) > 1]
-        return persuasion(mixed, (read_trajectory(self.paths[summary.match_id]) for summary in mixed))
+        whole = (read_trajectory(self.paths[one.match_id]).model_copy(update={"summary": one}) for one in mixed)
+        return persuasion(mixed, whole)
 
     def _of_game(self, game: str | None) -> list[Summary]:
         if game is None:
             return self.summaries
-        kept = {match_id for pool in self._pools(game)[0] for match_id in pool.match_ids}
+        kept = {match_id for pool in self.pools(game)[0] for match_id in pool.match_ids}
         return [summary for summary in self.summaries if summary.match_id in kept]
 
-    def _pools(self, game: str | None) -> tuple[list[Pool], list[str]]:
-        pools, notes = pool_summaries(self.summaries)
+    def comparable(self, rubric: Rubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
+        board, notes = self.scoreboard(rubric, suite, scope)
+        if len(board.players) < 2:
+            raise InputError(f"only {board.players[0].player} has scores here. A comparison needs two players.")
+        return board, notes
+
+    def write_paper(
+        self, folder: Path, rubric: Rubric, suite: str | Path | None, scope: Scope
+    ) -> tuple[list[Path], list[str]]:
+        board, notes = self.scoreboard(rubric, suite, scope)
+        scored = {match_id for player in board.players for game in player.games for match_id in game.match_ids}
+        pools, unpooled = Results([one for one in self.summaries if one.match_id in scored], {}).pools(None)
+        scale = Suite.named(str(suite)).scale if suite else self._scale
+        ratings, unrated = rate(pools, scale=load_scale(scale) if scale else None)
+        return write_paper(board, ratings, folder), [*notes, *board.notes, *unpooled, *unrated]
+
+    def pools(self, game: str | None, suite: str | Path | None = None) -> tuple[list[Pool], list[str]]:
+        pools, notes = pool_summaries(self._in_suite(suite)[0])
         pools, conflicts = with_overall(pools, game)
         return pools, notes + conflicts
+
+    def _in_suite(self, suite: str | Path | None) -> tuple[list[Summary], list[str]]:
+        summaries, notes = Suite.named(str(suite)).select(self.summaries) if suite else (self.summaries, [])
+        if suite and not summaries:
+            raise InputError(f"no match of {suite} is there. Play it with: octathlon run --suite {suite} ...")
+        return summaries, notes
+
+
+def _rubric(given: Rubric | str | Path) -> Rubric:
+    return given if isinstance(given, Rubric) else load_rubric(given)
 
 
 def _noted(frame: "pd.DataFrame", notes: Sequence[str]) -> "pd.DataFrame":

@@ -13,7 +13,7 @@ _MODULES = {
     **dict.fromkeys(["rate", "compare", "curve"], "ratings"),
     **dict.fromkeys(["verify", "replay", "export"], "records"),
     **dict.fromkeys(["init", "create_yaml"], "configs"),
-    "score": "scores",
+    **dict.fromkeys(["score", "paper"], "scores"),
 }
 """In `commands`. Every other command has a module of its own name."""
 

@@ -46,6 +46,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
     if args.command is None:
         parser.print_help()
         parser.exit(2)
+    if args.command == "compare":  # An option may stand between its folders and its players.
+        args.sources += [word for word in extra if not word.startswith("-")]
+        extra = [word for word in extra if word.startswith("-")]
     if extra:
         chosen = commands.choices[args.command]
         flags = [word for word in chosen.format_usage().replace("[", " ").replace("]", " ").split() if word[0] == "-"]
@@ -75,13 +78,15 @@ def _playing_commands(command: _NewCommand) -> None:
     play.add_argument("game", help="a game's name; `octathlon doctor` lists them")
     play.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
     play.add_argument("--among", metavar="PLAYER", help="each of --players holds one seat, and this one the others")
-    _run_options(play, "single matches, with seats rotated over each seed (default: 1)")
+    _run_options(play, "single matches, with seats rotated over each seed (default: 1)", repeats=True)
 
     tournament = command("tournament", "play a round robin or mixed tables, and rate the players")
     tournament.add_argument("games", nargs="+", metavar="GAME", help="games by name, or `all`")
     tournament.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
     tournament.add_argument("--among", metavar="PLAYER", help="seat all at one table; this one fills the other seats")
-    _run_options(tournament, "single matches per pairing and game (default: 2; with --among, one per seat)")
+    _run_options(
+        tournament, "single matches per pairing and game (default: 2; with --among, one per seat)", repeats=True
+    )
 
     run = command("run", "play YAML tasks, or the standard benchmark")
     run.add_argument("--suite", metavar="NAME", help="lite-v1, full-v1 or a suite file, in place of tasks")
@@ -91,7 +96,7 @@ def _playing_commands(command: _NewCommand) -> None:
     run.add_argument("--tasks", nargs="+", default=[], metavar="NAME", help="tasks in --cfg_path by name, or `all`")
     run.add_argument("--cfg_path", "--cfg-path", type=Path, metavar="DIR", help="default: configs/eval_configs")
     run.add_argument("--runs_log_path", "--runs-log-path", type=Path, metavar="FILE", help="log a line per task here")
-    _run_options(run, "matches per task, in place of its num_matches")
+    _run_options(run, "matches per task, in place of its num_matches", repeats=True)
 
     doctor = command("doctor", "show which games, keys and players are ready here")
     doctor.add_argument("--players", "--models", nargs="+", default=[], metavar="PLAYER", help="try one form per game")
@@ -105,10 +110,13 @@ def _playing_commands(command: _NewCommand) -> None:
     create.add_argument("--dry-run", action="store_true", help="check and list the tasks; write nothing")
 
 
-def _run_options(parser: argparse.ArgumentParser, matches: str) -> None:
+def _run_options(parser: argparse.ArgumentParser, matches: str, *, repeats: bool = False) -> None:
     add = parser.add_argument
     add("--matches", type=_number(int, 1, 1_000_000), metavar="N", help=matches)
     add("--seed", type=_number(int, 0, 10**15), metavar="S", help="the first seed (default: 0)")
+    parser.set_defaults(repeats=1)
+    if repeats:
+        add("--repeats", type=_number(int, 1, 100), metavar="N", help="times that models play each match (default: 1)")
     add("--output", type=Path, metavar="DIR", help="where results go; run again to resume (default: output)")
     add("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="a game setting")
     add("--on-invalid", choices=["random", "forfeit"], help="after three invalid replies (default: random)")
@@ -125,11 +133,17 @@ def _run_options(parser: argparse.ArgumentParser, matches: str) -> None:
 
 def _reading_commands(command: _NewCommand) -> None:
     score = command("score", "compute ability scores from saved matches")
-    score.add_argument("sources", nargs="*", type=Path, default=[DEFAULT_OUTPUT], metavar="DIR")
-    score.add_argument("--suite", metavar="NAME", help="count only this suite's matches")
-    score.add_argument("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped abilities.yaml")
+    score.add_argument("--shared", action="store_true", help="count only the matches that all the players have played")
     score.add_argument("--output", type=Path, metavar="DIR", help="default: ability_score in the first DIR")
     score.add_argument("--format", choices=["text", "markdown", "latex"], default="text", type=str.lower)
+
+    paper = command("paper", "write LaTeX tables and figures of the matches that all the players have played")
+    paper.add_argument("--output", type=Path, metavar="DIR", help="default: paper in the first DIR")
+
+    for parser in (score, paper):
+        _folders(parser)
+        _score_options(parser)
+        parser.add_argument("--games", nargs="+", default=[], metavar="GAME", help="only these games")
 
     rate = command("rate", "compute ratings from saved matches")
     rate.add_argument("sources", nargs="*", type=Path, default=[DEFAULT_OUTPUT], metavar="DIR_OR_CSV")
@@ -143,14 +157,16 @@ def _reading_commands(command: _NewCommand) -> None:
     rate.add_argument("--persuasion", action="store_true", help="also show how far speakers shift listeners' beliefs")
     _table_options(rate)
 
-    compare = command("compare", "say which of two players is better, by paired differences")
-    compare.add_argument("source", type=Path, metavar="DIR")
-    compare.add_argument("first", type=_name, metavar="A")
-    compare.add_argument("second", type=_name, metavar="B")
+    compare = command("compare", "say which of two players is better, or rank them all, by paired differences")
+    compare.add_argument("sources", nargs="+", metavar="DIR")
+    for name, shown in (("first", "A"), ("second", "B")):  # For the help: `sources` takes every word.
+        compare.add_argument(name, nargs="?", metavar=shown)
+    compare.add_argument("--all", action="store_true", help="in place of A and B, test every pair and give ranks")
+    _score_options(compare)
     _table_options(compare)
 
     verify = command("verify", "replay saved matches and check every decision and result")
-    verify.add_argument("source", nargs="?", type=Path, default=DEFAULT_OUTPUT, metavar="DIR")
+    _folders(verify)
     verify.add_argument("--strict", action="store_true", help="also fail on a match that cannot be replayed here")
 
     replay = command("replay", "read a saved match in the terminal")
@@ -173,11 +189,11 @@ def _viewing_commands(command: _NewCommand) -> None:
 
     report = command("report", "write the leaderboard and replays as a static site")
     add = report.add_argument
-    add("--output", type=Path, metavar="DIR", help="default: report in DIR")
+    add("--output", type=Path, metavar="DIR", help="default: report in the first DIR")
     add("--replays", type=_number(int, 0, 10**9), default=DEFAULT_REPLAYS, metavar="N", help="default: %(default)s")
 
     for parser in (view, report):
-        parser.add_argument("source", nargs="?", type=Path, default=DEFAULT_OUTPUT, metavar="DIR")
+        _folders(parser)
         parser.add_argument("--title", metavar="TEXT", help="the site's name (default: Octathlon)")
         parser.add_argument("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped one")
         parser.add_argument("--anchor", type=_name, metavar="NAME", help="show this player's rating at 0")
@@ -212,12 +228,12 @@ def _training_commands(command: _NewCommand) -> None:
     _run_options(learn, "matches in each series (default: 20)")
 
     curve = command("curve", "show the learning curves of the players with memory in saved matches")
-    curve.add_argument("sources", nargs="*", type=Path, default=[DEFAULT_OUTPUT], metavar="DIR")
+    _folders(curve)
     _table_options(curve)
 
     export = command("export", "write saved matches as a dataset for training")
     add = export.add_argument
-    add("source", nargs="?", type=Path, default=DEFAULT_OUTPUT, metavar="DIR")
+    _folders(export)
     add("--format", choices=["sft", "preference", "trajectories", "conversations"], required=True, type=str.lower)
     add("--to", type=Path, required=True, metavar="FILE", help="a .jsonl or .parquet file")
     several = functools.partial(add, action="extend", nargs="+", default=[])
@@ -225,6 +241,16 @@ def _training_commands(command: _NewCommand) -> None:
     several("--player", metavar="NAME", help="only these players' decisions")
     several("--outcome", choices=["win", "draw", "loss"], type=str.lower, help="only seats that ended so")
     several("--split", choices=["train", "validation", "test"], type=str.lower, help="80, 10 and 10%% of the seeds")
+
+
+def _folders(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="*", type=Path, default=[DEFAULT_OUTPUT], metavar="DIR")
+
+
+def _score_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--suite", metavar="NAME", help="count only this suite's matches")
+    parser.add_argument("--players", "--models", nargs="+", default=[], metavar="NAME", help="only these players")
+    parser.add_argument("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped one")
 
 
 def _table_options(parser: argparse.ArgumentParser) -> None:

@@ -68,7 +68,9 @@ def experiment(tasks: Sequence[Task], args: argparse.Namespace, suite: Suite | N
 
 
 def as_asked(planned: Experiment, args: argparse.Namespace) -> Experiment:
-    return replace(planned, tasks=[task.without_models() for task in planned.tasks]) if args.no_llm else planned
+    if args.no_llm:
+        return replace(planned, tasks=[task.without_models() for task in planned.tasks])
+    return planned.repeated(args.repeats)
 
 
 def play(planned: Experiment, args: argparse.Namespace) -> RunReport | None:

@@ -12,6 +12,7 @@ from agent_eval.records.conditions import Conditions, identity, player_names
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.requests import chat_message, chat_tool_call, requests
 from agent_eval.records.trajectory import POINTS, Call, SavedMessage, Step, Summary, Trajectory, total_cost
+from agent_eval.scores.differences import Rank, ScoreDifference
 from agent_eval.scores.rubric import OVERALL
 from agent_eval.scores.scoreboard import Scoreboard
 from agent_eval.social.gains import MEASURES, SeatBoard
@@ -167,6 +168,21 @@ def comparisons(found: Sequence[Comparison]) -> "pd.DataFrame":
     rows = [vars(one) | {"game": one.name} | _intervals({"lead": one.lead, "score_gap": one.score}) for one in found]
     figures = _with_ends("lead", "score_gap")
     return _frame(rows, ["game", "better", "seeds", "ahead", "behind", *figures, "simulated"], floats=figures)
+
+
+def score_differences(found: Sequence[ScoreDifference]) -> "pd.DataFrame":
+    rows = [vars(one) | {"ability": one.score, "better": one.better} | _intervals({"gap": one.gap}) for one in found]
+    figures = ["gap", "gap_low", "gap_high", "p_value"]
+    return _frame(rows, ["ability", "first", "second", *figures, "better"], floats=figures)
+
+
+def ranks(found: Sequence[Rank]) -> "pd.DataFrame":
+    rows = [
+        {"ability": one.score, "player": one.player, "best_rank": one.best, "worst_rank": one.worst}
+        | dict(zip(["score", "low", "high"], one.value, strict=True))
+        for one in found
+    ]
+    return _frame(rows, ["ability", "player", "score", "low", "high", "best_rank", "worst_rank"])
 
 
 def _with_seats(summaries: Sequence[Summary]) -> Iterator[tuple[Summary, list[Row]]]:

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 import games
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.conditions import identity, own_config
-from agent_eval.records.trajectory import Summary
+from agent_eval.records.trajectory import Summary, first_playing_of
 from agent_eval.scores.rubric import Rubric
 from agent_eval.social.gains import REFERENCE, SeatBoard, gains
 from agent_manager.config import YAML_SUFFIXES, config_names, find_config
@@ -152,7 +152,8 @@ class Suite(Settings):
                 notes.append(
                     f"{entrant.label} has finished {self.name}, but its opponents have {missing} to play alone."
                 )
-        return [evaluating(saved[match_id], players) for match_id, players in sorted(evaluated.items())], notes
+        playings = ((summary, evaluated.get(first_playing_of(summary.match_id))) for summary in summaries)
+        return [evaluating(summary, players) for summary, players in playings if players], notes
 
 
 def reference_for(player: PlayerSpec, name: str | None, game: type[AnyGame]) -> list[PlayerSpec]:

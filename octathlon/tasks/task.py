@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import games
-from agent_eval.records.trajectory import Series, digest, match_id_of
+from agent_eval.records.trajectory import Series, digest, match_id_of, repeat_id
 from games import InputError, Settings, Table
 from games._common.errors import unknown
 from games._common.settings import fold
@@ -59,6 +59,8 @@ class Task:
     on_invalid: OnInvalid = "random"
     place: Path | None = None
     """Its folder below the output folder, if the task file chose one."""
+    repeat: int = 1
+    """Above 1, it is another playing of the same matches, for models to answer anew."""
 
     def __post_init__(self) -> None:
         labels: dict[str, str] = {}
@@ -105,6 +107,13 @@ class Task:
         """A folder chosen for a model's results is not for random play's."""
         players = tuple(who.without_model() for who in self.players)
         return replace(self, players=players, place=None) if players != self.players else self
+
+    def repeats(self, times: int) -> list["Task"]:
+        """Its second and later playings. Scripted players would only play as before."""
+        if times > 1 and (self.has_human or any(who.entrant.learns for who in self.players)):
+            raise InputError("--repeats: a person or a model with memory would remember the deal. Play more seeds.")
+        numbers = range(2, times + 1) if any(who.config for who in self.players) else ()
+        return [replace(self, name=f"{self.name}, repeat {number}", repeat=number) for number in numbers]
 
     @property
     def has_human(self) -> bool:
@@ -160,6 +169,8 @@ class Task:
                 seed = int(digest([seed, players, chosen], 8), 16)
             series = place if any(who.entrant.learns for who in lineup) else None
             match_id = match_id_of(self.game, self.game_type.version, chosen, seed, players, self.on_invalid, series)
+            if any(who.config for who in lineup):
+                match_id = repeat_id(match_id, self.repeat)
             yield round_number, MatchSpec(match_id, self.game, settings, seed, lineup, self.on_invalid, series)
             if series:
                 place = Series(id=series.id, number=series.number + 1, previous=match_id)

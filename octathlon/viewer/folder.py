@@ -1,14 +1,16 @@
-"""The finished matches in an output folder. Looking again reads only the files that have changed."""
+"""The finished matches in output folders. Looking again reads only the files that have changed."""
 
 import contextlib
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import games
-from agent_eval.records.files import read_ratable_summary
-from agent_eval.records.scan import scan
+from agent_eval.records.files import read_ratable_summary, replies_in
+from agent_eval.records.playings import independent_playings
+from agent_eval.records.scan import MatchFiles, scan
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games.game import AnyGame
@@ -16,12 +18,15 @@ from games.game import AnyGame
 _SAFE_ID = re.compile(r"[\w-]{1,150}")
 _LINK_OUT = "is a link to matches outside the folder, so they are not shown. View that place itself, or copy them in."
 
+Stamp = tuple[int, int]
+"""A file's time in nanoseconds, and its size."""
+_Copies = tuple[tuple[Path, Stamp], ...]
+
 
 @dataclass(frozen=True, slots=True)
 class SavedMatch:
     path: Path
-    stamp: tuple[int, int]
-    """The file's time in nanoseconds, and its size."""
+    stamp: Stamp
     summary: Summary
 
 
@@ -37,42 +42,37 @@ class FolderContents:
 
 
 class WatchedFolder:
-    def __init__(self, root: Path) -> None:
-        if not root.is_dir():
-            raise InputError(f"{root}: no such folder. Name the output folder of a run.")
-        self.root = root.resolve()
+    def __init__(self, *roots: Path) -> None:
+        for root in roots:
+            if not root.is_dir():
+                raise InputError(f"{root}: no such folder. Name the output folder of a run.")
+        self._roots = [root.resolve() for root in roots]
         self.contents = FolderContents()
-        self._read: dict[Path, tuple[tuple[int, int], SavedMatch | str]] = {}
-        self._damaged_within: dict[tuple[Path, tuple[int, int]], str] = {}
+        self._read: dict[Path, tuple[Stamp, SavedMatch | str]] = {}
+        self._damaged_within: dict[tuple[Path, Stamp], str] = {}
+        self._counted: dict[_Copies, tuple[list[SavedMatch], list[str]]] = {}
         self.refresh()
 
     def refresh(self) -> None:
         """`contents` becomes another object if, and only if, something has changed."""
-        matches: dict[str, SavedMatch] = {}
-        files, conflicts, read = scan(self.root), [], {}
-        damaged = list(map(self.relative, files.unreachable))
-        for path in files.trajectory_paths():
-            # Someone else's folder could otherwise put any match on this machine into a published report.
-            if link := next((link for link in files.links_out if path.is_relative_to(link)), None):
-                if (notice := self.relative(f"{link}: {_LINK_OUT}")) not in damaged:
-                    damaged.append(notice)
-                continue
-            with contextlib.suppress(FileNotFoundError):
-                status = path.stat()
-                stamp = status.st_mtime_ns, status.st_size
-                known = self._read.get(path)
-                read[path] = known if known and known[0] == stamp else (stamp, self._saved(path, stamp))
-        for _, saved in read.values():
+        scans = [scan(root) for root in self._roots]
+        damaged = [problem for files in scans for problem in files.unreachable]
+        self._read = {path: known for files in scans for path, known in self._reread(files, damaged)}
+        by_id: dict[str, list[SavedMatch]] = {}
+        for _, saved in self._read.values():
             if isinstance(saved, str):
                 damaged.append(saved)
                 continue
             if self._damaged_within and (problem := self._damaged_within.get((saved.path, saved.stamp))):
                 damaged.append(problem)
-            first = matches.setdefault(saved.summary.match_id, saved)
-            if first is not saved and first.summary.seats != saved.summary.seats:
-                conflicts.append(self.relative(f"{saved.path} is another playing of {first.path}, and is left out."))
-        unfinished = len(files.journals.keys() - files.trajectories.keys())
-        self._read, contents = read, FolderContents(matches, damaged, conflicts, unfinished)
+            by_id.setdefault(saved.summary.match_id, []).append(saved)
+        copies = {tuple((saved.path, saved.stamp) for saved in same): same for same in by_id.values()}
+        self._counted = {key: self._counted.get(key) or _playings(same) for key, same in copies.items()}
+        matches = {saved.summary.match_id: saved for playings, _ in self._counted.values() for saved in playings}
+        conflicts = [self.relative(note) for _, notes in self._counted.values() for note in notes]
+        started = {match_id for files in scans for match_id in files.journals}
+        unfinished = len(started.difference(*(files.trajectories for files in scans)))
+        contents = FolderContents(matches, list(dict.fromkeys(map(self.relative, damaged))), conflicts, unfinished)
         if contents != self.contents:
             self.contents = contents
 
@@ -82,9 +82,23 @@ class WatchedFolder:
 
     def relative(self, message: str) -> str:
         """A published report should not name its author's folders."""
-        return message.replace(f"{self.root}{os.sep}", "")
+        for root in self._roots:
+            message = message.replace(f"{root}{os.sep}", "")
+        return message
 
-    def _saved(self, path: Path, stamp: tuple[int, int]) -> SavedMatch | str:
+    def _reread(self, files: MatchFiles, damaged: list[str]) -> Iterator[tuple[Path, tuple[Stamp, SavedMatch | str]]]:
+        for path in files.trajectory_paths():
+            # Someone else's folder could otherwise put any match on this machine into a published report.
+            if link := next((link for link in files.links_out if path.is_relative_to(link)), None):
+                damaged.append(f"{link}: {_LINK_OUT}")
+                continue
+            with contextlib.suppress(FileNotFoundError):
+                status = path.stat()
+                stamp = status.st_mtime_ns, status.st_size
+                known = self._read.get(path)
+                yield path, known if known and known[0] == stamp else (stamp, self._saved(path, stamp))
+
+    def _saved(self, path: Path, stamp: Stamp) -> SavedMatch | str:
         try:
             summary = read_ratable_summary(path)
             if not _SAFE_ID.fullmatch(summary.match_id) or not summary.seats:
@@ -92,6 +106,12 @@ class WatchedFolder:
         except InputError as error:
             return self.relative(str(error))
         return SavedMatch(path, stamp, summary)
+
+
+def _playings(copies: list[SavedMatch]) -> tuple[list[SavedMatch], list[str]]:
+    playings, notes = independent_playings([(saved.path, saved.summary) for saved in copies], replies_in)
+    stamps = {saved.path: saved.stamp for saved in copies}
+    return [SavedMatch(one.path, stamps[one.path], one.summary) for one in playings], notes
 
 
 def installed(name: str) -> type[AnyGame] | None:

@@ -39,7 +39,8 @@ RETURNED = {  # Programs read these types and never build them. Their other memb
     "octathlon.Estimate": "matches calls input_tokens output_tokens cost_usd basis name tasks problems",
     "octathlon.Notice": "message level",
     "octathlon.Progress": "done total in_play seconds spent_usd budget_usd ended",
-    "octathlon.Results": "matches decisions calls score rate compare gains persuasion summaries paths unfinished notes",
+    "octathlon.Results": "matches decisions calls score rate compare compare_scores ranks paper gains persuasion "
+    "summaries paths unfinished notes",
     "octathlon.RunError": "results",
 }
 

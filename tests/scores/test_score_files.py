@@ -68,7 +68,8 @@ def test_copies_count_once_and_unfinished_matches_are_only_reported(octathlon, m
     ran = octathlon("score a b --format markdown")
     assert [(row["matches"], row["simulators"]) for row in table(folder="a")] == [("3", "war")]
     assert "Left out 1 unfinished" in ran.err
-    assert "| war (simulator) | m |" in ran.out
+    assert "| Player | Overall | cards | war |" in ran.out
+    assert "Played on a simulator: war." in ran.out
 
 
 def test_matches_under_two_rules_for_invalid_replies_are_never_scored_as_alike(octathlon, match, table):

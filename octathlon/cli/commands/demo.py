@@ -39,7 +39,7 @@ def demo(args: argparse.Namespace) -> int:
     _name_left_out(left_out)
     status = playing.conclude(experiment, report)
     if summaries:
-        address = write_site(args.output, Presentation(DEFAULT_TITLE, rubric), args.output / FOLDER, _REPLAYS)
+        address = write_site([args.output], Presentation(DEFAULT_TITLE, rubric), args.output / FOLDER, _REPLAYS)
         if args.open:
             webbrowser.open(address)
     return status

@@ -1,6 +1,9 @@
 """`octathlon rate`, `compare` and `curve`."""
 
 import argparse
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
 
 import games
 from agent_eval import finished_matches, read_pools
@@ -9,11 +12,15 @@ from agent_eval.ratings.learning import curves
 from agent_eval.ratings.pools import overall, pool_summaries
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.trajectory import Summary
+from agent_eval.scores.scope import Scope
 from agent_eval.social.roles import rate_by_role
 from games import InputError
+from games._common.settings import composed
 from octathlon.api.results import NO_BELIEFS, Results
-from octathlon.cli.console import show_table, show_tables, warn
+from octathlon.cli.commands.scores import rubric_given
+from octathlon.cli.console import show_tables, warn
 from octathlon.reports.rating_tables import comparison_table, curve_table, leaderboard_tables, write_ratings
+from octathlon.reports.score_tables import difference_table, pair_table, rank_table
 from octathlon.reports.social_tables import persuasion_table, role_tables, seat_table
 from octathlon.reports.tables import DataTable
 from octathlon.tasks.suites import load_scale
@@ -50,15 +57,42 @@ def _social_tables(args: argparse.Namespace) -> list[DataTable]:
 
 
 def compare(args: argparse.Namespace) -> int:
-    pools, notes = read_pools([args.source], args.game)
+    if args.all:
+        return _compare_all(args)
+    if len(args.sources) < 3 or args.players:
+        raise InputError("compare needs a folder and two players, as in: compare output A B. For more, use --all.")
+    sources, (first, second) = list(map(Path, args.sources[:-2])), map(composed, args.sources[-2:])
+    if not all(source.is_dir() for source in sources):
+        pools, notes = read_pools(sources, args.game)
+        gaps = []
+    else:
+        results = Results.in_folders(sources)
+        pools, notes = results.pools(args.game, args.suite)
+        notes = results.notes + notes
+        gaps = list(_score_gaps(results, first, second, args))
+    for pool in pools:
+        for player in (first, second):
+            if pool.game and player in pool.totals and (totals := pool.totals[player]).flagged:
+                share = f"{totals.fallback_rate:.1%}"
+                notes.append(f"{pool.name}: {share} of {player}'s decisions fell back to random play.")
     for note in notes:
         warn(note)
-    for pool in pools:
-        for player in (args.first, args.second):
-            if pool.game and player in pool.totals and (totals := pool.totals[player]).flagged:
-                warn(f"{pool.name}: {totals.fallback_rate:.1%} of {player}'s decisions fell back to random play.")
-    found = comparison.compare(pools, args.first, args.second)
-    show_table(comparison_table(found, args.first, args.second), args.format)
+    show_tables([comparison_table(comparison.compare(pools, first, second), first, second), *gaps], style=args.format)
+    return 0
+
+
+def _score_gaps(results: Results, first: str, second: str, args: argparse.Namespace) -> Iterator[DataTable]:
+    """One that was only an opponent has no scores, and two that only met others share no match."""
+    rubric, scope = rubric_given(args), Scope([args.game] if args.game else [], [first, second], shared=True)
+    with contextlib.suppress(InputError):
+        yield difference_table(results.comparable(rubric, args.suite, scope)[0], first, second)
+
+
+def _compare_all(args: argparse.Namespace) -> int:
+    results = Results.in_folders(list(map(Path, args.sources)))
+    scope = Scope([args.game] if args.game else [], args.players, shared=True)
+    board, notes = results.comparable(rubric_given(args), args.suite, scope)
+    show_tables([rank_table(board), pair_table(board)], [*results.notes, *notes, *board.notes], args.format)
     return 0
 
 

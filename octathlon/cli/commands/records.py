@@ -17,12 +17,17 @@ from octathlon.reports.transcript import transcript
 
 
 def verify(args: argparse.Namespace) -> int:
-    files = files_of(args.source)
-    for problem in files.unreachable:
-        (fail if args.strict else warn)(problem)
-    if not (paths := files.trajectory_paths()):
-        raise InputError(f"{args.source}: holds no finished match. Name the output folder of a run.")
-    return complete(_verify_all(paths, args.strict)) or int(args.strict and bool(files.unreachable))
+    paths: dict[Path, Path] = {}
+    unreachable = False
+    for source in args.sources:
+        files = files_of(source)
+        for problem in files.unreachable:
+            (fail if args.strict else warn)(problem)
+        if not (found := files.trajectory_paths()):
+            raise InputError(f"{source}: holds no finished match. Name the output folder of a run.")
+        paths |= {path.resolve(): path for path in found}
+        unreachable |= bool(files.unreachable)
+    return complete(_verify_all(list(paths.values()), args.strict)) or int(args.strict and unreachable)
 
 
 async def _verify_all(paths: list[Path], strict: bool) -> int:
@@ -92,13 +97,13 @@ def replay(args: argparse.Namespace) -> int:
 
 def export(args: argparse.Namespace) -> int:
     wanted = dataset.Selection(args.game, args.player, args.outcome, args.split)
-    tally = dataset.export(args.source, args.to, args.format, wanted)
+    tally = dataset.export(args.sources, args.to, args.format, wanted)
     for reason, count in tally.left_out.items():
         warn(f"left out {counted(count, 'match')}: {reason.removesuffix('.')}.")
     if not tally.rows:
         pairs = " A pair needs a model's rejected try, or a move by a game's own bot." * (args.format == "preference")
         filters = " with these filters" * bool(args.game or args.player or args.outcome or args.split)
-        raise InputError(f"nothing to export from {args.source}{filters}.{pairs}")
+        raise InputError(f"nothing to export from {', '.join(map(str, args.sources))}{filters}.{pairs}")
     by_player = ", ".join(f"{player} {count:,}" for player, count in tally.rows.most_common())
     say(f"Wrote {counted(tally.rows.total(), 'row')} from {counted(tally.matches, 'match')} to {args.to}: {by_player}.")
     return 0

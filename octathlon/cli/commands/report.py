@@ -1,7 +1,7 @@
 """`octathlon report`: the viewer as a static site."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.progress import track
@@ -19,7 +19,7 @@ DEFAULT_TITLE = "Octathlon"
 
 
 def report(args: argparse.Namespace) -> int:
-    write_site(args.source, presentation(args), args.output or args.source / FOLDER, args.replays)
+    write_site(args.sources, presentation(args), args.output or args.sources[0] / FOLDER, args.replays)
     return 0
 
 
@@ -31,9 +31,9 @@ def presentation(args: argparse.Namespace) -> Presentation:
     return Presentation(args.title or DEFAULT_TITLE, rubric, args.anchor, scale)
 
 
-def write_site(source: Path, shown: Presentation, folder: Path, replays: int) -> str:
+def write_site(sources: Sequence[Path], shown: Presentation, folder: Path, replays: int) -> str:
     """Returns its address."""
-    watched = WatchedFolder(source)
+    watched, source = WatchedFolder(*sources), " ".join(map(str, sources))
     if not watched.contents.matches:
         raise InputError(" ".join([f"no finished match in {source}.", *watched.contents.damaged[:1]]))
     if shown.anchor is not None:

@@ -1,23 +1,25 @@
-"""`octathlon score`: ability scores from saved matches."""
+"""`octathlon score` and `paper`: ability scores from saved matches."""
 
 import argparse
+from pathlib import Path
 
+from agent_eval.scores.rubric import Rubric
+from agent_eval.scores.scope import Scope
 from agent_eval.scores.scoreboard import Scoreboard
 from games._common.text import printable
 from octathlon.api.results import Results
-from octathlon.cli.console import err, show_tables, warn
-from octathlon.reports.score_files import FOLDER, write_scores
+from octathlon.cli.console import err, say, show_tables, warn
+from octathlon.reports import score_files
+from octathlon.reports.paper import files as paper_files
 from octathlon.reports.score_tables import scoreboard_tables
 from octathlon.tasks.suites import load_rubric
 
 
 def score(args: argparse.Namespace) -> int:
-    rubric = load_rubric(args.abilities) if args.abilities else load_rubric()
-    results = Results.in_folders(args.sources)
-    board, unplayed = results.scoreboard(rubric, args.suite)
-    first = args.sources[0]
-    folder = args.output or (first if first.is_dir() else first.parent) / FOLDER
-    write_scores(board, folder)
+    rubric, results = rubric_given(args), Results.in_folders(args.sources)
+    board, unplayed = results.scoreboard(rubric, args.suite, Scope(args.games, args.players, args.shared))
+    folder = _folder(args, score_files.FOLDER)
+    score_files.write_scores(board, folder)
     for note in results.notes + unplayed:
         warn(note)
     show_scores(board, args.format)
@@ -25,5 +27,24 @@ def score(args: argparse.Namespace) -> int:
     return 0
 
 
+def paper(args: argparse.Namespace) -> int:
+    rubric, results = rubric_given(args), Results.in_folders(args.sources)
+    folder = _folder(args, paper_files.FOLDER)
+    written, notes = results.write_paper(folder, rubric, args.suite, Scope(args.games, args.players, shared=True))
+    for note in results.notes + notes:
+        warn(note)
+    say(f"Wrote to {folder}: {', '.join(path.name for path in written)}")
+    return 0
+
+
+def rubric_given(args: argparse.Namespace) -> Rubric:
+    return load_rubric(args.abilities) if args.abilities else load_rubric()
+
+
 def show_scores(board: Scoreboard, style: str = "text") -> None:
-    show_tables(scoreboard_tables(board), board.notes, style)
+    show_tables(scoreboard_tables(board, wide=style != "text"), board.notes, style)
+
+
+def _folder(args: argparse.Namespace, name: str) -> Path:
+    first: Path = args.sources[0]
+    return args.output or (first if first.is_dir() else first.parent) / name

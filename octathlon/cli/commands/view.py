@@ -41,12 +41,12 @@ def prepare(args: argparse.Namespace) -> web.Application:
     lobby = Lobby(models, settings, args.name)
     for model in lobby.models.values():
         model.with_key()
-    if args.source == DEFAULT_OUTPUT:  # So that a first match can be played before anything has run.
-        args.source.mkdir(exist_ok=True)
+    if args.sources == [DEFAULT_OUTPUT]:  # So that a first match can be played before anything has run.
+        DEFAULT_OUTPUT.mkdir(exist_ok=True)
     gc.set_threshold(50_000, 20, 100)  # A large folder's summaries are millions of objects, with no cycles.
-    pages = Pages(WatchedFolder(args.source), presentation(args))
+    pages = Pages(WatchedFolder(*args.sources), presentation(args))
     pages.table("matches")
-    return application(pages, MatchRunner(Store(args.source), lobby, args.budget_usd, show_notice))
+    return application(pages, MatchRunner(Store(args.sources[0]), lobby, args.budget_usd, show_notice))
 
 
 def _listener(port: int | None) -> socket.socket:
@@ -64,7 +64,7 @@ async def _serve(app: web.Application, listener: socket.socket, args: argparse.N
     try:
         await web.SockSite(runner, listener).start()
         url = f"http://{ADDRESS}:{listener.getsockname()[1]}/"
-        say(f"Showing {args.source} at {url} until Ctrl-C.")
+        say(f"Showing {', '.join(map(str, args.sources))} at {url} until Ctrl-C.")
         if args.open:
             await asyncio.to_thread(webbrowser.open, url)
         await asyncio.Event().wait()

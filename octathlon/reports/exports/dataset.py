@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agent_eval.records.files import read_ratable_summary, read_trajectory, trajectory_paths
+from agent_eval.records.files import read_summaries, read_trajectory
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games._common.errors import unknown
@@ -35,33 +35,27 @@ class Exported:
     """Matches, by the reason."""
 
 
-def export(source: Path, target: Path, style: str, wanted: Selection) -> Exported:
+def export(sources: Sequence[Path], target: Path, style: str, wanted: Selection) -> Exported:
     """`style` is one of `FORMATS`, or `CONVERSATIONS`. With no rows, no file is written."""
     check_target(target)
     tally = Exported()
-    write_rows(target, _rows(_chosen(source, wanted, tally), style, wanted, tally))
+    write_rows(target, _rows(_chosen(sources, wanted, tally), style, wanted, tally))
     return tally
 
 
-def _chosen(source: Path, wanted: Selection, tally: Exported) -> list[Path]:
+def _chosen(sources: Sequence[Path], wanted: Selection, tally: Exported) -> list[tuple[Summary, Path]]:
     """Each match that has a wanted seat, once. A filter that names nobody is refused before any work."""
-    paths: dict[str, Path] = {}
-    known: dict[str, set[str]] = {"game": set(), "player": set()}
-    for path in trajectory_paths(source):
-        try:
-            summary = read_ratable_summary(path)
-        except InputError as error:
-            tally.left_out[str(error)] += 1
-            continue
-        known["game"].add(summary.game)
-        known["player"].update(seat.entrant.label for seat in summary.seats)
-        if _seats(summary, wanted):
-            paths.setdefault(summary.match_id, path)
+    found = read_summaries(sources)
+    tally.left_out.update([*found.damaged, *found.conflicts])
+    known = {
+        "game": {summary.game for summary in found.summaries},
+        "player": {seat.entrant.label for summary in found.summaries for seat in summary.seats},
+    }
     for noun, names in known.items():
         for name in getattr(wanted, noun):
             if names and fold(name) not in map(fold, names):
                 raise unknown(noun, name, sorted(names))
-    return list(paths.values())
+    return [(summary, found.paths[summary.match_id]) for summary in found.summaries if _seats(summary, wanted)]
 
 
 def _seats(summary: Summary, wanted: Selection) -> list[int]:
@@ -76,11 +70,11 @@ def _seats(summary: Summary, wanted: Selection) -> list[int]:
     ]
 
 
-def _rows(paths: list[Path], style: str, wanted: Selection, tally: Exported) -> Iterator[Row]:
-    for path in paths:
+def _rows(matches: list[tuple[Summary, Path]], style: str, wanted: Selection, tally: Exported) -> Iterator[Row]:
+    for summary, path in matches:
         try:
-            trajectory = read_trajectory(path)
-            seats = _seats(trajectory.summary, wanted)
+            trajectory = read_trajectory(path).model_copy(update={"summary": summary})
+            seats = _seats(summary, wanted)
             if style == CONVERSATIONS:
                 rows = list(conversations(trajectory, seats))
             else:
