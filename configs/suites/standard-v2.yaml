@@ -13,7 +13,9 @@ scenes:
 
   - {game: welfare_diplomacy, seeds: 7, among: stranger, settings: {max_years: 7, press_rounds: 2, beliefs: orders}}
 
-  - {game: civ, seeds: 2, settings: {map: earth_small, max_turns: 60}}
+  - {game: civ, seeds: 2, settings: {start: war, rivals: 1, max_turns: 25, review_every: 5}}
+  - {game: civ, seeds: 2, settings: {start: government, rivals: 1, max_turns: 25, review_every: 5}}
+  - {game: civ, seeds: 2, settings: {start: race, rivals: 2, max_turns: 25, review_every: 5}}
 
   - {game: streetfight3, seeds: 3, settings: {engine: sim, asynch_mode: false}}
   - {game: streetfight3, seeds: 3, settings: {engine: sim, asynch_mode: true}, latency: 0.5}

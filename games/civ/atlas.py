@@ -39,6 +39,8 @@ class Atlas:
         self._letters = {number: TERRAIN_LETTERS[terrain.name] for number, terrain in world.rules.terrains.items()}
         self._bits = [world.rules.extra_ids[name] for name in MARKS]
         self._known: dict[str, Layer] = {"terrain": {}, "marks": {}, "owners": {}, "sight": {}}
+        self.resources: dict[str, str] = {}
+        """The name of the resource on each seen tile that has one."""
         letters = "".join(self._letters[terrain] for terrain in true_terrain)
         self._whole = {
             str(first): letters[first : first + STRIP].ljust(STRIP) for first in range(0, len(letters), STRIP)
@@ -50,6 +52,10 @@ class Atlas:
             tile, place = world.tiles[number], number % STRIP
             key, terrain = str(number - place), self._letters[tile.terrain]
             marks = sum((tile.extras >> extra & 1) << bit for bit, extra in enumerate(self._bits))
+            self.resources.pop(str(number), None)
+            for extra in world.rules.resources:
+                if tile.extras >> extra & 1:
+                    self.resources[str(number)] = world.rules.extras[extra].name
             for layer, letter in (
                 (self._known["terrain"], terrain),
                 (self._whole, terrain),

@@ -1,15 +1,17 @@
 """What a city can build, and buying it. The server lists neither, so they follow from the ruleset's requirements."""
 
+from collections.abc import Container, Iterable
 from functools import partial
 
 from games.civ.freeciv.packets import Record, Requirement
-from games.civ.freeciv.ruleset import BUILDING, GREAT_WONDER, SHIELDS, UNIT
+from games.civ.freeciv.ruleset import BUILDING, FOOD, GREAT_WONDER, SHIELDS, UNIT
 from games.civ.freeciv.world import World
-from games.civ.realm import IGNORED, Order, Realm, city_key
+from games.civ.realm import IGNORED, Order, Realm, city_key, in_disorder
 
 COINAGE = "Coinage"
 UNUSABLE = ("Nuclear", "Space Structural", "Space Component", "Space Module")
 """No order detonates or launches these."""
+_LEAST_PRICE = 10
 
 
 def product(world: World, city: Record) -> Record:
@@ -77,12 +79,10 @@ def production_orders(realm: Realm, city: Record) -> list[Order]:
 def _note(city: Record, kind: int, item: Record) -> str:
     if item.name == COINAGE:
         return ""
-    if kind == UNIT and city.size <= item.population:
-        return f"waits for size {item.population + 1}"
-    if city.surplus[SHIELDS] <= 0:
-        return "no shields to spare"
-    wonder = "wonder, " if kind == BUILDING and item.genus == GREAT_WONDER else ""
-    return f"{wonder}{max(1, -((city.shields - item.cost) // city.surplus[SHIELDS]))} turns"
+    shields = city.surplus[SHIELDS]
+    parts = ["wonder"] * (kind == BUILDING and item.genus == GREAT_WONDER)
+    parts += [_turns(item.cost - city.shields, shields) if shields > 0 else "no shields to spare"]
+    return ", ".join(filter(None, [*parts, _size_needed(city, item) if kind == UNIT else ""]))
 
 
 def _produce(realm: Realm, city: Record, kind: int, item: Record) -> str | None:
@@ -90,13 +90,18 @@ def _produce(realm: Realm, city: Record, kind: int, item: Record) -> str | None:
     return None if product(realm.world, city) is item else IGNORED
 
 
-def purchases(realm: Realm) -> list[Order]:
-    world = realm.world
-    return [
-        Order(city_key(city), f"{product(world, city).name} for {city.price} gold", partial(_buy, realm, city))
-        for _, city in sorted(world.cities.items())
-        if _refusal(world, city) is None
-    ]
+def purchases(realm: Realm, cities: Iterable[Record], choosing: Container[str]) -> list[Order]:
+    """A city whose key is in `choosing` may be given something cheaper by the same form."""
+    world, orders = realm.world, []
+    for city in cities:
+        if _refusal(world, city) is None:
+            note = f"{product(world, city).name} for {city.price} gold"
+        elif city_key(city) in choosing and city.founded != world.turn and world.me.gold >= _LEAST_PRICE:
+            note = "what you choose for it, if you have the gold"
+        else:
+            continue
+        orders.append(Order(city_key(city), note, partial(_buy, realm, city)))
+    return orders
 
 
 def _refusal(world: World, city: Record) -> str | None:
@@ -117,5 +122,27 @@ def _buy(realm: Realm, city: Record) -> str | None:
     return None if city.bought else IGNORED
 
 
-def in_disorder(city: Record) -> bool:
-    return bool(city.happy[-1] < city.unhappy[-1] + 2 * city.angry[-1])
+def hold_up(world: World, city: Record) -> str:
+    """Why the city is getting no nearer to finishing, if it is not."""
+    item = product(world, city)
+    if item.name == COINAGE or in_disorder(city):
+        return ""
+    if city.shields < item.cost:
+        return "no shields to spare" if city.surplus[SHIELDS] <= 0 else ""
+    return _size_needed(city, item) if city.build_kind == UNIT else ""
+
+
+def _size_needed(city: Record, unit: Record) -> str:
+    if city.size > unit.population:
+        return ""
+    missing, food = food_to_grow(city.size) - city.food, city.surplus[FOOD]
+    when = f"in {_turns(missing, food)}" if food > 0 else "and the city is not growing"
+    return f"waits for size {unit.population + 1}, {when}"
+
+
+def _turns(missing: int, rate: int) -> str:
+    return "1 turn" if missing <= rate else f"{-(-missing // rate)} turns"
+
+
+def food_to_grow(size: int) -> int:
+    return 10 * (size + 1)

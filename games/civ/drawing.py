@@ -124,6 +124,8 @@ def _ground(known: Snapshot, frame: _Frame) -> Iterator[str]:
         ("Hut", "m.3 .7v-.25l.2 -.2l.2 .2v.25z", "#7a3b12", 0.12),
     ):
         yield _lines([f"M{x} {y}{shape}" for x, y in sorted(marked[mark])], colour, width)
+    rich = sorted(frame.cell(int(tile)) for tile in known.get("resources", ()))
+    yield _lines([f"M{x}.25 {y}.25h.01" for x, y in rich], "#ffe066", 0.18)
     yield _lines(_network(marked["River"], [(1, 0), (0, 1)]), "#4a9be0", 0.18)
     yield _lines(_network(marked["Road"], [(1, 0), (0, 1), (1, 1), (-1, 1)]), "#6b4f2f", 0.06)
     yield _area(cells["sight"][NOBODY], _NIGHT, opacity=0.35)

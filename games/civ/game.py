@@ -9,7 +9,8 @@ from games._common.text import printable
 from games.civ import drawing, journeys, metrics, rulebook, scenes, treaties, view
 from games.civ.agenda import Agenda
 from games.civ.atlas import Atlas
-from games.civ.bot import Builder
+from games.civ.bots.ruler import Ruler, bot
+from games.civ.bots.tricks import TRICKS
 from games.civ.freeciv import install
 from games.civ.knowledge import known_to
 from games.civ.realm import Realm
@@ -20,22 +21,20 @@ from games.game import Game, Metric, Snapshot, Table
 from games.players import Player
 from games.result import Outcome, Result
 
-OUTCOME_POINTS: Mapping[Outcome, int] = {"win": 10_000, "draw": 5_000, "loss": 0}
-"""Added to Freeciv's score. Players are compared by score, and any win must come before any loss."""
-
 
 class Civilization(Game[CivSettings]):
     name = "civ"
     title = "Civilization"
-    version = 1
+    version = 2
     settings_type = CivSettings
-    bots: ClassVar[Mapping[str, Callable[[], Player]]] = {"bot": Builder}
-    has_expert = False
+    bots: ClassVar[Mapping[str, Callable[[], Player]]] = {"bot": bot, "expert": Ruler}
+    tricks: ClassVar[Mapping[str, Callable[[], Player]]] = TRICKS
     log_lines = 20
     metric_definitions: ClassVar[Mapping[str, Metric]] = metrics.DEFINITIONS
     harder_settings = ({"ai_level": "hard"}, {"ai_level": "cheating"})
     check_settings: ClassVar[Sequence[Mapping[str, Any]]] = (
         {"map": "generated", "map_size": 1, "rivals": 2, "max_turns": 12, "review_every": 4},
+        {"start": "war", "rivals": 1, "max_turns": 4},
     )
 
     def __init__(self, seed: int, settings: CivSettings) -> None:
@@ -44,6 +43,7 @@ class Civilization(Game[CivSettings]):
         self._release = weakref.finalize(self, self.realm.close)
         self._atlas = Atlas(self.realm.world, self.realm.true_terrain)
         self._agenda = Agenda(self.realm, settings.review_every)
+        self._at_first = metrics.holdings(self.realm.world)
         self._rules = rulebook.rules(settings, self.realm.world)
         self._form = TurnForm(self.realm, self._agenda.due(), first=True)
         self._take_stock()
@@ -55,7 +55,7 @@ class Civilization(Game[CivSettings]):
     @classmethod
     def require_engine(cls, settings: CivSettings) -> None:
         installation = install.find()
-        if settings.map in scenes.SCENARIOS:
+        if settings.map in scenes.SCENARIOS and not settings.mid_game:
             installation.scenario(scenes.SCENARIOS[settings.map])
 
     @classmethod
@@ -112,7 +112,7 @@ class Civilization(Game[CivSettings]):
         if not world.me.alive:
             reason = f"The nation was destroyed by turn {world.turn}."
         limited = world.turn > self.settings.max_turns and world.me.alive
-        return Result((outcome,), (score + OUTCOME_POINTS[outcome],), (1,), reason, truncated=limited)
+        return Result((outcome,), (metrics.margin(self.realm),), (1,), reason, truncated=limited)
 
     def rules(self) -> str:
         return self._rules
@@ -145,7 +145,7 @@ class Civilization(Game[CivSettings]):
         self._atlas.shuffle_unseen(rng)
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
-        return metrics.measure(self.realm)
+        return metrics.measure(self.realm, self._at_first)
 
     def close(self) -> None:
         self._release()

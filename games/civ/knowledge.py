@@ -7,7 +7,7 @@ from games.civ.atlas import Atlas
 from games.civ.freeciv.packets import Record
 from games.civ.freeciv.ruleset import FOOD, GOLD, SCIENCE, SHIELDS, TRADE
 from games.civ.freeciv.world import World
-from games.civ.realm import Realm, city_key, unit_key
+from games.civ.realm import Realm, city_key, in_disorder, unit_key
 from games.civ.unit_orders import standing_order
 
 
@@ -51,6 +51,7 @@ def known_to(realm: Realm, atlas: Atlas, max_turns: int, all_seeing: bool) -> di
             str(number): [unit.owner, unit.tile, world.type_of(unit).name, unit.hp]
             for number, unit in sorted(world.foreign_units.items())
         },
+        "resources": atlas.resources.copy(),
         "map": atlas.layers(all_seeing),
     }
 
@@ -87,7 +88,10 @@ def _city(world: World, city: Record) -> dict[str, Any]:
         "food": city.food,
         "shields": city.shields,
         "building": [item.name, item.cost],
-        "disorder": city_orders.in_disorder(city),
+        "hold_up": city_orders.hold_up(world, city),
+        "mood": [city.happy[-1], city.unhappy[-1] + city.angry[-1], sum(city.specialists)],
+        "celebrating": city.was_happy,
+        "disorder": in_disorder(city),
         "buildings": [b.name for number, b in world.rules.buildings.items() if city.buildings >> number & 1],
     }
 
@@ -99,6 +103,7 @@ def _unit(realm: Realm, unit: Record) -> dict[str, Any]:
         "tile": unit.tile,
         "health": 100 * unit.hp // unit_type.hp,
         "veteran": unit.veteran,
+        "home": city_key(home) if (home := realm.world.cities.get(unit.home)) else None,
         "military": not unit_type.civilian,
         "orders": standing_order(realm, unit),
     }

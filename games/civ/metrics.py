@@ -1,5 +1,7 @@
 """How well a civilisation has done so far."""
 
+from typing import NamedTuple
+
 from games.civ.freeciv.ruleset import TRADE
 from games.civ.freeciv.world import World
 from games.civ.realm import Realm
@@ -17,6 +19,7 @@ DEFINITIONS = {
     "citizens": Metric("The sum of their sizes."),
     "turns": Metric("Turns played."),
     "civ_score": Metric("Freeciv's score; 0 for a nation that was destroyed."),
+    "margin": Metric("That score minus the best rival's.", secret=True),
     "rival_rank": Metric("Place by that score among all nations, 1 being best.", secret=True),
     "score_share": Metric("That score as a share of the sum of all nations' scores.", secret=True),
 }
@@ -28,24 +31,39 @@ def rival_scores(realm: Realm) -> list[int]:
     return [realm.census.scores.get(number, 0) for number in others]
 
 
-def measure(realm: Realm) -> dict[str, float | None]:
-    """A nation starts with no city, trade or military unit, so what it has is what it has gained."""
-    world = realm.world
+def margin(realm: Realm) -> int:
+    return realm.census.scores[realm.world.player_id] - max(rival_scores(realm), default=0)
+
+
+class Holdings(NamedTuple):
+    trade: int
+    cities: int
+    soldiers: int
+
+
+def holdings(world: World) -> Holdings:
+    soldiers = sum(not world.type_of(unit).civilian for unit in world.units.values())
+    return Holdings(sum(city.surplus[TRADE] for city in world.cities.values()), len(world.cities), soldiers)
+
+
+def measure(realm: Realm, at_first: Holdings) -> dict[str, float | None]:
+    world, now = realm.world, holdings(realm.world)
     turns, cities = world.turn - 1, world.cities.values()
     land = [tile for tile in world.tiles.values() if tile.owner == world.player_id and tile.continent > 0]
     score, rivals = realm.census.scores[world.player_id], rival_scores(realm)
     return {
-        "EGR": ratio(sum(city.surplus[TRADE] for city in cities), turns),
-        "CER": ratio(len(cities), turns),
+        "EGR": ratio(now.trade - at_first.trade, turns),
+        "CER": ratio(max(0, now.cities - at_first.cities), turns),
         "TRP": len(world.known_techs()) / len(world.rules.techs),
         "LUR": ratio(sum(tile.worked_by in world.cities for tile in land), len(land)) or 0.0,
-        "MGR": ratio(sum(not world.type_of(unit).civilian for unit in world.units.values()), turns),
+        "MGR": ratio(max(0, now.soldiers - at_first.soldiers), turns),
         "WBR": _wonders(world) / len(world.rules.great_wonders),
         "land_area": len(land),
         "cities": len(cities),
         "citizens": sum(city.size for city in cities),
         "turns": turns,
         "civ_score": score,
+        "margin": margin(realm),
         "rival_rank": 1 + sum(other > score for other in rivals),
         "score_share": ratio(score, score + sum(rivals)),
     }

@@ -1,6 +1,6 @@
 """A running match: the server, our player's world, and the standing orders that we keep for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
@@ -11,9 +11,12 @@ from games.civ.freeciv.client import Client
 from games.civ.freeciv.packets import Record
 from games.civ.freeciv.server import Server, ServerError
 from games.civ.settings import CivSettings
+from games.civ.starts import situations
 
 IGNORED = "the server ignored it"
 _MAP_DRAWS = 10
+_PLACING_EVERY = 5
+"""Turns. So citizens move to land that has been improved."""
 
 
 class Order(NamedTuple):
@@ -38,6 +41,9 @@ class Realm:
         self.server, self.client = _started(self.installation, settings, rng)
         try:
             self.world = self.client.world
+            if settings.mid_game:  # A loaded game tells no year until its first turn ends.
+                self.world.year = situations.YEAR
+                self.place_citizens(self.world.cities.values())
             census.install(self.server)
             self.census = census.take(self.server)
             self.true_terrain = census.survey(self.server, self.world.grid.width * self.world.grid.height)
@@ -53,8 +59,25 @@ class Realm:
         """Since the last form."""
 
     def end_turn(self) -> None:
+        self.calm_cities()
         self.client.end_turn()
+        if self.world.turn % _PLACING_EVERY:
+            self.calm_cities()
+        else:
+            self.place_citizens(self.world.cities.values())
+        self.take_census()
+
+    def take_census(self) -> None:
         self.census = census.take(self.server)
+
+    def place_citizens(self, cities: Iterable[Record]) -> None:
+        """The server does this unasked only when a city changes size. Freeing the centre makes it start afresh."""
+        for city in [] if self.world.over else sorted(cities, key=lambda city: city.id):
+            self.client.request("free_tile", city=city.id, tile=city.tile)
+
+    def calm_cities(self) -> None:
+        """Have entertainers named where they are needed, and sent back to work where they are not."""
+        self.place_citizens(city for city in self.world.cities.values() if in_disorder(city) or any(city.specialists))
 
     def report(self, subject: str, order: str, problem: str | None) -> None:
         if problem:
@@ -86,6 +109,10 @@ def _started(installation: install.Installation, settings: CivSettings, rng: Ran
             draws_left -= 1
             if not (draws_left and isinstance(error, ServerError) and server.found_no_map()):
                 raise
+
+
+def in_disorder(city: Record) -> bool:
+    return bool(city.happy[-1] < city.unhappy[-1] + 2 * city.angry[-1])
 
 
 def unit_key(unit: Record) -> str:

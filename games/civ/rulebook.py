@@ -11,37 +11,45 @@ from games.civ.land import SITES_OFFERED
 from games.civ.realm import Realm
 from games.civ.scenes import CITY_SPACING
 from games.civ.settings import CivSettings
+from games.civ.starts import situations
+from games.civ.treaties import PEACE_WITHIN
+from games.civ.view import MARK_SIGNS, SHIELD_RESOURCE, SHIELD_SIGN
 
 _SUMMARY_LENGTH = 160
 
 _RULES = """\
 This is Freeciv under its classic ruleset. You lead one nation against {rivals} run by the computer at the level \
-"{level}". The game lasts {turns} turns, and you win by having the highest score then. You lose at once if you have \
-neither cities nor units left.
-Score: 1 per citizen (the sizes of your cities), 2 per technology, 5 per great wonder, 1 per 10 units built, 1 per 3 \
-units killed, and a little for culture. Rivals' scores are hidden.
+"{level}". The game lasts {turns} turns. Your result is your margin at the end: your score minus the best rival's. \
+Every point of it counts, and above zero you win. With neither cities nor units left you score 0 and lose at once.
+Score: 1 per citizen (the sizes of your cities), 2 per technology, 5 per great wonder, 1 per 10 units built and 1 per \
+3 units killed. Gold, land and other buildings score nothing. Rivals' scores are hidden.{briefing}
 
 Map: {width} by {height} square tiles, written x,y; x grows to the east and y to the south.{wrap} You know only what \
-you have seen, and see foreign units only near your own units and cities. The map in your view shows the land around \
-your oldest city, a letter a tile, and gives the first tile of each row. C is your city, U your unit, X a foreign \
-city, E a foreign unit and ? unseen. Foreign territory is listed by rows: 12-15,30 is x from 12 to 15 at y 30. You \
-cannot found a city there.
-Terrain, with its letter, food/shields/trade, moves to enter and defence bonus:
+you have seen, and see foreign units only near your own units and cities. The map in your view lists the seen tiles \
+near your cities and units, row by row. "y 9: 12-14g 15pVR(Wheat)" is Grassland from 12,9 to 14,9, then Plains at 15,9 \
+with a river, a road and Wheat. The signs are {signs}, C your city and X a foreign one. Foreign territory is listed by \
+rows: 12-15,30 is x from 12 to 15 at y 30. You cannot found a city there.
+Terrain, with its letter, food/shields/trade, moves to enter, defence bonus, and what each resource adds:
 {terrains}
-Resources add to a tile, a river adds 1 trade, and a road adds 1 trade on Grassland, Plains and Desert and cuts a \
-step's cost to a third of a move. A hut gives a surprise to the unit that enters: gold, knowledge, a unit or barbarians.
+A river adds 1 trade and 50% to defence. A road adds 1 trade on Grassland, Plains and Desert and cuts a step's cost \
+to a third of a move. Irrigation adds 1 food; a city's own tile has it and a road free. A hut gives a surprise to the \
+unit that enters: gold, knowledge, a unit or barbarians.
 
 Cities: Settlers found one, on land that no rival owns and at least {spacing} tiles from any other. A city works its \
 own tile and one more per citizen, within two tiles; citizens are placed for you. Each eats 2 food. The surplus is \
 stored, and a city grows when it holds 10 x (size + 1). Growth past size 8 needs an Aqueduct. Shields build one \
-thing at a time. Building Settlers takes one citizen. Changing between a unit, a building and a wonder loses half the \
-stored shields, except just after something was finished. Gold can buy the rest of an item, at double price if it is \
-not begun. A city supports 3 units free, and each further one costs it a shield a turn; Settlers also eat its food, \
-and buildings cost gold. Beyond about four citizens, and \
-sooner in a large empire, people are unhappy: a Temple, luxury or (before the Republic) a garrison calms them. A city \
-in disorder produces nothing.
-Trade is split into gold, luxury and science by your rates. Science buys technologies; changing the subject midway \
-loses the bulbs. A change of government brings up to 5 turns of Anarchy, without taxes or science.
+thing at a time. Building Settlers takes one citizen, and joining a city gives it back. Changing between a unit, a \
+building and a wonder loses half the stored shields, except just after something was finished. Gold buys the missing \
+shields: 2 each for a building, 4 for a wonder, and 2n + n x n / 20 for n of a unit, all doubled if none is stored. \
+A city supports 3 units free, and each further one costs it a shield a turn; Settlers also eat its food, and \
+buildings cost gold.
+Mood: a city's first four citizens are content, fewer once you have more than about ten cities, and the rest are \
+unhappy. Every 2 luxury makes a content citizen happy or, when none is left, an unhappy one content. A Temple or \
+(before the Republic) each of up to three units in the city calms one. If the unhappy still outnumber the happy, some \
+citizens entertain and stop working; failing that the city is in disorder and produces nothing. A city of size 3 or \
+more celebrates if at least half are happy and none is unhappy.
+Trade is split into gold, luxury and science by your rates. Science gives the bulbs that buy technologies; changing \
+the subject midway loses them. A change of government brings {anarchy} turns of Anarchy, without taxes or science.
 Governments, with the highest rate that each allows:
 {governments}
 
@@ -49,19 +57,20 @@ War: you can attack only a nation with which you are at war, as you are after fi
 Combat sets attack against defence until one unit dies. Veterans and fortified units get +50%, as do land units in a \
 city, and City Walls triple defence. If a defender dies outside a city, all units on its tile die. A land unit takes a \
 city that has no defender, and an attack on a city that has just lost its last one takes it. Land units cannot step \
-from beside one foreign unit to beside another. A cease-fire runs out; peace begins as an armistice and then bars \
-military units from each other's land. Barbarians never treat.
+from beside one foreign unit to beside another. A cease-fire runs out, and peace can be proposed in its last \
+{peace} turns; it begins as an armistice and then bars military units from each other's land. Barbarians never treat.
 Ships are built on the coast. A land unit boards by moving onto the ship or by "board ship" in a city, and is asked \
 for orders again when the ship stops by land. Aircraft are lost if their fuel runs out away from a city.
 
-Your turn is one form, which holds only what needs deciding: idle units, units and cities that an enemy has just come \
-beside, cities that are new or have finished something, research when a goal is reached, and offers from rivals. Every \
+Your turn is one form, which holds only what needs deciding: idle units, units that an enemy has come near, cities \
+that are new, threatened, stuck or have finished something, research when a goal is reached, and offers. Every \
 {review} turns it also asks about rates, government and treaties. A turn with nothing to decide passes without you.
-- A unit takes one order a turn. "move" is one step and "wait" passes a turn. "go to", "settle at" (go there and found \
+- A unit takes one order a turn. "move" is one step, "attack 12,30" closes in and strikes, and "wait" passes a turn. \
+"go to", "settle at" (go there and found \
 a city), "explore", "work automatically", terrain work, "fortify" and "sentry" stand until they are done or you change \
 them. "go to" stops beside a tile that the unit cannot enter.
 - Settlers are offered up to {sites} sites nearby. Their figures add up the known tiles that no other city could work.
-- "go_to" sends any of your units to any tile, in place of whatever their own fields say.
+- "go_to" sends any of your units to any tile, or Settlers to settle there, in place of their own fields.
 - "buy" pays, in your order, for what each city is building once this form's changes are made.
 - "revise" names anything else that you want to change, and gets you a second form in the same turn.
 Orders are carried out in the form's order. You are told of any that failed."""
@@ -73,6 +82,8 @@ comes from the number of cities.
 - Keep one cheap defender in each city. An empty city falls to any passing enemy.
 - Keep science at its highest rate while your gold lasts, and aim early for Monarchy or The Republic.
 - Set Workers to work automatically and the Explorer to explore.
+- In a Republic, a few turns of high luxury can add many citizens to cities with Temples and spare food.
+- Strike Catapults and stacks in the open before they strike you.
 - Accept cease-fires and peace unless you are ready to take cities.
 - Spend spare gold on Settlers and Temples that are partly built."""
 
@@ -81,6 +92,7 @@ def rules(settings: CivSettings, world: World) -> str:
     ruleset = world.rules
     terrains = [
         f"{TERRAIN_LETTERS[it.name]} {it.name} {'/'.join(map(str, it.output[:3]))}, {it.move_cost}, {it.defence}%"
+        + "".join(f", {_resource(world, number)}" for number in it.resources or ())
         for it in ruleset.terrains.values()
         if it.native_to
     ]
@@ -97,6 +109,10 @@ def rules(settings: CivSettings, world: World) -> str:
         height=world.grid.height,
         wrap=" The east edge joins the west." if world.grid.wraps else "",
         terrains="; ".join(terrains),
+        signs=", ".join(f"{sign} {mark.lower()}" for mark, sign in MARK_SIGNS.items()),
+        briefing=f"\n{_MID_GAME} {situations.BRIEFINGS[settings.start]}" if settings.mid_game else "",
+        anarchy=situations.ANARCHY_TURNS if settings.mid_game else "1 to 5",
+        peace=PEACE_WITHIN,
         spacing=CITY_SPACING,
         governments="\n".join(governments),
         review=settings.review_every,
@@ -104,12 +120,19 @@ def rules(settings: CivSettings, world: World) -> str:
     )
 
 
+def _resource(world: World, number: int) -> str:
+    name, output = world.rules.extras[number].name, world.rules.resources[number].output[:3]
+    return f"{SHIELD_SIGN if name == SHIELD_RESOURCE else name} +{'/'.join(map(str, output))}"
+
+
+_MID_GAME = "You take over in the middle of the game. Each rival's land, cities and knowledge start as a copy of yours."
 _GOVERNMENTS = {
     "Despotism": "a tile that would yield more than 2 of something yields 1 less, and corruption is high.",
     "Monarchy": "no such penalty, and less corruption.",
     "Communism": "like Monarchy, with the same corruption everywhere.",
     "Republic": "+1 trade on each tile that has any, but no unit is supported free, units abroad cause unhappiness,"
-    " and a senate may forbid war.",
+    " Settlers eat 2 food, and a senate may forbid war. A city that goes on celebrating grows by one every turn, if it"
+    " has surplus food.",
     "Democracy": "like the Republic with little corruption, but more unhappiness from war, and disorder topples it.",
 }
 
@@ -134,6 +157,7 @@ def explain(world: World, label: str) -> str:
                     parts = [_building(entry) if table is rules.buildings else f"{entry.name}."]
                 if needs := [rules.techs[tech].name for tech in rules.techs_for(entry) if tech in rules.techs]:
                     parts.append(f"Needs {' and '.join(needs)}.")
+                parts += [f"Costs {state_orders.cost(entry)} bulbs."] if table is rules.techs else []
                 if table is rules.techs and (allowed := state_orders.allowed_by(world, entry)):
                     parts.append(f"Allows {', '.join(allowed)}.")
                 return " ".join([*parts, _plain(entry.help)]).strip()

@@ -8,6 +8,7 @@ from games.civ import census
 from games.civ.freeciv.install import Installation
 from games.civ.freeciv.server import Server
 from games.civ.settings import CivSettings
+from games.civ.starts import saved_game, situations
 
 SCENARIOS = {"earth_small": "earth-small", "british_isles": "british-isles", "france": "france"}
 CITY_SPACING = 2
@@ -15,40 +16,47 @@ CITY_SPACING = 2
 _SERVER_SETTINGS = {
     "minplayers": 1,
     "timeout": 0,
-    "autosaves": '""',
+    "autosaves": "",
     "maxconnectionsperhost": 1,
     "pingtime": 20,
     "pingtimeout": 1800,
     "endturn": 5000,  # We stop the game ourselves, so a short match is the beginning of a longer one.
-    "victories": '""',
+    "victories": "",
     # Scenarios bring rules of their own. These are the usual values, so that scenes differ in their maps alone.
     "foodbox": 100,
     "sciencebox": 100,
     "techlevel": 0,
     "gold": 50,
-    "startunits": '"ccwwx"',
+    "startunits": "ccwwx",
     "borders": "ENABLED",
     "citymindist": CITY_SPACING,
     "citynames": "PLAYER_UNIQUE",
     "civilwarsize": 10,
     "diplchance": 80,
     "revolentype": "RANDOM",
-    "savepalace": "enabled",
+    "savepalace": True,
 }
+_LESS_LUCK = {"barbarians": "DISABLED", "disasters": 0, "revolentype": "FIXED", "revolen": situations.ANARCHY_TURNS}
+"""For the mid-game starts, which are too short for such luck to even out."""
 
 
 def launch(installation: Installation, settings: CivSettings, rng: Random) -> Server:
     values = _SERVER_SETTINGS | {"gameseed": rng.randrange(1, 2**31), "aifill": settings.rivals + 1}
     files = {census.SCRIPT_NAME: census.SCRIPT}
     arguments = ["--read", "setup.serv", "--ruleset", "classic"]
-    if settings.map == "generated":
+    if settings.mid_game:
+        situation = situations.drawn(settings.start, settings.rivals, rng)
+        files["scene.sav"] = _seeded(saved_game.text(situation, values | _LESS_LUCK, settings.ai_level), rng)
+        arguments += ["--file", "scene.sav"]
+        values = {}
+    elif settings.map == "generated":
         values |= {"mapseed": rng.randrange(1, 2**31), "mapsize": "FULLSIZE", "size": settings.map_size}
-        values |= {"topology": '""', "wrap": "WRAPX"} if installation.series == "3.2" else {"topology": "WRAPX"}
+        values |= {"topology": "", "wrap": "WRAPX"} if installation.series == "3.2" else {"topology": "WRAPX"}
     else:
         scenario = gzip.decompress(installation.scenario(SCENARIOS[settings.map]).read_bytes()).decode()
         files["scene.sav"] = _seeded(scenario, rng)
         arguments += ["--file", "scene.sav"]
-    lines = [f"set {name} {value}" for name, value in values.items()]
+    lines = [f'set {name} "{value}"' for name, value in values.items()]
     files["setup.serv"] = "\n".join([*lines, "cmdlevel info default", "cmdlevel info first", settings.ai_level, ""])
     return Server(installation, files, arguments)
 

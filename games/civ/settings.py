@@ -20,8 +20,13 @@ class CivSettings(Settings):
     review_every: int = Field(default=10, ge=1, le=2000)
     """Turns between the forms that ask about taxes, government and treaties even if nothing has happened."""
 
+    start: Literal["opening", "war", "government", "race"] = "opening"
+    """All but `opening` begin in the middle of a game, in a world that is drawn for them from the seed."""
+
     @model_validator(mode="after")
     def _fits_the_map(self) -> Self:
+        if self.mid_game and not (self._is_default("map") and self._is_default("map_size")):
+            raise ValueError(f"start: {self.start} brings a map of its own. Drop the keys map and map_size.")
         if self.map == "british_isles" and self.rivals > _MOST_RIVALS_IN_BRITAIN:
             raise ValueError(f"rivals: british_isles has room for {_MOST_RIVALS_IN_BRITAIN}. Lower it or change map.")
         if self.map != "generated" and not self._is_default("map_size"):
@@ -29,9 +34,14 @@ class CivSettings(Settings):
         return self
 
     @property
+    def mid_game(self) -> bool:
+        return self.start != "opening"
+
+    @property
     def scene(self) -> str:
         parts = {"map_size": f"{self.map_size}k", "rivals": f"{self.rivals}rivals", "ai_level": self.ai_level}
-        return "-".join([self.map, *(part for key, part in parts.items() if not self._is_default(key))])
+        name = self.start if self.mid_game else self.map
+        return "-".join([name, *(part for key, part in parts.items() if not self._is_default(key))])
 
     def _is_default(self, key: str) -> bool:
         return bool(getattr(self, key) == type(self).model_fields[key].default)

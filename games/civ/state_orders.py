@@ -19,10 +19,15 @@ def research_orders(realm: Realm) -> list[Order]:
     for number, path in sorted(paths.items(), key=lambda item: (len(item[1]), item[0])):
         if len(path) <= FARTHEST_GOAL:
             tech = world.rules.techs[number]
-            notes = [f"a goal, {len(path)} advances away"] if len(path) > 1 else []
+            bulbs = sum(cost(world.rules.techs[step]) for step in path)
+            notes = [f"{bulbs} bulbs" + f" for {len(path)} advances" * (len(path) > 1)]
             notes += [f"allows {', '.join(allowed)}"] if (allowed := allowed_by(world, tech)) else []
             orders.append(Order(tech.name, "; ".join(notes), partial(_research, realm, path)))
     return orders
+
+
+def cost(tech: Record) -> int:
+    return int(tech.cost_x100 // 100)
 
 
 def allowed_by(world: World, tech: Record) -> list[str]:
@@ -76,6 +81,7 @@ def rate_orders(realm: Realm) -> list[Order]:
 def _set_rates(realm: Realm, split: tuple[int, int, int]) -> str | None:
     me = realm.world.me
     realm.client.request("rates", tax=split[0], luxury=split[1], science=split[2])
+    realm.calm_cities()
     return None if (me.tax, me.luxury, me.science) == split else IGNORED
 
 

@@ -1,5 +1,6 @@
 """Dealings with a rival. Its ruler answers a proposal at once."""
 
+import re
 from functools import partial
 
 from games.civ.freeciv.world import World
@@ -10,11 +11,16 @@ _TECH, _GOLD, _MAP, _CEASE_FIRE, _PEACE, _ALLIANCE = 0, 1, 2, 5, 6, 7
 _PACTS = {_CEASE_FIRE: "cease-fire", _PEACE: "peace", _ALLIANCE: "alliance"}
 _GIFTS = {_MAP: "a map", 3: "a sea map", 4: "a city", 8: "shared vision", 9: "an embassy"}
 _OPEN_TO = {
-    "war": (_CEASE_FIRE, _PEACE),
+    "war": (_CEASE_FIRE,),
     "cease-fire": (_PEACE, _ALLIANCE),
     "armistice": (_ALLIANCE,),
     "peace": (_ALLIANCE,),
 }
+PEACE_WITHIN = 4
+"""No ruler makes peace while a cease-fire has more turns than this to run."""
+_SPEECH = re.compile(r"\*.+ \(AI\)\* (.+?)(, [^,]+)?[.!]")
+_NO_REASON = "This deal was not very good for us"
+_GOODWILL = "goodwill grows with turns of peace, and falls with war and with your troops on their land"
 
 
 def offer(world: World, rival: int) -> str:
@@ -43,7 +49,8 @@ def treaty_orders(realm: Realm, rival: int) -> list[Order]:
     if world.can_meet(rival):
         me = world.player_id
         for pact in _OPEN_TO.get(relation, ()):
-            orders.append(Order(f"propose {_PACTS[pact]}", "", partial(_propose, realm, rival, [(me, pact)])))
+            if pact != _PEACE or (world.turns_left(rival) or 0) <= PEACE_WITHIN:
+                orders.append(Order(f"propose {_PACTS[pact]}", "", partial(_propose, realm, rival, [(me, pact)])))
         if relation != "war":
             orders.append(Order("exchange maps", "", partial(_propose, realm, rival, [(me, _MAP), (rival, _MAP)])))
     if relation != "war":
@@ -59,12 +66,18 @@ def leave(realm: Realm, rival: int) -> None:
 
 def _propose(realm: Realm, rival: int, clauses: list[tuple[int, int]]) -> str | None:
     leave(realm, rival)
+    messages = realm.world.messages
+    heard = len(messages)
     realm.client.request("meet", other=rival)
     for giver, kind in clauses:
         realm.client.request("add_clause", other=rival, giver=giver, kind=kind)
     if not offer(realm.world, rival):
         leave(realm, rival)
-        return "they refused"
+        said = [found[1] for _, message in messages[heard:] if (found := _SPEECH.fullmatch(message))]
+        del messages[heard:]
+        if reason := next((words for words in said if words != _NO_REASON), None):
+            return f'they refused, saying "{reason}"'
+        return f"they refused, as they do not like you enough; {_GOODWILL}"
     return _sign(realm, rival)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -11,17 +10,18 @@ from games._common.errors import IllegalMove, brief
 from games.civ import city_orders, journeys, land, routes, state_orders, treaties
 from games.civ.agenda import GOVERNMENT, RATES, RESEARCH
 from games.civ.freeciv.packets import Record
-from games.civ.realm import Order, Realm, city_key, rival_key, unit_key
+from games.civ.realm import Journey, Order, Realm, city_key, rival_key, unit_key
 from games.civ.unit_orders import UnitOrders, instead, standing_order
-from games.forms import MOVE, Answer, Decision, Field, OneOf, SeveralOf, Text
+from games.forms import Answer, Decision, Field, OneOf, SeveralOf, Text
 
 BUY, GO_TO, REVISE = "buy", "go_to", "revise"
 _GO_TO_LENGTH = 2_000
 _JOURNEY = re.compile(
-    r"\W*(?:unit[_ ]?)?(\d{1,9})\W+?(?:(?:go\W?|go_|move )?to\W*?)?(?<!-)(\d{1,4})\s*,\s*(\d{1,4})\W*",
+    r"\W*(?:unit[_ ]?)?(\d{1,9})\W+?(?:(?:go\W?|go_|move )?to\W*?|(settle)(?: at)?\W*?)?"
+    r"(?<!-)(\d{1,4})\s*,\s*(\d{1,4})\W*",
     re.IGNORECASE | re.ASCII,
 )
-"""A minus sign, or a verb such as "settle at", would ask for something other than the journey that we would make."""
+"""A minus sign, or a verb such as "attack", would ask for something other than the journey that we would make."""
 
 
 class _Choice(NamedTuple):
@@ -33,7 +33,7 @@ class TurnForm:
     """Built while the server can be asked; afterwards `decision` needs only the world as it stands."""
 
     def __init__(self, realm: Realm, subjects: Sequence[str], first: bool) -> None:
-        """Only the `first` form of a turn can buy, send units anywhere, or ask for a second."""
+        """Only the `first` form of a turn can ask for a second."""
         self._realm, self._world = realm, realm.world
         self._unit_orders = UnitOrders(realm)
         self._choices = {name: choice for name in subjects if (choice := self._choice(name))}
@@ -41,16 +41,19 @@ class TurnForm:
         self.decision: Decision | None = None
         fields: list[Field] = [choice.field for choice in self._choices.values()]
         if fields:
-            fields += self._optional_fields() if first else []
-            self._names = [field.name for field in fields]
+            # With `go_to` no field is ever alone, so none has to give up its name for the lone field's.
+            about = 'send any units to any tiles, as "unit_7 12,30; unit_9 settle at 14,28"'
+            fields.append(Text(max_length=_GO_TO_LENGTH, name=GO_TO, about=about, default=""))
+            fields += self._buying([city for _, city in sorted(self._world.cities.items())])
+            fields += self._revising() if first else []
             self.decision = Decision(
                 0,
                 f"Turn {self._world.turn}: give your {'' if first else 'revised '}orders.",
-                fields if len(fields) > 1 else [replace(fields[0], name=MOVE)],
+                fields,
                 "turn" if first else "revision",
+                check=self._check,
+                sampler=partial(_sample, fields),
             )
-            if GO_TO in self._names:
-                self.decision = replace(self.decision, check=self._check, sampler=partial(_sample, fields))
 
     @property
     def cities(self) -> list[Record]:
@@ -60,16 +63,15 @@ class TurnForm:
     def carry_out(self, answer: Answer) -> list[str]:
         """Returns what the player wants a second form for."""
         realm = self._realm
-        answer = answer if len(self._names) > 1 else {self._names[0]: answer[MOVE]}
         sent = self._journeys(answer)
         overruled = {unit_key(unit) for unit, _ in sent}
         for name, choice in self._choices.items():
             if name not in overruled:
                 order = choice.orders[str(answer[name])]
                 realm.report(name, order.label, order.give())
-        for unit, goal in sent:
-            problem = instead(realm, unit, partial(journeys.set_out, realm, unit, goal))
-            realm.report(unit_key(unit), f"go to {self._world.grid.name(goal)}", problem)
+        for unit, journey in sent:
+            problem = instead(realm, unit, partial(journeys.set_out, realm, unit, journey.goal, journey.settle))
+            realm.report(unit_key(unit), journeys.label(realm, journey), problem)
         for name in answer.get(BUY, ()):
             realm.report(name, BUY, self._purchases[name].give())
         return list(answer.get(REVISE, ()))
@@ -110,23 +112,20 @@ class TurnForm:
             return self._unit_orders.of(unit), f"{world.type_of(unit).name} at {world.grid.name(unit.tile)} {place}"
         return [], ""
 
-    def _optional_fields(self) -> list[Field]:
-        realm, world = self._realm, self._world
-        fields: list[Field] = []
-        if world.units:
-            about = 'send any units to any tiles, as "unit_7 12,30; unit_9 14,28"'
-            fields.append(Text(max_length=_GO_TO_LENGTH, name=GO_TO, about=about, default=""))
-        if purchases := city_orders.purchases(realm):
-            self._purchases = {order.label: order for order in purchases}
-            notes = {order.label: order.note for order in purchases}
-            about = "pay now for the rest of what these cities build"
-            fields.append(
-                SeveralOf(list(notes), name=BUY, about=about, notes=notes, at_most=len(notes), ordered=True, default=())
-            )
-        if others := [name for name in self._revisable() if name not in self._choices]:
-            about = "what else you want to give new orders for, in a second form this turn"
-            fields.append(SeveralOf(others, name=REVISE, about=about, at_most=len(others), notation=True, default=()))
-        return fields
+    def _revising(self) -> list[Field]:
+        others = [name for name in self._revisable() if name not in self._choices]
+        about = "what else you want to give new orders for, in a second form this turn"
+        field = SeveralOf(others, name=REVISE, about=about, at_most=len(others), notation=True, default=())
+        return [field] if others else []
+
+    def _buying(self, cities: list[Record]) -> list[Field]:
+        self._purchases = {order.label: order for order in city_orders.purchases(self._realm, cities, self._choices)}
+        if not (notes := {label: order.note for label, order in self._purchases.items()}):
+            return []
+        about = "pay now for the rest of what these cities build"
+        return [
+            SeveralOf(list(notes), name=BUY, about=about, notes=notes, at_most=len(notes), ordered=True, default=())
+        ]
 
     def _revisable(self) -> list[str]:
         realm, world = self._realm, self._world
@@ -139,23 +138,25 @@ class TurnForm:
         return names
 
     def _check(self, answer: Answer) -> None:
-        for unit, goal in self._journeys(answer):
-            if routes.route(self._world, unit, goal) is None:
-                raise IllegalMove(f"{unit_key(unit)} has no way to {self._world.grid.name(goal)}.")
+        for unit, journey in self._journeys(answer):
+            if journey.settle and not self._world.type_of(unit).population:
+                raise IllegalMove(f"{unit_key(unit)} cannot settle. Only Settlers can.")
+            if routes.route(self._world, unit, journey.goal) is None:
+                raise IllegalMove(f"{unit_key(unit)} has no way to {self._world.grid.name(journey.goal)}.")
 
-    def _journeys(self, answer: Answer) -> list[tuple[Record, int]]:
+    def _journeys(self, answer: Answer) -> list[tuple[Record, Journey]]:
         grid, goals = self._world.grid, {}
         for part in filter(str.strip, re.split(r"[;\n]", str(answer.get(GO_TO, "")))):
             if not (found := _JOURNEY.fullmatch(part)):
                 raise IllegalMove(
                     f'{GO_TO!r} cannot hold {brief(part.strip())}. Write "unit_7 12,30", or leave it empty.'
                 )
-            number, x, y = map(int, found.groups())
+            number, x, y = map(int, found.group(1, 3, 4))
             if number not in self._world.units or number in goals:
                 raise IllegalMove(f"{GO_TO!r} names unit_{number}, which is not yours or is named twice.")
             if x >= grid.width or y >= grid.height:
                 raise IllegalMove(f"{x},{y} is off the map, which ends at {grid.width - 1},{grid.height - 1}.")
-            goals[number] = y * grid.width + x
+            goals[number] = Journey(y * grid.width + x, settle=bool(found[2]))
         return [(self._world.units[number], goal) for number, goal in goals.items()]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from games.civ import journeys, land, routes
+from games.civ import charges, journeys, land, routes
 from games.civ.destinations import Landmarks
 from games.civ.freeciv.client import Action
 from games.civ.freeciv.packets import Record
@@ -52,7 +52,8 @@ class UnitOrders:
     def of(self, unit: Record) -> list[Order]:
         doing = standing_order(self._realm, unit)
         here = self._client.actions(unit, unit.tile)
-        orders = [*self._settling(unit, here), *self._staying(unit, here), *self._nearby(unit), *self._far(unit)]
+        orders = [*self._settling(unit, here), *self._staying(unit, here), *self._nearby(unit)]
+        orders += [*self._charges(unit), *self._far(unit)]
         way, note = ("recycle", "half its cost goes to the city") if "recycle" in here else ("disband", "")
         if way in here and self._world.cities:
             orders.append(Order("disband", note, partial(self._deed, unit, way, unit.tile)))
@@ -99,9 +100,8 @@ class UnitOrders:
         world = self._world
         for tile, direction in world.grid.around(unit.tile).items():
             city = world.city_at(tile)
-            if (owner := routes.holder(world, tile)) is not None:
-                names = [city.name] if city else [world.type_of(foe).name for foe in world.units_at(tile)]
-                whom = f"{world.nation(owner)} {', '.join(names)}"
+            if routes.holder(world, tile) is not None:
+                whom = self._whom(tile)
                 possible = self._client.actions(unit, tile)
                 if "conquer" in possible:
                     yield Order(f"take city {direction}", f"{whom}, undefended", partial(self._attack, unit, tile))
@@ -115,6 +115,20 @@ class UnitOrders:
                 boards = not city and not routes.is_native(world, world.type_of(unit), tile)
                 note = city.name if city else "board your ship" if boards else land.describe(world, tile)
                 yield Order(f"move {direction}", note, partial(journeys.move, self._realm, unit, tile))
+
+    def _charges(self, unit: Record) -> Iterator[Order]:
+        world = self._world
+        for charge in charges.open_to(world, unit):
+            post, odds = world.grid.name(charge.approach[-1]), charges.odds(world, unit, charge.target)
+            note = f"{self._whom(charge.target)}; from {post}; {odds}"
+            yield Order(f"attack {world.grid.name(charge.target)}", note, partial(self._charge, unit, charge))
+
+    def _whom(self, tile: int) -> str:
+        world = self._world
+        if city := world.city_at(tile):
+            return f"{world.nation(city.owner)} {city.name}"
+        units = world.units_at(tile)
+        return f"{world.nation(units[0].owner)} {', '.join(world.type_of(unit).name for unit in units)}"
 
     def _far(self, unit: Record) -> Iterator[Order]:
         grid = self._world.grid
@@ -154,6 +168,16 @@ class UnitOrders:
         """A city that earlier attacks of this turn have emptied is taken."""
         possible = self._client.actions(unit, tile)
         return self._act(unit, possible.get("conquer") or possible.get("attack"))
+
+    def _charge(self, unit: Record, charge: charges.Charge) -> str | None:
+        if routes.holder(self._world, charge.target) is None:
+            return "the enemy was already gone, so the unit stayed"
+        for tile in charge.approach:
+            if problem := journeys.step(self._realm, unit, tile):
+                return problem
+            if unit.id not in self._world.units:
+                return "the unit is gone"
+        return self._attack(unit, charge.target)
 
     def _deed(self, unit: Record, name: str, tile: int) -> str | None:
         return self._act(unit, self._client.actions(unit, tile).get(name))

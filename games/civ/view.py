@@ -1,11 +1,17 @@
 """A snapshot as the text that a player reads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from games.civ.atlas import NOBODY, UNSEEN, owner_letter, tiles_of
+from games.civ.atlas import NOBODY, marks_in, owner_letter, tiles_of
+from games.civ.freeciv.grid import Grid
 from games.game import Snapshot
 
+MARK_SIGNS = {"River": "V", "Road": "R", "Irrigation": "I", "Mine": "M", "Hut": "H"}
+SHIELD_RESOURCE, SHIELD_SIGN = "Resources", "*"
+"""Nearly half of all grassland has it."""
+MAP_TILES = 200
+"""The map grows by whole rings around the cities until it holds so many."""
 _WINDOW = (60, 40)
 _MOST_FOREIGN = 40
 
@@ -44,7 +50,7 @@ def describe(known: Snapshot, failures: Sequence[str], catalogue: Sequence[str])
         "Foreign cities, as last seen": cities,
         "Foreign units in sight": units,
         "Map": _map(known),
-        "Foreign territory on that map, as last seen": _territory(known),
+        "Foreign territory, as last seen": _territory(known),
         "What can be built": catalogue,
     }
     return "\n\n".join(
@@ -85,39 +91,61 @@ def _nearest(known: Snapshot, things: Iterable[list[Any]]) -> list[list[Any]]:
 def _city(known: Snapshot, key: str, city: dict[str, Any]) -> str:
     food, shields, trade = city["surplus"]
     item, cost = city["building"]
+    stuck = f", STUCK: {city['hold_up']}" if city["hold_up"] else ""
     guards = sum(unit["military"] and unit["tile"] == city["tile"] for unit in known["units"].values())
     parts = [
         f"{key} {city['name']} at {_xy(known, city['tile'])}, size {city['size']}",
         f"food {food:+} ({city['food']} stored), shields {shields:+}, trade {trade:+}",
-        f"building {item}" + ("" if item == "Coinage" else f" {city['shields']}/{cost}"),
+        f"building {item}" + ("" if item == "Coinage" else f" {city['shields']}/{cost}") + stuck,
         f"garrison {guards}",
     ]
     parts += [f"has {', '.join(city['buildings'])}"] if city["buildings"] else []
-    return "; ".join(parts + ["IN DISORDER"] * city["disorder"])
+    moods = zip(city["mood"], ("happy", "unhappy", "entertaining"), strict=True)
+    parts += filter(None, [", ".join(f"{count} {mood}" for count, mood in moods if count)])
+    return "; ".join(parts + ["celebrating"] * city["celebrating"] + ["IN DISORDER"] * city["disorder"])
 
 
 def _unit(known: Snapshot, key: str, unit: dict[str, Any]) -> str:
     parts = [f"{key} {unit['type']} at {_xy(known, unit['tile'])}"]
     parts += ["veteran"] * bool(unit["veteran"]) + [f"{unit['health']}% health"] * (unit["health"] < 100)
+    parts += [f"kept by {unit['home']}"] * bool(unit["home"] and known["government"] in ("Republic", "Democracy"))
     return ", ".join([*parts, unit["orders"] or "no orders"])
 
 
 def _map(known: Snapshot) -> list[str]:
+    """Every tile carries its x, so that nobody has to count. Equal neighbours share an entry."""
     letters = dict(tiles_of(known["map"]["terrain"]))
-    letters |= {unit["tile"]: "U" for unit in known["units"].values()}
-    letters |= {unit[1]: "E" for unit in known["foreign_units"].values()}
-    letters |= {city[1]: "X" for city in known["foreign_cities"].values()}
-    letters |= {city["tile"]: "C" for city in known["cities"].values()}
+    marks = dict(tiles_of(known["map"]["marks"]))
+    towns = {city[1]: "X" for city in known["foreign_cities"].values()}
+    towns |= {city["tile"]: "C" for city in known["cities"].values()}
     origin, width = home(known), known["size"][0]
-    placed = ((_offset(known, origin, tile), letter) for tile, letter in letters.items())
-    near = {(x, y): letter for (x, y), letter in placed if _in_window(x, y)}
-    rows = []
-    for y in sorted({y for _, y in near}):
-        xs = [x for x in range(-_WINDOW[0], _WINDOW[0]) if (x, y) in near]
-        run = "".join(near.get((x, y), UNSEEN) for x in range(xs[0], xs[-1] + 1)).replace(UNSEEN, "?")
-        rows.append((xs[0], f"{(origin + xs[0]) % width},{origin // width + y}", run))
-    left = min((first for first, _, _ in rows), default=0)
-    return [f"{' ' * (first - left)}{run}  starts at {start}" for first, start, run in rows]
+    rows: dict[int, list[list[Any]]] = {}
+    for tile in sorted(_nearby(known, letters), key=lambda tile: _offset(known, origin, tile)[::-1]):
+        y, x = divmod(tile, width)
+        words = letters[tile] + towns.get(tile, "") + "".join(MARK_SIGNS[mark] for mark in marks_in(marks[tile]))
+        if resource := known["resources"].get(str(tile)):
+            words += SHIELD_SIGN if resource == SHIELD_RESOURCE else f"({resource})"
+        row = rows.setdefault(y, [])
+        if row and row[-1][1:] == [x - 1, words]:
+            row[-1][1] = x
+        else:
+            row.append([x, x, words])
+    return [
+        f"y {y}: " + " ".join(f"{first}-" * (first < last) + f"{last}{words}" for first, last, words in row)
+        for y, row in rows.items()
+    ]
+
+
+def _nearby(known: Snapshot, seen: Collection[int]) -> list[int]:
+    """The seen tiles nearest to the player's cities, and those beside its units."""
+    grid = Grid(known["size"][0], known["size"][1], known["wraps"])
+    units = [unit["tile"] for unit in known["units"].values()]
+    edge = [city["tile"] for city in known["cities"].values()] or units
+    found = set(edge)
+    while edge and len(found) < MAP_TILES:
+        edge = list({other for tile in edge for other in grid.around(tile) if other in seen} - found)
+        found.update(edge)
+    return [tile for tile in found.union(units, *map(grid.around, units)) if tile in seen]
 
 
 def _in_window(x: int, y: int) -> bool:

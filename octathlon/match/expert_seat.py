@@ -29,7 +29,8 @@ class ExpertSeat:
 
     async def __call__(self, decision: Decision) -> Step:
         search = self._game, self._index, self._player, self._rng
-        if (compute := self._elsewhere()) is None:
+        # A match on an outside engine cannot be sent to another process.
+        if self._game.table.external or (compute := self._elsewhere()) is None:
             found = _search(*search)
         else:
             try:

@@ -126,12 +126,12 @@ def test_a_model_plays_thirty_turns_and_the_match_verifies(octathlon):
     octathlon("replay output")
 
 
-def test_an_advisor_and_a_bot_are_rated_on_the_same_seed(octathlon):
+def test_an_advisor_and_the_expert_are_rated_on_the_same_seed(octathlon):
     with Loopback(latency=0.01) as server:
         octathlon.model("m", server, advisor=True)
-        ran = octathlon(f"tournament civ --players m bot --matches 1 --workers 1 {SET_SMALL} --set max_turns=3")
+        ran = octathlon(f"tournament civ --players m expert --matches 1 --workers 1 {SET_SMALL} --set max_turns=3")
     matches = octathlon.matches()
-    assert len({match.summary.seed for match in matches}) == 1 and "bot" in ran.out
+    assert len({match.summary.seed for match in matches}) == 1 and "expert" in ran.out
     purposes = [call.purpose for match in matches for call in match.steps[0].calls]
     assert purposes[:2] == ["advice", "part:research"] and sum(name.startswith("part:unit") for name in purposes) == 5
     advice, *parts = (first := next(match.steps[0] for match in matches if match.steps[0].calls)).calls

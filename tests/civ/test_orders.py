@@ -1,5 +1,7 @@
 """Each order has its effect on a real server."""
 
+import re
+
 import pytest
 
 from games import IllegalMove
@@ -32,9 +34,14 @@ def test_moving_going_and_settling(stage):
     for text, reason in [("north", "cannot hold"), ("unit_1 3,3", "not yours"), (f"{walker.id} 900,1", "off the map")]:
         with pytest.raises(IllegalMove, match=reason):
             check.checked({"go_to": text})
-    for words in ("settle at 3,3", "attack 3,3", "-3,3", "to -3,3", "not 3,3"):
+    for words in ("attack 3,3", "-3,3", "to -3,3", "not 3,3"):
         with pytest.raises(IllegalMove, match="cannot hold"):
             check.checked({"go_to": f"unit_{walker.id} {words}"})
+    with pytest.raises(IllegalMove, match="Only Settlers"):
+        check.checked({"go_to": f"unit_{walker.id} settle at 3,3"})
+    pioneers = stage.put("Settlers", -4, -2)
+    stage.order("rates", stage.options("rates")[0], go_to=f"unit_{pioneers.id} settle at {stage.xy(-4, -4)}")
+    stage.pass_turns(3, until=lambda: stage.world.city_at(stage.tile(-4, -4)))
     for link in (" ", ": ", " to ", " go to ", " -> ", " - ", ", ", " move to ("):
         check.checked({"go_to": f"unit_{walker.id}{link}{stage.xy(-1, 0)}"})
 
@@ -90,6 +97,24 @@ def test_attacking_and_taking_a_city(stage):
     form = stage.form(*tanks[1:])
     form.carry_out(form.decision.checked({stage.name(tank): "attack W" for tank in tanks[1:]}))
     assert tanks[2].tile == town.tile and not stage.world.foreign_cities and not stage.realm.failures
+
+
+def test_a_unit_with_moves_to_spare_closes_in_and_strikes(stage):
+    tank, slow = stage.put("Armor", 0, 2), stage.put("Catapult", 0, 2)
+    stage.put("Explorer", -3, 3)
+    stage.put("Warriors", -3, 2, THEM)
+    label = f"attack {stage.xy(-3, 2)}"
+    assert label not in stage.options(slow)
+    assert stage.form(tank).decision.fields[0].notes[label].endswith("about 100% to win")
+    stage.order(tank, label)
+    assert not stage.world.foreign_units and stage.world.grid.distance(tank.tile, stage.tile(-3, 2)) == 1
+
+
+def test_a_city_can_change_its_work_and_buy_it_in_one_form(stage):
+    stage.order(stage.city, "Coinage")
+    stage.pass_turns()
+    stage.order(stage.city, "Warriors", buy=[stage.name(stage.city)])
+    assert stage.city.bought
 
 
 def test_a_captured_city_becomes_ours(stage):
@@ -203,8 +228,10 @@ def test_research_taxes_and_government(stage):
     def known(key):
         return stage.game.snapshot(0)[key]
 
+    notes = stage.form("research").decision.fields[0].notes
     stage.order("research", "Pottery")
-    assert known("research") == "Pottery"
+    assert known("research") == "Pottery" and notes["Pottery"].startswith(f"{world.research.cost} bulbs;")
+    assert notes["Monarchy"].startswith(f"{28 + 28 + 51 + 111} bulbs for 4 advances")
     stage.order("research", "Monarchy")
     assert known("goal") == "Monarchy" and known("research") in ("Alphabet", "Ceremonial Burial")
     stage.order("rates", "tax 30 lux 20 sci 50")
@@ -235,7 +262,9 @@ def test_treaties(stage):
 
     form = stage.form("rival_1")
     form.carry_out(form.decision.checked({"rival_1": "propose alliance"}))
-    assert stage.realm.failures == ['rival_1: "propose alliance" failed: they refused.'] and not world.meetings
+    (failure,) = stage.realm.failures
+    assert re.fullmatch(r'rival_1: "propose alliance" failed: they refused, saying "[^"]*alliance yet".', failure)
+    assert not world.meetings and "propose peace" not in stage.options("rival_1")
 
     stage.order("rival_1", "declare war")
     assert world.relation(THEM) == "war"

@@ -7,6 +7,7 @@ import zlib
 import pytest
 
 import games
+from games.civ.atlas import TERRAIN_LETTERS
 from games.civ.freeciv.framing import Splitter
 from games.civ.settings import CivSettings
 from tests.civ.stage import THEM
@@ -22,8 +23,8 @@ def test_only_what_needs_deciding_is_asked(stage):
     stage.pass_turns()
     assert asked(game) == [city, stage.name(guard)]
     game.apply(0, {city: "Coinage", stage.name(guard): "fortify", "revise": ["rates"]})
-    assert (game.pending()[0].kind, asked(game), stage.world.turn) == ("revision", ["move"], 2)
-    game.apply(0, "tax 60 lux 0 sci 40")
+    assert (game.pending()[0].kind, asked(game), stage.world.turn) == ("revision", ["rates"], 2)
+    game.apply(0, {"rates": "tax 60 lux 0 sci 40"})
     assert stage.world.me.tax == 60 and stage.world.turn > 10
 
 
@@ -49,7 +50,7 @@ def test_what_happens_in_the_fog_reaches_only_the_all_seeing_snapshot(stage):
     assert "Town 4 4" in json.dumps(game.snapshot(None)) and game.snapshot(None)["nations"]["1"]["score"] >= 7
     stage.put("Warriors", -1, 0, THEM)
     assert game.snapshot(0)["nations"]["1"]["score"] is None
-    assert not {"rival_rank", "score_share"} & game.known_metrics(0).keys()
+    assert not {"margin", "rival_rank", "score_share"} & game.known_metrics(0).keys()
 
 
 def test_the_view_lists_the_foreign_territory_that_the_player_knows(stage):
@@ -57,7 +58,7 @@ def test_the_view_lists_the_foreign_territory_that_the_player_knows(stage):
     stage.put("Explorer", -3, 1)
     stage.pass_turns()
     stage.game._take_stock()
-    grid, (_, section) = stage.world.grid, stage.game.view(0).split("Foreign territory on that map, as last seen:\n")
+    grid, (_, section) = stage.world.grid, stage.game.view(0).split("Foreign territory, as last seen:\n")
     name, runs = section.splitlines()[0].split(": ")
     listed = {
         int(y) * grid.width + x
@@ -66,6 +67,32 @@ def test_the_view_lists_the_foreign_territory_that_the_player_knows(stage):
     }
     assert name == stage.world.nation(THEM) and "-" in runs and stage.tile(-4, 0) in listed
     assert listed == {number for number, tile in stage.world.tiles.items() if tile.owner == THEM}
+
+
+def test_the_map_gives_each_tile_its_coordinates_river_road_and_resource(stage):
+    stage.shape(-1, 1, "Plains")
+    for extra in ("River", "Road", "Wheat"):
+        stage.lua(f"edit.create_extra(find.tile({stage.tile(-1, 1)}), '{extra}')")
+    stage.game._take_stock()
+    world, listed = stage.world, {}
+    for y, row in re.findall(r"^y (\d+): (.*)", stage.game.view(0), re.MULTILINE):
+        for first, last, words in re.findall(r"(\d+)-?(\d*)(\S+)", row):
+            listed |= {int(y) * world.grid.width + x: words for x in range(int(first), int(last or first) + 1)}
+    assert listed[stage.tile(-1, 1)] == "pVR(Wheat)" and listed[stage.tile(0, 0)].startswith("gCR")
+    assert all(words[0] == TERRAIN_LETTERS[world.terrain(tile).name] for tile, words in listed.items())
+    assert set(world.grid.city_area(stage.tile(0, 0))) <= listed.keys() and "Wheat +2/0/0" in stage.game.rules()
+
+
+def test_a_city_that_cannot_finish_is_asked_about_again(stage):
+    game, city = stage.game, stage.name(stage.city)
+    stage.lua("edit.change_gold(find.player(0), 500)")
+    stage.order(stage.city, "Settlers")
+    stage.pass_turns(2)
+    assert city not in game._agenda.due()
+    stage.order(stage.city, "Settlers", buy=[city])
+    stage.pass_turns()
+    assert city in [field.name for field in game._form.decision.fields]
+    assert re.search(r"building Settlers \d+/40, STUCK: waits for size 2, in \d+ turns", game.view(0))
 
 
 def test_the_highest_score_wins_and_the_metrics_count_what_is_there(stage):
@@ -81,7 +108,8 @@ def test_the_highest_score_wins_and_the_metrics_count_what_is_there(stage):
     assert (metrics["CER"], metrics["MGR"], metrics["TRP"]) == (1 / 2, 1 / 2, 4 / 87)
     assert metrics["WBR"] == 1 / len(stage.world.rules.great_wonders) and metrics["EGR"] > 0 < metrics["LUR"] < 1
     assert (metrics["civ_score"], metrics["rival_rank"]) == (1 + 4 * 2 + 5, 1)
-    assert (result.outcomes, result.scores) == (("win",), (10_014,))
+    assert (result.outcomes, result.scores) == (("win",), (metrics["margin"],))
+    assert metrics["margin"] == 14 - stage.realm.census.scores[THEM] > 0
     assert "Bronze Working" in game.explain("phalanx") and "Temple" in game.explain("Ceremonial Burial")
 
 
@@ -90,12 +118,17 @@ def test_a_nation_that_is_destroyed_loses_at_once(freeciv):
         for unit in list(game.realm.world.units):
             game.realm.server.lua(f"edit.unit_kill(find.unit(nil, {unit}), 'killed', find.player(1))")
         game.apply(0, {})
-        result = game.result()
-    assert (result.outcomes, result.scores, result.truncated) == (("loss",), (0,), False)
+        result, best = game.result(), max(game.realm.census.scores.values())
+    assert (result.outcomes, result.scores, result.truncated) == (("loss",), (-best,), False)
 
 
 @pytest.mark.parametrize(
-    ("given", "words"), [({"map": "British Isles", "rivals": 5}, "room for 4"), ({"map_size": 4}, "fixed size")]
+    ("given", "words"),
+    [
+        ({"map": "British Isles", "rivals": 5}, "room for 4"),
+        ({"map_size": 4}, "fixed size"),
+        ({"start": "war", "map": "france"}, "map of its own"),
+    ],
 )
 def test_settings_that_do_not_fit_the_map_are_refused(given, words):
     with pytest.raises(games.InputError, match=words):

@@ -10,6 +10,9 @@ from collections.abc import Iterator
 
 from games.civ.freeciv.server import HOST, PATIENCE
 
+USER = "player"
+"""The name under which we join."""
+
 Frame = tuple[int, bytes]
 
 _REQUEST_FINISHED, _JOIN, _JOIN_REPLY, _PING, _PONG = 1, 4, 5, 88, 89
@@ -57,7 +60,7 @@ class Connection:
         self._requests, self._finished = 1, 0
         # No optional capability is offered, since each alters some layouts.
         major, minor = map(int, series.split("."))
-        body = f"player\0Freeciv-{series}-network\0\0".encode() + struct.pack(">III", major, minor, 0)
+        body = f"{USER}\0Freeciv-{series}-network\0\0".encode() + struct.pack(">III", major, minor, 0)
         self._socket.sendall(struct.pack(">HB", len(body) + 3, _JOIN) + body)
         threading.Thread(target=self._listen, daemon=True).start()
 

@@ -23,11 +23,11 @@ RECEIVED = {
     25: ("message", "text:s tile:i32 event:i16 ...1"),
     30: ("city_gone", "id:id"),
     31: ("city", "*id:id tile:i32 owner:player _:-/-/player size:u8 _:u8 _:u8 _:-/u8/u8 happy:u8[6] content:u8[6]"
-         " unhappy:u8[6] angry:u8[6] n:u8 _:u8[n] m:u8/-/- _:u8[m]/-/- _:u8[m]/-/- _:u16/u32/u32 _:u16/u32/u32"
-         " price:u16/u32/u32 surplus:i16[6] _:u16[6] _:i16[6] output:u16[6] _:i16[6] _:i16[6] food:i16 shields:u16"
-         " _:u8 _:u16 _:u16 build_kind:u8 build_id:u8 founded:i16 last_built:i16 _:u8 _:u8 _:u16 _:u16 _:u16 _:u16"
-         " _:u8 bought:b _:b _:b _:-/-/b _:b walls:u8 _:i8 _:-/u16/u16 _:queue buildings:x25 _:x1 _:-/-/u8 _:-/-/u8"
-         " name:s"),
+         " unhappy:u8[6] angry:u8[6] n:u8 specialists:u8[n] m:u8/-/- _:u8[m]/-/- _:u8[m]/-/- _:u16/u32/u32"
+         " _:u16/u32/u32 price:u16/u32/u32 surplus:i16[6] _:u16[6] _:i16[6] output:u16[6] _:i16[6] _:i16[6] food:i16"
+         " shields:u16 _:u8 _:u16 _:u16 build_kind:u8 build_id:u8 founded:i16 last_built:i16 _:u8 _:u8 _:u16 _:u16"
+         " _:u16 _:u16 _:u8 bought:b _:b was_happy:b _:-/-/b _:b walls:u8 _:i8 _:-/u16/u16 _:queue buildings:x25 _:x1"
+         " _:-/-/u8 _:-/-/u8 name:s"),
     32: ("foreign_city", "*id:id tile:i32 owner:player _:-/-/player size:u8 _:u8 _:-/u8/u8 occupied:b walls:u8 _:b _:b"
          " _:i8 _:x25 name:s"),
     44: ("city_name", "unit:id name:s"),
@@ -57,13 +57,13 @@ RECEIVED = {
           " capacity:u8 hp:u8 firepower:u8 successor:u8 _:u8 _:u8 fuel:u8 _:u8 _:u8[6] _:u16 _:u8/-/- _:u8/-/- v:u8"
           " _:s[v] _:u16[v] _:u16[v]/u32[v]/u32[v] _:u8[v] _:u8[v] _:u8 _:u8 _:u8 _:-/u8/u8 cargo:x4 _:x4 _:x4 _:x4"
           " _:-/u8/u8 help:s flags:x4 ...6"),
-    144: ("tech", "id:kind _:kind n:u8 needs:req[n] _:u8 removed:b _:x2 _:u32 _:u32 _:s name:s help:s ...2"),
+    144: ("tech", "id:kind _:kind n:u8 needs:req[n] _:u8 removed:b _:x2 cost_x100:u32 _:u32 _:s name:s help:s ...2"),
     145: ("government", "id:i8 n:u8 needs:req[n] _:s name:s _:s _:s _:-/-/s _:-/-/s _:-/-/s help:s"),
     148: ("nation", "*id:i16 _:s _:s name:s ...3"),
     150: ("building", "id:u8 genus:u8 _:s name:s _:s _:s _:-/-/s n:u8 needs:req[n] m:u8 obsolete:req[m] cost:u16"
           " upkeep:u8 _:u8 _:x1/x1/x2 _:s _:s _:-/-/s help:s"),
     151: ("terrain", "id:u8 ocean:u8 _:x3 native_to:x4 _:s name:s _:s _:s _:-/-/s move_cost:u8/u8/u16 defence:i16"
-          " output:u8[6] n:u8 _:u8[n] _:-/-/u8[n] _:u16[6] _:u8 road_time:u8 cleared:u8 clear_time:-/u8/u8"
+          " output:u8[6] n:u8 resources:u8[n] _:-/-/u8[n] _:u16[6] _:u8 road_time:u8 cleared:u8 clear_time:-/u8/u8"
           " planted:-/u8/u8 plant_time:-/u8/u8 irrigation_food:u8 irrigation_time:u8 planted:u8/-/- mine_shields:u8"
           " mine_time:u8 ...4/5/5"),
     177: ("resource", "id:u8 output:u8[6]"),
@@ -73,6 +73,7 @@ RECEIVED = {
 SENT = {
     "buy": (34, "city:id"),
     "produce": (35, "city:id kind:u8 id:u8"),
+    "free_tile": (37, "city:id tile:i32"),
     "suggest_name": (43, "unit:id"),
     "end_turn": (52, "turn:i16"),
     "rates": (53, "tax:u8 luxury:u8 science:u8"),
