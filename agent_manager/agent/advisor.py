@@ -6,7 +6,7 @@ from typing import Protocol
 from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Request
 from agent_manager.prompts import builder, notes
-from games import Answer, Decision, IllegalMove, NoAnswer, Seat, form_text
+from games import Answer, Chances, Decision, IllegalMove, NoAnswer, Seat, form_text
 
 ADVISE = """\
 Do not fill in this form or reply in JSON. You are the advisor: others will each fill in a part of it, seeing what you \
@@ -31,10 +31,10 @@ class AdvisedAgent(Protocol):
 def parts_of(decision: Decision, fields_per_call: int) -> list[Decision]:
     """A field with one possible value needs no call. A rule across fields can be applied only to the whole."""
     fields = [field for field in decision.fields if field.only_value() is None]
-    return [
-        Decision(decision.seat, decision.question, fields[first : first + fields_per_call], decision.kind)
-        for first in range(0, len(fields), fields_per_call)
-    ]
+    parts = [fields[first : first + fields_per_call] for first in range(0, len(fields), fields_per_call)]
+    for part in parts[:1]:  # Chances are worth no call of their own.
+        part += [field for field in decision.fields if isinstance(field, Chances)]
+    return [Decision(decision.seat, decision.question, part, decision.kind) for part in parts]
 
 
 def purpose_of(part: Decision) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import games
+from agent_manager.agent.advisor import parts_of
 from agent_manager.parsing.reader import read_reply
 from games import Belief, Chances, Decision, OneOf, Seat, Text, belief_score, form_text
 from octathlon.cli.human import TerminalHuman
@@ -106,6 +107,10 @@ def test_programs_and_environments_lose_only_the_bad_chances():
 def test_chances_alone_are_never_worth_a_call():
     assert Decision(0, "Vote.", [WOLVES, OneOf(["Ann"], name="vote")]).only_answer() == {"wolves": {}, "vote": "Ann"}
     assert VOTE.only_answer() is None
+    assert [[field.name for field in part.fields] for part in parts_of(WITH_NOTES, 1)] == [
+        ["vote", "wolves"],
+        ["notes"],
+    ]
 
 
 def test_a_person_at_the_terminal_types_chances_or_skips_them(monkeypatch, capsys):
