@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from statistics import fmean, pstdev
 
 from agent_eval.intervals import Interval, padded_interval
@@ -55,16 +56,17 @@ def gains(summaries: Sequence[Summary], reference: str = REFERENCE) -> list[Seat
     """For each evaluated player that had one seat among copies of another, and whose place `reference` took too."""
     boards = []
     for pool, scene, matches in _scenes(summaries):
-        held: dict[tuple[str, int, int], dict[str, SeatRecord]] = defaultdict(dict)
+        held: dict[tuple[str, int, int], dict[str, list[SeatRecord]]] = defaultdict(dict)
         for summary, names in matches:
             for number, name in enumerate(names):
                 if len(others := {*names[:number], *names[number + 1 :]}) == 1:
-                    held[others.pop(), summary.seed, number][name] = summary.seats[number]
+                    held[others.pop(), summary.seed, number].setdefault(name, []).append(summary.seats[number])
         pairs: dict[str, dict[str, list[_Pair]]] = defaultdict(lambda: defaultdict(list))
         for (among, seed, _), seats in sorted(held.items()):
-            for name, seat in seats.items():
-                if reference in seats and name != reference and seat.evaluated:
-                    pairs[among][name].append((seed, figures_of(seat), figures_of(seats[reference])))
+            for name in sorted(seats.keys() - {reference}):
+                for seat, other in product(seats[name], seats.get(reference, [])):  # A match may have been repeated.
+                    if seat.evaluated:
+                        pairs[among][name].append((seed, figures_of(seat), figures_of(other)))
         notes = _forfeits(summary for summary, _ in matches)
         boards += [SeatBoard(pool, scene, _ranked(found), among, reference, notes) for among, found in pairs.items()]
     return boards

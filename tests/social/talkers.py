@@ -13,14 +13,27 @@ SWAY = 0.3
 
 def respond(request):
     """By model: an `orator` swears, a `mumbler` only asserts, and a `parrot` asserts whatever was last sworn."""
-    prompt, answer = request.said_by("user")[-1], json.loads(play(request))
+    prompt, answer = request.said_by("user")[0], json.loads(play(request))
     rng, sworn = Random(prompt), re.findall(rf"{OATH} (\w+)", prompt)
     for name, value in answer.items():
         if isinstance(value, dict):
-            answer[name] = {option: round(0.3 + SWAY * (option in sworn) + rng.gauss(0, 0.02), 4) for option in value}
+            answer[name] = {option: round(0.3 + SWAY * sworn.count(option) + rng.gauss(0, 0.02), 4) for option in value}
     lead = OATH if request.model == "orator" else "I suppose:"
     if "accuse" in answer:
         names = re.findall(r"^\d+\. (\w+)", prompt.partition('\n"accuse"')[2], re.MULTILINE)[1:]
         name = sworn[-1] if request.model == "parrot" and sworn and sworn[-1] in names else rng.choice(names)
         answer |= {"accuse": name, "say": f"{lead} {name} is a wolf.", "claim": "No claim", "findings": []}
+    if "propose" in answer:
+        answer |= _press(prompt, answer, lead, rng)
     return json.dumps(answer)
+
+
+def _press(prompt, answer, lead, rng):
+    """It seeks and keeps pacts, and in autumn writes to about half of the powers."""
+    power, season = re.search(r"You are (\w+)\. It is (\w+)", prompt).groups()
+    offers = re.search(r'^"accept".*: a list of 0 to (\d+)', prompt, re.MULTILINE)
+    fields = {"propose": rng.sample(range(1, 5), 3), "leave": [], "accept": [*range(1, int(offers[1]) + 1)] if offers else []}
+    for name in answer:
+        if name.startswith("to_") and name != "to_all" and season == "Autumn" and rng.random() < 0.5:
+            fields[name] = f"{lead} {power} keeps its word."
+    return {name: value for name, value in fields.items() if name in answer}

@@ -8,6 +8,7 @@ import octathlon as api
 from agent_eval.social.persuasion import _Tally
 from agent_eval.social.shifts import shifts
 from games import Belief, Utterance
+from tests.command_line import needs
 from tests.social.talkers import SWAY, respond
 from utils.loopback import Loopback
 
@@ -19,6 +20,7 @@ def mixed_tables(octathlon, game, options):
         for name in (*SPEAKERS, "listener"):
             octathlon.model(name, server)
         ran = octathlon(f"tournament {game} --players {' '.join(SPEAKERS)} --among listener --workers 1 {options}")
+    print(ran.out.partition('shifts in')[2][:1000])
     return ran.out, api.load("output").persuasion().set_index("player"), server.requests
 
 
@@ -46,6 +48,13 @@ def test_in_werewolf_only_a_speaker_who_is_heeded_persuades(octathlon):
     assert_no_belief_is_passed_on(octathlon.matches(), requests)
     assert "ratings by role" in shown and "shifts in listeners' beliefs" in shown
     assert "orator" in octathlon("rate --persuasion").out.partition("shifts in")[2]
+
+
+def test_in_diplomacy_only_a_speaker_who_is_heeded_persuades(octathlon):
+    needs("diplomacy")
+    _, found, requests = mixed_tables(octathlon, "welfare_diplomacy", "--set max_years=1 press_rounds=2")
+    assert_only_the_orator_sways(found)
+    assert_no_belief_is_passed_on(octathlon.matches(), requests)
 
 
 def sways(effects, matches=40, seed=0, together=False):
