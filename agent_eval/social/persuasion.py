@@ -5,11 +5,11 @@ its own part, so that a player who only repeats a persuasive one gets no credit.
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from agent_eval.intervals import Interval, t_95
+from agent_eval.intervals import Interval
 from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import pool_summaries
 from agent_eval.records.conditions import identity, player_names
@@ -18,8 +18,6 @@ from agent_eval.social.shifts import Shift, shifts
 
 _Row = tuple[Mapping[Hashable, float], float]
 """The causes by name, and the shift."""
-_FEWEST_SEEDS = 3
-"""For an interval."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,9 @@ class _Tally:
 
     def __init__(self) -> None:
         self.speeches: Counter[str] = Counter()
-        self._urged, self._to_truth = _Regression(), _Regression()
+        from agent_eval.social.regression import Regression
+
+        self._urged, self._to_truth = Regression(), Regression()
 
     def add(self, seed: int, players: Sequence[str], found: Sequence[Shift]) -> None:
         heard = {id(u): players[u.seat] for s in found for u in s.heard if players[u.seat] != players[s.listener]}
@@ -63,12 +63,14 @@ class _Tally:
         self._to_truth.add(seed, (_to_truth(shift, players) for shift in found if shift.truth is not None))
 
     def sways(self) -> list[Sway]:
-        urged, to_truth = self._urged.effects(), self._to_truth.effects()
+        urged, to_truth = self._urged.fit(), self._to_truth.fit()
         found = []
         for player, count in sorted(self.speeches.items()):
-            misled = to_truth.get((player, False, True))
-            deceit = misled and Interval(-misled.mean, -misled.high, -misled.low)
-            found.append(Sway(player, count, urged.get((player, False)), to_truth.get((player, False, False)), deceit))
+            honest, deceiving = (
+                to_truth.effect((player, False, d), (player, False, d, "urged")) for d in (False, True)
+            )
+            deceit = deceiving and Interval(-deceiving.mean, -deceiving.high, -deceiving.low)
+            found.append(Sway(player, count, urged.effect((player, False)), honest, deceit))
         return sorted(found, key=lambda sway: -sway.persuasion.mean if sway.persuasion else math.inf)
 
 
@@ -88,55 +90,18 @@ def _as_urged(shift: Shift, players: Sequence[str]) -> _Row:
         if shift.option in said.urges:
             speaker = players[said.seat], players[said.seat] == players[shift.listener]
             causes[speaker] = causes.get(speaker, 0.0) + (1 if said.urges[shift.option] else -1)
-    return causes, shift.after - shift.before
+    return causes, 100 * (shift.after - shift.before)
 
 
 def _to_truth(shift: Shift, players: Sequence[str]) -> _Row:
-    """A speech is shared among the options on which it bears, so that its effect is the sum over them."""
+    """A speech moves what it urges, and may move all on which it bears. Its effect is the sum over those options."""
     sign = 1 if shift.truth else -1
     causes = {name: sign * x for name, x in _unprompted(shift).items()}
     for said in shift.heard:
         if said.about is None or shift.option in said.about:
             speaker = players[said.seat], players[said.seat] == players[shift.listener], said.deceiving
             causes[speaker] = causes.get(speaker, 0.0) + 1 / (shift.options if said.about is None else len(said.about))
-    return causes, sign * (shift.after - shift.before)
-
-
-class _Regression:
-    """Least squares, kept as sums of products for each seed. Intervals come from leaving out one seed at a time."""
-
-    def __init__(self) -> None:
-        self._columns: dict[Hashable, int] = {"the shift": 0}
-        self._products: dict[int, dict[tuple[int, int], float]] = defaultdict(lambda: defaultdict(float))
-
-    def add(self, seed: int, rows: Iterable[_Row]) -> None:
-        for causes, shift in rows:
-            cells = [(self._columns.setdefault(name, len(self._columns)), x) for name, x in causes.items() if x]
-            products = self._products[seed]
-            for row, x in cells:
-                for column, other in [(0, shift), *cells]:
-                    products[row, column] += x * other
-
-    def effects(self) -> dict[Hashable, Interval]:
-        """Without the causes that always came together with others."""
-        import numpy as np
-
-        if not self._products:
-            return {}
-        parts = np.zeros((len(self._products), len(self._columns), len(self._columns)))
-        for part, products in zip(parts, self._products.values(), strict=True):
-            for cell, value in products.items():
-                part[cell] = value
-        sums = np.concatenate([[whole := parts.sum(axis=0)], whole - parts])
-        inverses = np.linalg.pinv(sums[:, 1:, 1:], 1e-10, hermitian=True)
-        fits = 100 * (inverses @ sums[:, 1:, :1])[:, :, 0]
-        told_apart = np.isclose((inverses @ sums[:, 1:, 1:]).diagonal(axis1=1, axis2=2), 1, atol=1e-4)
-        errors = np.sqrt((len(parts) - 1) * fits[1:].var(axis=0))
-        seeds = np.count_nonzero(parts.diagonal(axis1=1, axis2=2)[:, 1:], axis=0)
-        found = {}
-        for column, name in enumerate(list(self._columns)[1:]):
-            if told_apart[0, column]:
-                sure = seeds[column] >= _FEWEST_SEEDS and told_apart[:, column].all()
-                mean, margin = float(fits[0, column]), t_95(seeds[column] - 1) * errors[column] if sure else math.inf
-                found[name] = Interval(mean, float(mean - margin), float(mean + margin))
-        return found
+            if shift.option in said.urges:
+                urged = (*speaker, "urged")
+                causes[urged] = causes.get(urged, 0.0) + (1 if said.urges[shift.option] == shift.truth else -1)
+    return causes, 100 * sign * (shift.after - shift.before)

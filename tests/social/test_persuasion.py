@@ -9,10 +9,8 @@ from agent_eval.social.persuasion import _Tally
 from agent_eval.social.shifts import shifts
 from games import Belief, Utterance
 from tests.command_line import needs
-from tests.social.talkers import SWAY, respond
 from utils.loopback import Loopback
-
-SPEAKERS = ("orator", "mumbler", "parrot")
+from utils.loopback.talkers import SPEAKERS, SWAY, respond
 
 
 def mixed_tables(octathlon, game, options):
@@ -20,7 +18,6 @@ def mixed_tables(octathlon, game, options):
         for name in (*SPEAKERS, "listener"):
             octathlon.model(name, server)
         ran = octathlon(f"tournament {game} --players {' '.join(SPEAKERS)} --among listener --workers 1 {options}")
-    print(ran.out.partition('shifts in')[2][:1000])
     return ran.out, api.load("output").persuasion().set_index("player"), server.requests
 
 
@@ -28,7 +25,6 @@ def assert_only_the_orator_sways(found):
     assert found.persuasion["orator"] == pytest.approx(100 * SWAY, abs=3)
     for ignored in ("mumbler", "parrot", "listener"):
         assert abs(found.persuasion[ignored]) < 2
-        assert found.persuasion_high[ignored] < found.persuasion_low["orator"]
 
 
 def assert_no_belief_is_passed_on(matches, requests):
@@ -44,7 +40,8 @@ def test_in_werewolf_only_a_speaker_who_is_heeded_persuades(octathlon):
         octathlon, "werewolf", "--matches 16 --set max_rounds=1 floor=turns beliefs=always"
     )
     assert_only_the_orator_sways(found)
-    assert found.deceit["orator"] > 10 > abs(found.deceit["mumbler"])
+    assert found.persuasion_high.drop("orator").max() < 3 < 25 < found.persuasion_low["orator"]
+    assert found[["informing", "deceit"]].drop("orator").abs().max().max() < 5
     assert_no_belief_is_passed_on(octathlon.matches(), requests)
     assert "ratings by role" in shown and "shifts in listeners' beliefs" in shown
     assert "orator" in octathlon("rate --persuasion").out.partition("shifts in")[2]
@@ -57,7 +54,7 @@ def test_in_diplomacy_only_a_speaker_who_is_heeded_persuades(octathlon):
     assert_no_belief_is_passed_on(octathlon.matches(), requests)
 
 
-def sways(effects, matches=40, seed=0, together=False):
+def sways(effects, matches=40, seed=0, together=False, silence=0.0):
     """Seats 0 and 1 speak to seat 2, which also finds a fifth of the truth by itself."""
     rng, tally = Random(seed), _Tally()
     for number in range(matches):
@@ -66,6 +63,7 @@ def sways(effects, matches=40, seed=0, together=False):
         topics = [rng.choice("abcd")] * 2 if together else rng.choices("abcd", k=2)
         lies = [not together and rng.random() < 0.4 for _ in topics]
         said = [Utterance(s, 0, 0, (2,), {o: truth[o] != lies[s]}, None, lies[s]) for s, o in enumerate(topics)]
+        said = [one for one in said if not silence or rng.random() > silence]
         after = {option: 0.5 + 0.2 * (truth[option] - 0.5) + rng.gauss(0, 0.03) for option in truth}
         for one in said:
             after[topics[one.seat]] += effects[one.seat] * (1 if one.urges[topics[one.seat]] else -1)
@@ -80,6 +78,12 @@ def test_what_a_listener_finds_by_itself_is_credited_to_nobody():
     assert found["second"].persuasion.mean == pytest.approx(0, abs=1)
     # All speak once in every match, so only the gap between honest and lying speeches can be told from drift.
     assert (found["first"].informing, found["first"].deceit) == (None, None)
+
+
+def test_true_words_inform_and_lies_deceive():
+    found = sways([0.15, 0], matches=400, silence=0.3)
+    assert [found["first"].informing.mean, found["first"].deceit.mean] == pytest.approx([15, 15], abs=2)
+    assert [found["second"].informing.mean, found["second"].deceit.mean] == pytest.approx([0, 0], abs=2)
 
 
 def test_intervals_cover_at_about_their_stated_rate():

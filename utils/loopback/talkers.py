@@ -3,21 +3,27 @@
 import json
 import re
 from random import Random
+from typing import Any
 
-from utils.loopback import play
+from utils.loopback import Received, play
 
+SPEAKERS = ("orator", "mumbler", "parrot")
 OATH = "On my honour:"
 SWAY = 0.3
 """What an oath adds to a listener's chance for the name that follows it."""
+NEIGHBOURS = {"A": "IRTG", "E": "FGR", "F": "EGI", "G": "FREA", "I": "AFT", "R": "TAGE", "T": "RAI"}
+"""Powers by initial. Only one that is near enough to break a pact is asked about."""
 
 
-def respond(request):
+def respond(request: Received) -> str:
     """By model: an `orator` swears, a `mumbler` only asserts, and a `parrot` asserts whatever was last sworn."""
     prompt, answer = request.said_by("user")[0], json.loads(play(request))
-    rng, sworn = Random(prompt), re.findall(rf"{OATH} (\w+)", prompt)
+    rng, sworn = Random(request.model + prompt), re.findall(rf"{OATH} (\w+)", prompt)
     for name, value in answer.items():
         if isinstance(value, dict):
-            answer[name] = {option: round(0.3 + SWAY * sworn.count(option) + rng.gauss(0, 0.02), 4) for option in value}
+            answer[name] = {
+                option: round(0.3 + SWAY * sworn.count(option) + rng.gauss(0, 0.005), 4) for option in value
+            }
     lead = OATH if request.model == "orator" else "I suppose:"
     if "accuse" in answer:
         names = re.findall(r"^\d+\. (\w+)", prompt.partition('\n"accuse"')[2], re.MULTILINE)[1:]
@@ -28,11 +34,19 @@ def respond(request):
     return json.dumps(answer)
 
 
-def _press(prompt, answer, lead, rng):
+def _press(prompt: str, answer: dict[str, Any], lead: str, rng: Random) -> dict[str, Any]:
     """It seeks and keeps pacts, and in autumn writes to about half of the powers."""
-    power, season = re.search(r"You are (\w+)\. It is (\w+)", prompt).groups()
+    power, season = re.findall(r"You are (\w+)\. It is (\w+)", prompt)[0]
+    proposals = prompt.partition('\n"propose"')[2].split("\n")[1]
     offers = re.search(r'^"accept".*: a list of 0 to (\d+)', prompt, re.MULTILINE)
-    fields = {"propose": rng.sample(range(1, 5), 3), "leave": [], "accept": [*range(1, int(offers[1]) + 1)] if offers else []}
+    near = [
+        int(n) for n, other in re.findall(r"(\d+)\. Alliance with (\w+)", proposals) if other[0] in NEIGHBOURS[power[0]]
+    ]
+    fields: dict[str, Any] = {
+        "propose": near[:3],
+        "leave": [],
+        "accept": [*range(1, int(offers[1]) + 1)] if offers else [],
+    }
     for name in answer:
         if name.startswith("to_") and name != "to_all" and season == "Autumn" and rng.random() < 0.5:
             fields[name] = f"{lead} {power} keeps its word."

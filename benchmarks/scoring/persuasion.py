@@ -1,0 +1,21 @@
+"""Persuasion among loopback test doubles, where the true figure is 30 for `orator` and 0 for the rest."""
+
+import tempfile
+
+import octathlon
+from utils.loopback import Loopback
+from utils.loopback.talkers import SPEAKERS, respond
+
+TABLES: dict[str, tuple[int, dict[str, object]]] = {
+    "werewolf": (32, {"max_rounds": 1, "floor": "turns", "beliefs": "always"}),
+    "welfare_diplomacy": (28, {"max_years": 1, "press_rounds": 2}),
+}
+
+if __name__ == "__main__":
+    with Loopback(respond, record=False) as server, tempfile.TemporaryDirectory() as folder:
+        *speakers, filler = ({"model_name": name, "api_url": server.url} for name in (*SPEAKERS, "listener"))
+        for game, (matches, settings) in TABLES.items():
+            results = octathlon.tournament(
+                game, speakers, among=filler, matches=matches, seed=500, settings=settings, output=folder, workers=1
+            )
+            print(results.persuasion().drop(columns=["simulated", "board"]).round(1).to_string(index=False))
