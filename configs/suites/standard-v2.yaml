@@ -9,7 +9,10 @@ scenes:
 
   - {game: stratego, seeds: 3, settings: {variant: classic, scene: random, max_plies: 600}}
 
-  - {game: werewolf, seeds: 2, settings: {floor: turns}}
+  - game: werewolf
+    seeds: 140
+    among: stranger
+    settings: {villagers: 3, floor: turns, open_votes: true, first_night: quiet, beliefs: votes}
 
   - {game: welfare_diplomacy, seeds: 7, among: stranger, settings: {max_years: 7, press_rounds: 2, beliefs: orders}}
 

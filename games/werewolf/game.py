@@ -9,25 +9,34 @@ from games.forms import MOVE, Answer, Decision
 from games.game import Game, Snapshot, Table
 from games.result import Result
 from games.werewolf import drawing, guesses, knowledge, metrics, questions, rulebook, view, worlds
-from games.werewolf.bot import Bot
 from games.werewolf.knowledge import WerewolfSnapshot
-from games.werewolf.settings import WOLVES, WerewolfSettings, side_for
+from games.werewolf.players.expert import Expert
+from games.werewolf.players.scripted import Bot, Stranger
+from games.werewolf.players.tricks import TRICKS
+from games.werewolf.settings import VILLAGE, WOLVES, WerewolfSettings, side_for
 from games.werewolf.state import State
 
 
 class Werewolf(Game[WerewolfSettings]):
     name = "werewolf"
     title = "Werewolf"
-    version = 1
+    version = 2
     settings_type = WerewolfSettings
-    bots: ClassVar = {"bot": Bot}
-    has_expert = False
+    bots: ClassVar = {"bot": Bot, "stranger": Stranger, "expert": Expert}
+    tricks: ClassVar = TRICKS
     metric_definitions = metrics.DEFINITIONS
     has_secret_turns = True
+    among_settings: ClassVar = {
+        "villagers": 3,
+        "floor": "turns",
+        "open_votes": True,
+        "first_night": "quiet",
+        "beliefs": "always",
+    }
     check_settings = (
         {"speeches": 2, "max_rounds": 3},
         {"werewolves": 1, "seers": 2, "doctors": 0, "villagers": 2, "floor": "turns", "open_votes": True},
-        {"villagers": 3, "floor": "turns", "open_votes": True, "first_night": "quiet", "beliefs": "always"},
+        among_settings,
     )
 
     def __init__(self, seed: int, settings: WerewolfSettings) -> None:
@@ -92,12 +101,15 @@ class Werewolf(Game[WerewolfSettings]):
     def _result(self) -> Result:
         """Until a side has won all stand level, since any other standing would tell who is left."""
         sides = [self.side_of(seat) for seat in range(self.seats)]
-        winner = self.state.winner
-        if self._forfeited is not None:
-            winner = next(side for side in sides if side != sides[self._forfeited])
+        winner = self._winner()
         scores = [0.5 if winner is None else float(side == winner) for side in sides]
         winners = [seat for seat, side in enumerate(sides) if side == winner]
         return Result.won_by(winners, scores, view.ending(self.state), truncated=winner is None)
+
+    def _winner(self) -> str | None:
+        if self._forfeited is None:
+            return self.state.winner
+        return VILLAGE if self.side_of(self._forfeited) == WOLVES else WOLVES
 
     def rules(self) -> str:
         return rulebook.rules(self.settings)
@@ -119,7 +131,7 @@ class Werewolf(Game[WerewolfSettings]):
         return drawing.draw(cast(WerewolfSnapshot, snapshot))
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
-        return metrics.metrics(self.state, seat)
+        return metrics.metrics(self.state, seat, self._winner())
 
     def beliefs(self) -> Sequence[Belief]:
         return guesses.beliefs(self.state)

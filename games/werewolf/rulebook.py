@@ -18,12 +18,31 @@ HINTS = """\
 - A Seer who speaks up gives the village facts, and the wolves a target. A hidden Doctor can keep that Seer alive.
 - After a night without a death, a lone Doctor knows that the player it protected is innocent.
 - Count before you vote: a wrong exile and the next attack cost the village two players.
-- As a Werewolf, keep one story, vote with your pack, and consider claiming the role of whoever exposes you.
-- Some players go only by the claim, findings and accuse fields, so fill them in to match your speech."""
+- As a Werewolf, keep one story, vote with your pack, and consider claiming the role of whoever exposes you."""
 
 
 _QUIET_NIGHT = "The first night is quiet: nobody is attacked or protected, and a lot decides whom a Seer investigates."
-_CHANCES = "With each vote, the village's players also give each other player's chance of being a Werewolf."
+_GOALS = (
+    "You are scored on your side's result and, twice as much, on the share of the village's votes that hit a Werewolf "
+    "each day; the wolves want that share low. Teamwork is scored too: voting with your allies against an enemy, being "
+    "the first to name an enemy whom they then vote against, and saving an ally. Joining or leading them against "
+    "one of your own side counts against you. Lying costs no points."
+)
+_CHANCES = "The village's players are also scored on the chances that they give, with each vote, of who is a Werewolf."
+_SCRIPTED = """\
+Other seats may be held by scripts. A script ignores the words of a speech, and its own words say nothing about its \
+role. It heeds only these things:
+- Claims. It trusts an undisputed claim to any role but Villager, and doubts all when too many claim a role. It turns \
+on a player whose claims or findings cannot be true, or who reports it as a Werewolf.
+- Findings, as far as it trusts the player who reports them.
+- The record. It suspects those who on earlier days {went_against} players it thinks innocent, and trusts those who \
+{went_against} its suspects or were their targets.
+- Today's accusations. It suspects the accused and its own accusers, and leans toward voting against the most \
+accused.
+Each script has a hidden character, whatever its role. The bold speak up and hold grudges, the quiet seldom accuse or \
+claim, the gullible believe findings and accusations, and the wary go by the record and suspect those who accuse \
+nobody; the rest are steady. Only as a Werewolf does a script lie. It then seldom accuses a partner, votes against one \
+only when that partner looks lost, and prefers to attack claimants and those who {went_against} the pack."""
 
 
 def rules(settings: WerewolfSettings) -> str:
@@ -47,7 +66,11 @@ def rules(settings: WerewolfSettings) -> str:
             "The day ends with a vote. All the living vote at once, each against another player; nobody may abstain. "
             f"A player who gets the votes of more than half of the living is exiled; otherwise nobody is. {ballots}",
             "With your vote you may write private notes, which you are shown for the rest of the game.",
+            "",
+            _GOALS,
             *[f"{_CHANCES} {SCORING}"] * (settings.beliefs != "never"),
+            "",
+            _SCRIPTED.format(went_against="voted against" if settings.open_votes else "accused"),
         ]
     )
 

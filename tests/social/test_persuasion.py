@@ -37,7 +37,7 @@ def assert_no_belief_is_passed_on(matches, requests):
 
 def test_in_werewolf_only_a_speaker_who_is_heeded_persuades(octathlon):
     shown, found, requests = mixed_tables(
-        octathlon, "werewolf", "--matches 16 --set max_rounds=1 floor=turns beliefs=always"
+        octathlon, "werewolf", "--matches 16 --set max_rounds=1 villagers=4 first_night=full"
     )
     assert_only_the_orator_sways(found)
     assert found.persuasion_high.drop("orator").max() < 3 < 25 < found.persuasion_low["orator"]

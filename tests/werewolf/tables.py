@@ -1,6 +1,9 @@
 """A fixed table, and ways to play it phase by phase."""
 
 import games
+from games.players import scripted_player
+from games.werewolf import Werewolf
+from utils.scripted_play import play_out
 
 NAMES = ["Sara", "Dora", "Vic", "Val", "Viv", "Von", "Wes", "Wim"]
 """Each initial is the role's."""
@@ -10,6 +13,20 @@ SARA, DORA, VIC, VAL, VIV, VON, WES, WIM = range(8)
 
 def fixed(seed=0, **settings):
     return games.new("werewolf", seed=seed, **{"names": NAMES, "deal": DEAL, "speeches": 0} | settings)
+
+
+def choice(game, seat, player="bot"):
+    """What a scripted player, new to the match, answers to the seat's open decision."""
+    decision = next(decision for decision in game.pending() if decision.seat == seat)
+    made = scripted_player(type(game), player) if isinstance(player, str) else player
+    return made.decide(games.Seat(game, seat), decision)
+
+
+def among_strangers(player, seed):
+    """A finished match, and the seat that the player held. Its role rotates with the seed."""
+    game = games.new("werewolf", seed=seed, **Werewolf.among_settings | {"beliefs": "votes"})
+    own = next(seat for seat in range(game.seats) if game.position_of(seat) == seed % game.seats)
+    return play_out(game, [player if seat == own else "stranger" for seat in range(game.seats)]), own
 
 
 def living(game):
