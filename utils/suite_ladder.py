@@ -19,14 +19,15 @@ def games_of(suite: Suite, wanted: Sequence[str] = ()) -> list[str]:
 
 
 def play_ladder(suite: Suite, game: str, matches: int, first_seed: int, cache: Path | None) -> list[Summary]:
-    """Whole seeds of the game's scenes, until each player of the ladder has been evaluated in `matches` or more.
+    """Whole seeds of the game's scenes, until each player of the ladder has been evaluated in `matches` or more."""
+    return play_cached([spec for player in LADDER for spec in _specs(suite, game, player, matches, first_seed)], cache)
 
-    Summaries are kept in `cache`, so that a long run can be resumed. Empty it when a game changes.
-    """
-    file = cache / f"{game}.jsonl" if cache else None
+
+def play_cached(specs: Sequence[MatchSpec], cache: Path | None) -> list[Summary]:
+    """Matches of one game. `cache` keeps their summaries for a later run; empty it when the game changes."""
+    file = cache / f"{specs[0].game}.jsonl" if cache else None
     lines = file.read_text(encoding="utf-8").splitlines() if file and file.exists() else []
     known = {summary.match_id: summary for summary in map(Summary.model_validate_json, lines)}
-    specs = [spec for player in LADDER for spec in _specs(suite, game, player, matches, first_seed)]
     with ProcessPoolExecutor() as pool:
         for summary in pool.map(_summary, [spec for spec in specs if spec.match_id not in known]):
             known[summary.match_id] = summary

@@ -1,6 +1,6 @@
 """Fixed ratings of the scripted players, which put the results of different labs on one scale."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Self
 
@@ -21,14 +21,18 @@ class Scale(Settings):
     name: str
     games: dict[str, GameScale]
     overall: dict[str, float]
+    earlier: "Scale | None" = None
+    """The same scale for the matches of earlier versions of the games."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """The scale in the YAML file at `path`."""
         return cls.read(read_yaml(path), str(path))
 
-    def ratings_in(self, pool: Pool, players: Iterable[str]) -> dict[str, float]:
+    def ratings_in(self, pool: Pool, players: Collection[str]) -> dict[str, float]:
         """The fixed rating of each of these players that has one in this pool."""
+        if self.earlier and (found := self.earlier.ratings_in(pool, players)):
+            return found
         if not pool.builds or self._uncovered(pool):
             return {}
         known = self.overall if pool.game is None else self.games[pool.game].ratings
@@ -38,7 +42,7 @@ class Scale(Settings):
         """Why `ratings_in` found none."""
         if not pool.builds:
             return "a CSV file does not say which players are ours"
-        if uncovered := self._uncovered(pool):
+        if (uncovered := self._uncovered(pool)) and (not self.earlier or self.earlier._uncovered(pool)):
             return f"it has no ratings for {', '.join(uncovered)}"
         return f"no result links these players to any of {', '.join(self.overall)}"
 

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
@@ -77,33 +77,42 @@ def samples_by_player(summaries: Iterable[Summary], names: Mapping[Identity, str
             rivals = set(players) - {player} or ({player} if len(players) > 1 else set())
             conditions = common._replace(side=side, opponents=tuple(sorted(rivals)))
             sample = found[player][conditions] = found[player].get(conditions) or Sample(conditions)
-            sample.add(_observation(summary, seats))
+            sample.add(observation(summary, seats))
             sample.among_peers &= rivals <= evaluated
     return {player: [scenes[conditions] for conditions in sorted(scenes)] for player, scenes in sorted(found.items())}
 
 
-def one_version_of_each(samples: Sequence[Sample]) -> tuple[list[Sample], list[tuple[Sample, str]]]:
+def one_version_of_each(
+    samples: Sequence[Sample], *, any_settings: bool = False
+) -> tuple[list[Sample], list[tuple[Sample, str]]]:
     """The samples to score, and the others with what sets each apart. Only the player's own matches decide.
 
     Of a game, the newest version is kept, and the real engine before a simulator. Of a scene, the settings, clock
-    and `on_invalid` under which the player made the most decisions, so that a short trial run gives way.
+    and `on_invalid` under which the player made the most decisions, so that a short trial run gives way. With
+    `any_settings`, each sample's settings and clock make a scene of their own.
     """
+
+    def slot(conditions: Conditions) -> Hashable:
+        if any_settings:
+            return conditions.game, conditions.settings, conditions.clock
+        return conditions.game, conditions.scene, conditions.clock == PAUSED
+
     played: Counter[_Build] = Counter()
     for sample in samples:
         played[_build(sample.conditions)] += len(sample.observations)
     worst_first = sorted(played, key=lambda build: (build.version, build.real, played[build], build.program))
     best = {build.game: build for build in worst_first}
     current = [sample for sample in samples if _build(sample.conditions) in best.values()]
-    set_ups: dict[tuple[str, str, bool], Counter[_Rules]] = defaultdict(Counter)
+    set_ups: dict[Hashable, Counter[_Rules]] = defaultdict(Counter)
     for sample in current:
-        set_ups[_slot(sample.conditions)][_rules(sample.conditions)] += sample.totals.decisions
+        set_ups[slot(sample.conditions)][_rules(sample.conditions)] += sample.totals.decisions
     kept, others = [], []
     for sample in samples:
         conditions = sample.conditions
         if _build(conditions) != best[conditions.game]:
             others.append((sample, f"version {conditions.version} on {conditions.program}"))
             continue
-        usual = max(sorted(set_ups[_slot(conditions)]), key=set_ups[_slot(conditions)].__getitem__)
+        usual = max(sorted(set_ups[slot(conditions)]), key=set_ups[slot(conditions)].__getitem__)
         if _rules(conditions) == usual:
             kept.append(sample)
             continue
@@ -145,11 +154,7 @@ def _rules(conditions: Conditions) -> _Rules:
     return _Rules(conditions.settings, conditions.clock, conditions.on_invalid)
 
 
-def _slot(conditions: Conditions) -> tuple[str, str, bool]:
-    return conditions.game, conditions.scene, conditions.clock == PAUSED
-
-
-def _observation(summary: Summary, seats: list[int]) -> Observation:
+def observation(summary: Summary, seats: list[int]) -> Observation:
     own = [summary.seats[number] for number in seats]
     others = [seat for number, seat in enumerate(summary.seats) if number not in seats]
     values = _means(own) | {

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from agent_eval.scores.anchors import Feed, ScoredScene
 from games import InputError, Settings
 from games._common.errors import unknown
 from games._common.yaml_files import read_yaml
@@ -68,6 +69,8 @@ class Rubric(Settings):
     abilities: dict[str, Weight] = Field(min_length=1)
     every_game: dict[str, Measure] = Field(default_factory=dict)
     games: dict[str, GameRubric] = Field(default_factory=dict)
+    scenes: tuple[ScoredScene, ...] = Field(default=(), max_length=1000, exclude_if=lambda scenes: not scenes)
+    """If there are any, only their matches count, and scores run from `random` at 0 to `expert` at 100."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -78,9 +81,11 @@ class Rubric(Settings):
     def _names_are_known(self) -> Self:
         if OVERALL in self.abilities:
             raise InputError(f"abilities: {OVERALL} is the name of their weighted mean. Choose another.")
-        places = {"every_game": self.every_game} | {
-            f"games.{name}.metrics": g.metrics for name, g in self.games.items()
-        }
+        places: dict[str, Mapping[str, Measure | Feed]] = {"every_game": self.every_game}
+        places |= {f"games.{name}.metrics": game.metrics for name, game in self.games.items()}
+        if self.scenes and any(places.values()):
+            raise InputError("has both `scenes` and metrics with bounds. Keep one kind.")
+        places |= {f"scenes.{number}.metrics": scene.metrics for number, scene in enumerate(self.scenes)}
         for place, measures in places.items():
             for metric, measure in measures.items():
                 if measure.ability not in self.abilities:
@@ -98,7 +103,9 @@ class Rubric(Settings):
         return self.of(game).counts_as or game
 
     def families_feeding(self, ability: str) -> set[str]:
-        return {self.family(g) for g in self.games if any(m.ability == ability for m in self.measures(g).values())}
+        fed = {game for game in self.games if any(m.ability == ability for m in self.measures(game).values())}
+        fed |= {scene.game for scene in self.scenes if any(f.ability == ability for f in scene.metrics.values())}
+        return set(map(self.family, fed))
 
     def shares(self, abilities: Mapping[str, object]) -> dict[str, float]:
         """The weights of these abilities in an overall score, which the missing ones have no part in."""

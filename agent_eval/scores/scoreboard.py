@@ -10,6 +10,8 @@ from agent_eval.records.conditions import player_names
 from agent_eval.records.conduct import Conduct
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
+from agent_eval.scores.anchored_terms import AnchoredScenes
+from agent_eval.scores.anchors import Feed
 from agent_eval.scores.comparability import comparable_groups
 from agent_eval.scores.measurements import Sample, one_version_of_each, samples_by_player
 from agent_eval.scores.rubric import OVERALL, Measure, Rubric
@@ -91,8 +93,11 @@ def score_within(summaries: Sequence[Summary], rubric: Rubric, scope: Scope) -> 
     if learning:
         notes.append(f"Left out {learning} match(es) with a player that has memory. See `octathlon curve` for those.")
     current: dict[str, list[Sample]] = {}
+    anchored = AnchoredScenes(rubric.scenes, summaries) if rubric.scenes else None
     for player, samples in scope.narrowed(samples_by_player(summaries, names)).items():
-        current[player], others = one_version_of_each(samples)
+        inside, outside = anchored.regrouped(player, samples) if anchored else (samples, [])
+        current[player], others = one_version_of_each(inside, any_settings=bool(anchored))
+        notes += outside
         notes += [
             f"{player}: left out {len(sample.observations)} match(es) of {sample.conditions.game}, "
             f"{sample.conditions.scene}, with {how}, which cannot be pooled with its others."
@@ -104,7 +109,11 @@ def score_within(summaries: Sequence[Summary], rubric: Rubric, scope: Scope) -> 
         by_game: dict[str, list[Sample]] = defaultdict(list)
         for sample in kept:
             by_game[sample.conditions.game].append(sample)
-        if games := [scored for game, part in by_game.items() if (scored := _game_score(game, part, rubric)).scores]:
+        found = (
+            _anchored_score(game, part, rubric, anchored) if anchored else _game_score(game, part, rubric)
+            for game, part in by_game.items()
+        )
+        if games := [scored for scored in found if scored.scores]:
             played[player] = games
     scored_on = {player: [sample for game in games for sample in game.samples] for player, games in played.items()}
     groups, reasons = comparable_groups(scored_on)
@@ -128,6 +137,22 @@ def _game_score(game: str, samples: Sequence[Sample], rubric: Rubric) -> GameSco
     return GameScore(game, {name: estimate(terms) for name, terms in sums.items()}, scenes, sums)
 
 
+def _anchored_score(game: str, samples: Sequence[Sample], rubric: Rubric, anchored: AnchoredScenes) -> GameScore:
+    scenes = [(sample, anchored.terms(sample)) for sample in samples]
+    fed = [(anchored.scene_of(sample).metrics[name], term) for sample, terms in scenes for name, term in terms.items()]
+    sums = over_metrics(fed, rubric)
+    return GameScore(game, {name: estimate(terms) for name, terms in sums.items()}, scenes, sums)
+
+
+def over_metrics(fed: Sequence[tuple[Feed, Term]], rubric: Rubric) -> dict[str, WeightedSum]:
+    """One game's scores, from the metrics of its scenes."""
+    parts = {
+        ability: weighted_mean(({term: 1.0}, feed.weight) for feed, term in fed if feed.ability == ability)
+        for ability in rubric.abilities
+    }
+    return _with_overall(parts, rubric)
+
+
 def _term(sample: Sample, metric: str, measure: Measure) -> Term:
     """A forfeit scores the worst throughout, or giving up early would keep an army whole."""
     values = []
@@ -147,17 +172,25 @@ def _over_scenes(terms: Sequence[tuple[Sample, Term]]) -> WeightedSum:
 
 
 def _player_score(player: str, games: list[GameScore], group: int, rubric: Rubric) -> PlayerScore:
-    families: dict[str, list[GameScore]] = defaultdict(list)
-    for game in games:
-        families[rubric.family(game.game)].append(game)
-    parts, coverage = {}, 0.0
+    coverage = 0.0
     for ability, share in rubric.shares(rubric.abilities).items():
-        fed = {name: weighted_mean((g.sums.get(ability, {}), 1) for g in members) for name, members in families.items()}
-        parts[ability] = weighted_mean((terms, 1) for terms in fed.values())
         if expected := rubric.families_feeding(ability):
-            coverage += share * sum(bool(fed.get(name)) for name in expected) / len(expected)
-    sums = _with_overall(parts, rubric)
+            fed = {rubric.family(game.game) for game in games if ability in game.sums}
+            coverage += share * len(fed & expected) / len(expected)
+    sums = over_games({game.game: game.sums for game in games}, rubric)
     return PlayerScore(player, {name: estimate(b) for name, b in sums.items()}, games, coverage, group, sums)
+
+
+def over_games(games: Mapping[str, Mapping[str, WeightedSum]], rubric: Rubric) -> dict[str, WeightedSum]:
+    """A player's scores, from those in each game. The variants of a game weigh as one."""
+    families: dict[str, list[Mapping[str, WeightedSum]]] = defaultdict(list)
+    for game, sums in games.items():
+        families[rubric.family(game)].append(sums)
+    parts = {}
+    for ability in rubric.abilities:
+        fed = (weighted_mean((sums.get(ability, {}), 1) for sums in members) for members in families.values())
+        parts[ability] = weighted_mean((terms, 1) for terms in fed)
+    return _with_overall(parts, rubric)
 
 
 def _with_overall(abilities: Mapping[str, WeightedSum], rubric: Rubric) -> dict[str, WeightedSum]:
@@ -167,7 +200,7 @@ def _with_overall(abilities: Mapping[str, WeightedSum], rubric: Rubric) -> dict[
 
 def _remarks(players: Sequence[PlayerScore], rubric: Rubric) -> Iterator[str]:
     games = [game for player in players for game in player.games]
-    if unlisted := {game.game for game in games} - rubric.games.keys():
+    if not rubric.scenes and (unlisted := {game.game for game in games} - rubric.games.keys()):
         yield f"{listed(unlisted)}: no entry in the rubric, so only {' and '.join(rubric.every_game)} are scored."
     if full := {f"{game.game}.{metric}" for game in games for metric in _off_the_scale(game, rubric)}:
         yield f"In most matches of some player, {listed(full)} passed the better bound, where more counts no further."

@@ -28,6 +28,8 @@ class Term:
     game: str
     metric: str
     values: tuple[MatchValue, ...]
+    spread: float | None = None
+    """Where values can leave that scale: the usual standard deviation of one seed's."""
 
     @cached_property
     def mean(self) -> float:
@@ -53,7 +55,8 @@ def estimate(terms: WeightedSum) -> Interval:
     """From 0 to 100, with a 95% interval in which the matches of one game and seed count as one draw of luck."""
     mean, error, freedom = _measured(terms)
     margin = t_95(freedom) * error
-    return Interval(*(100 * min(1.0, max(0.0, value)) for value in (mean, mean - margin, mean + margin)))
+    low, high = (0.0, 1.0) if all(term.spread is None for term in terms) else (-math.inf, math.inf)
+    return Interval(*(100 * min(high, max(low, value)) for value in (mean, mean - margin, mean + margin)))
 
 
 def difference(first: WeightedSum, second: WeightedSum) -> tuple[Interval, float]:
@@ -91,14 +94,18 @@ def _measured(terms: WeightedSum) -> tuple[float, float, float]:
 def _variance(terms: WeightedSum) -> tuple[float, int]:
     """One game's part of the variance, and its number of seeds.
 
-    An imaginary seed, on which each metric lands on one of its bounds, keeps an unbroken run from looking exact. In a
-    difference each player has one.
+    One imaginary seed keeps an unbroken run from looking exact, and makes up for residuals being taken from the
+    sample's own mean. On it a metric is off by its usual spread or, lacking one, lands on a bound.
     """
     residuals: dict[int, float] = defaultdict(float)
-    weights: dict[tuple[str, bool], float] = defaultdict(float)
+    bounded: dict[tuple[str, bool], float] = defaultdict(float)
+    imaginary = 0.0
     for term, share in terms.items():
-        weights[term.metric, share > 0] += share
+        if term.spread is None:
+            bounded[term.metric, share > 0] += share
+        else:
+            imaginary += (term.spread * share / len({seed for _, seed, _ in term.values})) ** 2
         for _, seed, value in term.values:
             residuals[seed] += share * (value - term.mean) / len(term.values)
-    imaginary = sum((_WIDEST_SPREAD * weight / len(residuals)) ** 2 for weight in weights.values())
+    imaginary += sum((_WIDEST_SPREAD * weight / len(residuals)) ** 2 for weight in bounded.values())
     return sum(value**2 for value in residuals.values()) + imaginary, len(residuals)

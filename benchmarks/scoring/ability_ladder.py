@@ -144,8 +144,12 @@ def show_tables(by_game: Sequence[Standing], overall: Standing) -> None:
 
 
 def write_scale(path: Path, games: dict[str, GameScale], overall: Standing) -> None:
-    scale = Scale(name=path.stem, games=games, overall=overall.ratings)
-    text = yaml.safe_dump(scale.model_dump(), sort_keys=False, default_flow_style=None)
+    """Where a game's version has been raised, the ratings that the file held stay, for the earlier matches."""
+    earlier = Scale.load(path) if path.exists() else None
+    if earlier and all(games[name].version == entry.version for name, entry in earlier.games.items()):
+        earlier = earlier.earlier
+    scale = Scale(name=path.stem, games=games, overall=overall.ratings, earlier=earlier)
+    text = yaml.safe_dump(scale.model_dump(exclude_none=True), sort_keys=False, default_flow_style=None)
     path.write_text(f"# Written by benchmarks/scoring/ability_ladder.py.\n{text}", encoding="utf-8")
 
 

@@ -8,6 +8,8 @@ from typing import Self
 import dotenv
 
 from agent_eval.records.conditions import identity
+from agent_eval.scores.precision import expected_margins
+from agent_eval.scores.rubric import Rubric
 from games import EngineMissing, InputError
 from octathlon.api.results import Results
 from octathlon.events import Listener
@@ -17,7 +19,7 @@ from octathlon.runner.run import RunOptions, RunReport, run_tasks
 from octathlon.store.folder import Store
 from octathlon.tasks import selection
 from octathlon.tasks.files import TaskFile
-from octathlon.tasks.suites import Suite, evaluating, load_scale
+from octathlon.tasks.suites import Suite, evaluating, is_scene_of, load_rubric, load_scale
 from octathlon.tasks.task import MAX_MATCHES, Task
 
 __all__ = ["ASSUMED_OUTPUT_TOKENS", "Estimate", "Experiment", "RunOptions", "RunReport", "read_dotenv"]
@@ -35,8 +37,10 @@ class Experiment:
     def __post_init__(self) -> None:
         if sum(task.matches for task in self.tasks) > MAX_MATCHES:
             raise InputError(f"one run takes at most {MAX_MATCHES:,} matches. Split it; the parts can share a folder.")
-        if self.suite and self.suite.scale:
-            load_scale(self.suite.scale)  # A wrong name is refused before anything is paid for.
+        if self.suite:  # A wrong name is refused before anything is paid for.
+            load_rubric(self.suite.rubric)
+            if self.suite.scale:
+                load_scale(self.suite.scale)
 
     @classmethod
     def of_files(
@@ -49,11 +53,24 @@ class Experiment:
     def repeated(self, times: int) -> Self:
         return replace(self, tasks=[*self.tasks, *(again for task in self.tasks for again in task.repeats(times))])
 
-    async def estimate(self) -> Estimate:
+    async def estimate(self, reasoning_tokens: int | None = None) -> Estimate:
         """It needs no key or engine, and writes nothing."""
         if self.options.budget_usd is not None:
             require_cappable(self.tasks)
-        return await estimate(Plan(self.tasks, self.store), self.store)
+        expected = await estimate(Plan(self.tasks, self.store), self.store, reasoning_tokens)
+        return replace(expected, margins=self._margins(load_rubric(self.suite.rubric))) if self.suite else expected
+
+    def _margins(self, rubric: Rubric) -> dict[str, float]:
+        """For the first player. All play the same seeds, and repeats add none."""
+        first = self.tasks[0].players[0].label
+        own = [task for task in self.tasks if task.players[0].label == first and task.repeat == 1]
+        planned = [
+            (scene, len({spec.seed for _, spec in task.specs()}))
+            for task in own
+            for scene in rubric.scenes
+            if is_scene_of(scene, task)
+        ]
+        return expected_margins(rubric, planned)
 
     async def play(self, listener: Listener) -> RunReport:
         """Play what the folder lacks. If it is cancelled, it still returns a report, with `interrupted` set."""
@@ -70,8 +87,7 @@ class Experiment:
             own = {identity(task.players[0].entrant) for task in self.tasks if task.players[0].evaluated}
             summaries = [evaluating(s, own & {identity(x.entrant) for x in s.seats if x.evaluated}) for s in summaries]
         paths = {summary.match_id: self.store.path_of(summary.match_id) for summary in summaries}
-        scale = self.suite.scale if self.suite else None
-        return Results(summaries, paths, unfinished=len(asked) - len(summaries), scale=scale)
+        return Results(summaries, paths, unfinished=len(asked) - len(summaries), suite=self.suite)
 
 
 def read_dotenv() -> Mapping[str, str | None]:

@@ -23,6 +23,7 @@ class Options(TypedDict, total=False):
     on_invalid: OnInvalid | None
     budget_usd: float | None
     repeats: int
+    reasoning_tokens: int | None
     workers: int | None
     concurrency: int | None
     ray_address: str | None
@@ -78,7 +79,8 @@ def play(
         `output`: The folder for the matches, by default `output`. Those that it already holds are not played again.
         `dry_run`: Call nothing, and return an `Estimate` of the cost.
         `**options`: `budget_usd`, a hard cap on the cost; `on_invalid`, `"random"` or `"forfeit"`; `repeats`, how
-            often models play each match; `workers`; `concurrency`; `ray_address`; `wandb`; `weave`; and `on_event`,
+            often models play each match; `reasoning_tokens`, for a dry run to assume in each call;
+            `workers`; `concurrency`; `ray_address`; `wandb`; `weave`; and `on_event`,
             which is called with each `Progress` and `Notice` in place of the usual display.
     """
     return carry_out(

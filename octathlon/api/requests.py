@@ -51,6 +51,7 @@ class RunRequest(Settings):
     settings: dict[str, Any] = Field(default_factory=dict)
     output: Path | None = None
     dry_run: bool = False
+    reasoning_tokens: int | None = Field(default=None, ge=0, le=10**6)
     repeats: int = Field(default=1, ge=1, le=100)
     on_invalid: OnInvalid | None = None
     budget_usd: float | None = Field(default=None, ge=0, le=10**9)
@@ -131,7 +132,7 @@ async def _carried_out(planner: Planner, request: RunRequest, send: Listener) ->
                 user_class.require_portable()
         try:
             if request.dry_run:
-                return await experiment.estimate()
+                return await experiment.estimate(request.reasoning_tokens)
             report = await experiment.play(listener)
         finally:
             for user_class in classes.values():

@@ -31,12 +31,14 @@ from octathlon.reports import data_frames
 from octathlon.reports.paper.files import write_paper
 from octathlon.reports.rating_tables import fallback_flag
 from octathlon.store.copies import paid_besides
-from octathlon.tasks.suites import Suite, load_rubric, load_scale
+from octathlon.tasks.suites import Suite, load_scale, rubric_for
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NO_BELIEFS = "in no match there did a player state its chances before and after another spoke. See docs/social.md."
+
+GivenRubric = Rubric | str | Path | None
 
 logger = logging.getLogger("octathlon")
 
@@ -69,13 +71,14 @@ class Results:
         *,
         unfinished: int = 0,
         notes: Sequence[str] = (),
-        scale: str | None = None,
+        suite: Suite | None = None,
     ) -> None:
         self.summaries = list(summaries)
         self.paths = {match_id: path.absolute() for match_id, path in paths.items()}
         self.unfinished = unfinished
         self.notes = list(notes)
-        self._scale = scale
+        self._scale = suite.scale if suite else None
+        self._rubric = suite.rubric if suite else None
 
     @classmethod
     def in_folders(cls, folders: Sequence[Path]) -> "Results":
@@ -120,7 +123,7 @@ class Results:
     def score(
         self,
         *,
-        rubric: Rubric | str | Path = "v1",
+        rubric: GivenRubric = None,
         suite: str | Path | None = None,
         by_game: bool = False,
         games: Names = (),
@@ -130,14 +133,14 @@ class Results:
         """Ability scores with 95% intervals, a row for each evaluated player.
 
         Args:
-            `rubric`: A shipped rubric's name, a file, or what `load_rubric` gave.
+            `rubric`: A shipped rubric's name, a file, or what `load_rubric` gave. By default it is the suite's.
             `suite`: Count only the matches of this suite.
             `by_game`: Give a row for each player and game.
             `games`: Only these games.
             `players`: Only these players.
             `shared`: Count only the matches that all the players have played.
         """
-        board, notes = self.scoreboard(_rubric(rubric), suite, Scope(as_list(games), as_list(players), shared))
+        board, notes = self.scoreboard(rubric, suite, Scope(as_list(games), as_list(players), shared))
         flags = [fallback_flag(one.player, one.totals) for one in board.players if one.totals.flagged]
         return _noted(data_frames.scores(board, by_game=by_game), [*notes, *board.notes, *flags])
 
@@ -196,7 +199,7 @@ class Results:
         self,
         players: Names = (),
         *,
-        rubric: Rubric | str | Path = "v1",
+        rubric: GivenRubric = None,
         suite: str | Path | None = None,
         games: Names = (),
     ) -> "pd.DataFrame":
@@ -204,7 +207,7 @@ class Results:
 
         The p-values of one score are corrected for the number of pairs. The other arguments are those of `score`.
         """
-        board, notes = self.comparable(_rubric(rubric), suite, Scope(as_list(games), as_list(players), shared=True))
+        board, notes = self.comparable(rubric, suite, Scope(as_list(games), as_list(players), shared=True))
         found = [gap for name in score_names(board) for gap in differences(board.players, name)]
         return _noted(data_frames.score_differences(found), notes + board.notes)
 
@@ -213,12 +216,12 @@ class Results:
         self,
         players: Names = (),
         *,
-        rubric: Rubric | str | Path = "v1",
+        rubric: GivenRubric = None,
         suite: str | Path | None = None,
         games: Names = (),
     ) -> "pd.DataFrame":
         """The best and the worst place that each player may hold in each score. It rests on `compare_scores`."""
-        board, notes = self.comparable(_rubric(rubric), suite, Scope(as_list(games), as_list(players), shared=True))
+        board, notes = self.comparable(rubric, suite, Scope(as_list(games), as_list(players), shared=True))
         found = [rank for name in score_names(board) for rank in ranks(board.players, name)]
         return _noted(data_frames.ranks(found), notes + board.notes)
 
@@ -227,7 +230,7 @@ class Results:
         self,
         folder: Place,
         *,
-        rubric: Rubric | str | Path = "v1",
+        rubric: GivenRubric = None,
         suite: str | Path | None = None,
         games: Names = (),
         players: Names = (),
@@ -237,14 +240,16 @@ class Results:
         They rest on the matches that all the players have played. The other arguments are those of `score`.
         """
         scope = Scope(as_list(games), as_list(players), shared=True)
-        written, notes = self.write_paper(Path(folder).expanduser(), _rubric(rubric), suite, scope)
+        written, notes = self.write_paper(Path(folder).expanduser(), rubric, suite, scope)
         _warn(list(map(naming_arguments, notes)))
         return written
 
-    def scoreboard(self, rubric: Rubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
+    def scoreboard(self, rubric: GivenRubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
         """What `score` tabulates, and a note on each player that has not finished the suite."""
         summaries, notes = self._in_suite(suite)
-        board = score_within(summaries, rubric, scope)
+        board = score_within(
+            summaries, rubric_for(rubric or (None if suite else self._rubric), suite, summaries), scope
+        )
         if not board.players:
             raise InputError(" ".join(["no match has an evaluated player with a metric to score.", *board.notes]))
         return board, notes
@@ -270,14 +275,14 @@ class Results:
         kept = {match_id for pool in self.pools(game)[0] for match_id in pool.match_ids}
         return [summary for summary in self.summaries if summary.match_id in kept]
 
-    def comparable(self, rubric: Rubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
+    def comparable(self, rubric: GivenRubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
         board, notes = self.scoreboard(rubric, suite, scope)
         if len(board.players) < 2:
             raise InputError(f"only {board.players[0].player} has scores here. A comparison needs two players.")
         return board, notes
 
     def write_paper(
-        self, folder: Path, rubric: Rubric, suite: str | Path | None, scope: Scope
+        self, folder: Path, rubric: GivenRubric, suite: str | Path | None, scope: Scope
     ) -> tuple[list[Path], list[str]]:
         board, notes = self.scoreboard(rubric, suite, scope)
         scored = {match_id for player in board.players for game in player.games for match_id in game.match_ids}
@@ -296,10 +301,6 @@ class Results:
         if suite and not summaries:
             raise InputError(f"no match of {suite} is there. Play it with: octathlon run --suite {suite} ...")
         return summaries, notes
-
-
-def _rubric(given: Rubric | str | Path) -> Rubric:
-    return given if isinstance(given, Rubric) else load_rubric(given)
 
 
 def _noted(frame: "pd.DataFrame", notes: Sequence[str]) -> "pd.DataFrame":

@@ -17,6 +17,7 @@ _PLAYERS = (
     "random, bot, bot-noise30, a game's own bot, human, provider:model, vendor/model (OpenRouter), "
     "or an LLM config by name or path"
 )
+_RUBRIC = "v1, v2 or a rubric's file (default: the one that fits the matches)"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -124,6 +125,7 @@ def _run_options(parser: argparse.ArgumentParser, matches: str, *, repeats: bool
     add("--concurrency", type=_number(int, 1, 10_000), metavar="N", help="matches in flight (default: 16)")
     add("--budget-usd", type=_number(float, 0, 10**9), metavar="X", help="a hard cap on what these matches may cost")
     add("--dry-run", action="store_true", help="check and list the tasks and estimate their cost; call nothing")
+    add("--reasoning-tokens", type=_number(int, 0, 10**6), metavar="N", help="for --dry-run to assume in each call")
     add("--no-llm", action="store_true", help="play at random in place of every model")
     add("--backend", choices=["local", "ray"], default="local", help="where the workers run (default: local)")
     add("--ray-address", metavar="ADDRESS", help="the Ray cluster to join (default: the one on this machine)")
@@ -195,7 +197,7 @@ def _viewing_commands(command: _NewCommand) -> None:
     for parser in (view, report):
         _folders(parser)
         parser.add_argument("--title", metavar="TEXT", help="the site's name (default: Octathlon)")
-        parser.add_argument("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped one")
+        parser.add_argument("--abilities", metavar="RUBRIC", help=_RUBRIC)
         parser.add_argument("--anchor", type=_name, metavar="NAME", help="show this player's rating at 0")
         parser.add_argument("--scale", metavar="NAME", help="hold the scripted players at their shipped ratings")
 
@@ -217,7 +219,7 @@ def _training_commands(command: _NewCommand) -> None:
     add("--opponent", default="bot", metavar="PLAYER", help="the scripted player that the search plays (default: bot)")
     add("--latency", type=_number(float, 0, 3600), metavar="X", help="in real time, seconds in place of the suite's")
     add("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="a game setting")
-    add("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped one")
+    add("--abilities", metavar="RUBRIC", help=_RUBRIC)
     add("--workers", type=_number(int, 1, 256), metavar="N", help="processes (default: one for each core, up to 8)")
     add("--format", choices=["text", "markdown", "latex"], default="text", type=str.lower)
 
@@ -250,7 +252,7 @@ def _folders(parser: argparse.ArgumentParser) -> None:
 def _score_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--suite", metavar="NAME", help="count only this suite's matches")
     parser.add_argument("--players", "--models", nargs="+", default=[], metavar="NAME", help="only these players")
-    parser.add_argument("--abilities", type=Path, metavar="FILE", help="a rubric in place of the shipped one")
+    parser.add_argument("--abilities", metavar="RUBRIC", help=_RUBRIC)
 
 
 def _table_options(parser: argparse.ArgumentParser) -> None:

@@ -13,8 +13,9 @@ from games._common.errors import brief
 from games._common.settings import fold
 from games._common.wording import counted, dollars
 from games._common.yaml_files import parse_yaml
-from octathlon.api.experiment import ASSUMED_OUTPUT_TOKENS, Estimate, Experiment, RunOptions, RunReport, read_dotenv
+from octathlon.api.experiment import Experiment, RunOptions, RunReport, read_dotenv
 from octathlon.cli.console import fail, say, show_notice, show_table
+from octathlon.cli.dry_run import show_estimate
 from octathlon.cli.human import TerminalHuman
 from octathlon.cli.interrupts import complete
 from octathlon.cli.progress import TerminalProgress
@@ -25,12 +26,6 @@ from octathlon.reports.tables import Cell, DataTable
 from octathlon.store.folder import Store
 from octathlon.tasks.suites import Suite
 from octathlon.tasks.task import Overrides, Task
-
-_NOTE_ON_BASIS = {
-    "scripted": f"scripted: from scripted play, at {ASSUMED_OUTPUT_TOKENS} output tokens a call until the model "
-    "has real usage here. A reasoning model can use far more, so play one match first.",
-    "unknown": "unknown: this engine gives no estimate. Play one match into this folder first.",
-}
 
 
 def load_dotenv() -> None:
@@ -76,7 +71,7 @@ def as_asked(planned: Experiment, args: argparse.Namespace) -> Experiment:
 def play(planned: Experiment, args: argparse.Namespace) -> RunReport | None:
     """With --dry-run it only shows the estimate, which gives no report."""
     if args.dry_run:
-        _show_estimate(complete(planned.estimate()))
+        show_estimate(complete(planned.estimate(args.reasoning_tokens)), by_game=planned.suite is not None)
         return None
     with terminal(planned.tasks) as listener:
         return complete(planned.play(listener))
@@ -150,20 +145,3 @@ def _figures(standing: Totals, models: bool, timed: bool) -> list[Cell]:
     if timed:
         figures.append(f"{standing.seconds_per_decision or 0:.2f} s")
     return figures
-
-
-def _show_estimate(whole: Estimate) -> None:
-    rows = [_estimate_row(part) for part in [*whole.tasks, *[whole] * (len(whole.tasks) > 1)]]
-    notes = [note for basis, note in _NOTE_ON_BASIS.items() if any(part.basis == basis for part in whole.tasks)]
-    columns = ["task", "to play", "calls", "tokens in", "tokens out", "cost", "basis"]
-    show_table(DataTable("Dry run: nothing was called", columns, rows, notes))
-    if any(part.cost_usd is None and part.basis != "unknown" for part in whole.tasks):
-        say("A model has no known price. Add `price: {input: X, output: Y}` to its LLM config.")
-    for problem in whole.problems:
-        say(f"Before a real run: {problem}")
-
-
-def _estimate_row(part: Estimate) -> list[Cell]:
-    figures = [f"{round(figure):,}" for figure in (part.calls, part.input_tokens, part.output_tokens)]
-    basis = part.basis if part.calls or part.basis == "unknown" else ""
-    return [part.name, part.matches, *figures, dollars(part.cost_usd), basis]

@@ -32,7 +32,19 @@ from octathlon.tasks.task import MatchSpec, Task
 
 CHARACTERS_PER_TOKEN = 3.5
 ASSUMED_OUTPUT_TOKENS = 100
-"""Per call, until a real reply has been seen. A reasoning model can use a hundred times as many."""
+"""Per call, besides reasoning, until a real reply has been seen."""
+_REASONING_TOKENS = {
+    None: (0, 0, 4_000),  # Some models reason unless they are told not to.
+    "none": (0, 0, 0),
+    "minimal": (0, 50, 300),
+    "low": (100, 400, 1_500),
+    "medium": (400, 1_500, 5_000),
+    "high": (1_000, 4_000, 16_000),
+    "xhigh": (2_000, 8_000, 32_000),
+    "max": (2_000, 12_000, 64_000),
+}
+"""Our guesses at little, usual and much reasoning in one call, by effort. They are not measured."""
+_LITTLE, _USUAL, _MUCH = range(3)
 _ASSUMED_LATENCY = 2.0
 _ASSUMED_REPLY = round(ASSUMED_OUTPUT_TOKENS * CHARACTERS_PER_TOKEN)
 _ASSUMED_LOOK_UP = 500
@@ -60,27 +72,39 @@ class Estimate:
     """The part of each task, under its name."""
     problems: list[str] = field(default_factory=list)
     """The missing keys and engines that would stop a real run."""
+    games: list["Estimate"] = field(default_factory=list, repr=False)
+    models: list["Estimate"] = field(default_factory=list, repr=False)
+    low_cost_usd: float | None = 0.0
+    high_cost_usd: float | None = 0.0
+    """The cost with little and with much reasoning, where a model's has not been measured or given."""
+    margins: dict[str, float] = field(default_factory=dict)
+    """For a suite whose rubric can tell: half the expected width of each score's 95% interval."""
 
     def _add(self, other: "Estimate", share: float = 1) -> None:
         self.matches += other.matches
         self.calls += other.calls * share
         self.input_tokens += other.input_tokens * share
         self.output_tokens += other.output_tokens * share
-        self.cost_usd = total_cost((self.cost_usd, other.cost_usd and other.cost_usd * share))
+        for name in ("cost_usd", "low_cost_usd", "high_cost_usd"):
+            setattr(self, name, total_cost((getattr(self, name), (usd := getattr(other, name)) and usd * share)))
         self.basis = max(self.basis, other.basis)  # In alphabetical order, they grow less certain.
 
 
-async def estimate(plan: Plan, store: Store) -> Estimate:
-    estimator = Estimator(store.summaries(), plan)
+async def estimate(plan: Plan, store: Store, reasoning_tokens: int | None = None) -> Estimate:
+    estimator = Estimator(store.summaries(), plan, reasoning_tokens)
     await estimator.prepare(dict.fromkeys(planned.task for planned in plan.todo))
-    parts = {task: Estimate(name=task.name) for task in plan.tasks}
+    tasks = {task: Estimate(name=task.name) for task in plan.tasks}
+    by_game = {task.game: Estimate(name=task.game) for task in plan.tasks}
+    models = {who.label: Estimate(name=who.label) for task in plan.tasks for who in task.players if who.config}
+    whole = Estimate(tasks=list(tasks.values()), games=list(by_game.values()), models=list(models.values()))
     for planned in plan.todo:
         match = estimator.match(planned.task, planned.spec)
-        parts[planned.task]._add(match, max(0.1, 1 - planned.spent_usd / match.cost_usd) if match.cost_usd else 1)
-    problems = dict.fromkeys(problem for task in plan.tasks for problem in _missing(task))
-    whole = Estimate(tasks=list(parts.values()), problems=list(problems))
-    for part in whole.tasks:
-        whole._add(part)
+        left = max(0.1, 1 - planned.spent_usd / match.cost_usd) if match.cost_usd else 1
+        for part in (tasks[planned.task], by_game[planned.task.game], whole):
+            part._add(match, left)
+        for model in match.models:
+            models[model.name]._add(model, left)
+    whole.problems = list(dict.fromkeys(problem for task in plan.tasks for problem in _missing(task)))
     return whole
 
 
@@ -94,7 +118,8 @@ def _missing(task: Task) -> Iterator[str]:
 
 
 class Estimator:
-    def __init__(self, summaries: Iterable[Summary], plan: Plan) -> None:
+    def __init__(self, summaries: Iterable[Summary], plan: Plan, reasoning_tokens: int | None = None) -> None:
+        self._reasoning_tokens = reasoning_tokens
         self._never_metered = set(plan.unmetered)
         """Models whose replies give no token counts, so that the cap counts each call at its worst case."""
         self._measured: dict[tuple[str, str], Totals] = defaultdict(Totals)
@@ -134,13 +159,24 @@ class Estimator:
                         self._scripted[self._sample_key(task, who)] = await _scripted_load(task, who)
 
     def match(self, task: Task, spec: MatchSpec) -> Estimate:
-        expected = Estimate(matches=1)
+        models = {who.label: Estimate(matches=1, name=who.label) for who in spec.models()}
+        expected = Estimate(matches=1, models=list(models.values()))
         for who in spec.lineup:
             if who.config:
-                expected._add(self._seat(task, who, who.config))
+                little, seat, much = (self._seat(task, who, who.config, amount) for amount in (_LITTLE, _USUAL, _MUCH))
+                seat.low_cost_usd, seat.high_cost_usd = little.cost_usd, much.cost_usd
+                expected._add(seat)
+                models[who.label]._add(seat)
         return expected
 
-    def _seat(self, task: Task, who: PlayerSpec, config: LLMConfig) -> Estimate:
+    def _assumed_output(self, config: LLMConfig, amount: int) -> int:
+        given = self._reasoning_tokens
+        tokens = ASSUMED_OUTPUT_TOKENS + (
+            _REASONING_TOKENS[config.reasoning_effort][amount] if given is None else given
+        )
+        return min(tokens, config.max_tokens or tokens)
+
+    def _seat(self, task: Task, who: PlayerSpec, config: LLMConfig, amount: int) -> Estimate:
         key = who.entrant.fingerprint, self._scenes[task]
         if measured := self._measured.get(key):
             share = 1 / measured.matches
@@ -157,8 +193,7 @@ class Estimator:
         # An advisor's calls depend on the sizes of the forms, so only its own matches can tell.
         elif not config.advisor and (scripted := self._scripted[self._sample_key(task, who)]):
             real = self._anywhere.get(identity(who.entrant)[1])
-            assumed = min(ASSUMED_OUTPUT_TOKENS, config.max_tokens or ASSUMED_OUTPUT_TOKENS)
-            per_call = real.output_tokens / real.calls if real and real.calls else assumed
+            per_call = real.output_tokens / real.calls if real and real.calls else self._assumed_output(config, amount)
             calls = scripted[0] * (_CALLS_PER_REVIEW if config.review else 1) + config.memory
             expected = Estimate(
                 0, calls, calls * scripted[1] / CHARACTERS_PER_TOKEN, calls * per_call, None, "scripted"

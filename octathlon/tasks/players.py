@@ -80,6 +80,14 @@ class PlayerSpec:
         stand_in = PlayerSpec.of(f"{self.label}-no-llm", script="random", latency=own).paced(self.task_latency)
         return replace(stand_in, evaluated=self.evaluated, seats=self.seats)
 
+    def keeping_notes(self) -> "PlayerSpec":
+        """A model whose config leaves `notes` open gets them, and so becomes another entrant."""
+        if not self.config or "notes" in self.config.model_fields_set or self.config.conversation:
+            return self
+        config = self.config.model_copy(update={"notes": True})
+        noting = PlayerSpec.of(self.label, config=config, user_class=self.user_class, latency=self.latency)
+        return replace(noting, evaluated=self.evaluated, seats=self.seats)
+
     def as_opponent(self) -> Self:
         return replace(self, evaluated=False)
 

@@ -11,6 +11,7 @@ import games
 from agent_eval.ratings.scale import Scale
 from agent_eval.records.conditions import identity, own_config
 from agent_eval.records.trajectory import Summary, first_playing_of
+from agent_eval.scores.anchors import ScoredScene
 from agent_eval.scores.rubric import Rubric
 from agent_eval.social.gains import REFERENCE, SeatBoard, gains
 from agent_manager.config import YAML_SUFFIXES, config_names, find_config
@@ -66,6 +67,9 @@ class Suite(Settings):
     opponents: tuple[str, ...] = Field(min_length=1, max_length=20)
     on_invalid: OnInvalid = "random"
     scale: str | None = None
+    rubric: str = "v1"
+    notes: bool = False
+    """Models keep notes from one decision to the next, unless their own configs say otherwise."""
     scenes: tuple[SuiteScene, ...] = Field(min_length=1, max_length=1000)
 
     @classmethod
@@ -90,6 +94,7 @@ class Suite(Settings):
     def tasks(self, scene: SuiteScene, player: PlayerSpec, overrides: Overrides | None = None) -> Iterator[Task]:
         """An opponent fills all the other seats. In a one-seat game the opponents play the same seeds by themselves."""
         overrides, game = overrides or Overrides(), scene.game_type
+        player = player.keeping_notes() if self.notes else player
         with under(f"{self.name}: {game.name}"):
             settings = game.settings_type.read(scene.settings | settings_for(game, overrides.settings))
             table = game.table_for(settings)
@@ -166,6 +171,15 @@ def reference_for(player: PlayerSpec, name: str | None, game: type[AnyGame]) -> 
     return [reference] * (reference.key != player.key)
 
 
+def is_scene_of(scene: ScoredScene, task: Task) -> bool:
+    """For a suite's task, which names its player first and its opponent last."""
+    return (
+        (task.game, task.players[0].task_latency) == (scene.game, scene.latency)
+        and task.settings.model_dump(mode="json") == scene.full_settings
+        and scene.opponent in (None, task.players[-1].script)
+    )
+
+
 def evaluating(summary: Summary, players: set[tuple[str, str]]) -> Summary:
     seats = [seat.model_copy(update={"evaluated": identity(seat.entrant) in players}) for seat in summary.seats]
     return summary.model_copy(update={"seats": seats})
@@ -173,12 +187,29 @@ def evaluating(summary: Summary, players: set[tuple[str, str]]) -> Summary:
 
 def load_rubric(name: str | Path = "v1") -> Rubric:
     """The rubric that turns metrics into ability scores. `name` is that of a shipped one, or the path of a file."""
-    if isinstance(name, Path) or name.lower().endswith(YAML_SUFFIXES):
+    if isinstance(name, Path) or name.lower().endswith(YAML_SUFFIXES) or Path(name).parent.name:
         return Rubric.load(Path(name))
-    shipped = Rubric.load(shipped_configs() / "abilities.yaml")
-    if fold(name) != fold(shipped.name):
-        raise unknown("rubric", name, [shipped.name])
-    return shipped
+    shipped = {"v1": shipped_configs() / "abilities.yaml"}
+    shipped |= {path.stem: path for path in sorted((shipped_configs() / "rubrics").glob("*.yaml"))}
+    if fold(name) not in shipped and not Path(name).is_file():
+        raise unknown("rubric", name, shipped)
+    return Rubric.load(shipped.get(fold(name), Path(name)))
+
+
+def rubric_for(given: Rubric | str | Path | None, suite: str | Path | None, summaries: Sequence[Summary]) -> Rubric:
+    """The one that is given, or else the suite's, or else `v2` if most of the matches are in its scenes."""
+    if isinstance(given, Rubric):
+        return given
+    if given or suite:
+        return load_rubric(given or Suite.named(str(suite)).rubric)
+    second = load_rubric("v2")
+    # The first release named no reader, and its folders score as they always have.
+    fitting = sum(
+        "reader" in summary.versions
+        and any(scene.holds(summary, (seat,)) for scene in second.scenes for seat in range(len(summary.seats)))
+        for summary in summaries
+    )
+    return second if 2 * fitting > len(summaries) else load_rubric("v1")
 
 
 def load_scale(name: str | Path = "v1") -> Scale:

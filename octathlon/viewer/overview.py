@@ -17,6 +17,7 @@ from agent_eval.records.trajectory import SeatRecord
 from agent_eval.scores.rubric import OVERALL, Rubric
 from agent_eval.scores.scoreboard import PlayerScore, Scoreboard, score
 from octathlon import __version__
+from octathlon.tasks.suites import rubric_for
 from octathlon.viewer.folder import FolderContents, SavedMatch, installed
 
 Json = dict[str, Any]
@@ -27,7 +28,8 @@ TABLES = ("leaderboard", "matches", "scored")
 @dataclass(frozen=True)
 class Presentation:
     title: str
-    rubric: Rubric
+    rubric: Rubric | None
+    """Without one, the matches decide."""
     anchor: str | None = None
     scale: Scale | None = None
 
@@ -69,7 +71,7 @@ class Overview:
         return {
             "boards": boards,
             "notes": notes,
-            "abilities": list(self._shown.rubric.abilities),
+            "abilities": list(self._scores.rubric.abilities),
             "scores": [_player_score(player) for player in self._scores.players],
             "score_notes": [note for note in self._scores.notes if note not in notes],
         }
@@ -91,7 +93,7 @@ class Overview:
 
     @cached_property
     def _scores(self) -> Scoreboard:
-        return score(self._summaries, self._shown.rubric)
+        return score(self._summaries, rubric_for(self._shown.rubric, None, self._summaries))
 
 
 def _board(board: Leaderboard, pool: Pool, remarks: Sequence[str]) -> Json:

@@ -36,7 +36,8 @@ RETURNED = {  # Programs read these types and never build them. Their other memb
     "seconds_per_decision fault_rate fallback_rate forfeit_rate flagged",
     "agent_eval.Usage": "decisions calls faults invalid_replies fallbacks input_tokens output_tokens cached_tokens "
     "reasoning_tokens cost_usd latency answered_by dropped cache_write_tokens",
-    "octathlon.Estimate": "matches calls input_tokens output_tokens cost_usd basis name tasks problems",
+    "octathlon.Estimate": "matches calls input_tokens output_tokens cost_usd basis name tasks problems "
+    "games models low_cost_usd high_cost_usd margins",
     "octathlon.Notice": "message level",
     "octathlon.Progress": "done total in_play seconds spent_usd budget_usd ended",
     "octathlon.Results": "matches decisions calls score rate compare compare_scores ranks paper gains persuasion "

@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from octathlon import tournament
 from tests.command_line import ROOT
 from utils.loopback import BAD_KEY, CUT_OFF, HANG, SERVER_ERROR, Loopback, Say, play
 
@@ -256,3 +257,19 @@ def test_a_cap_warns_of_a_provider_whose_reasoning_it_cannot_bound(octathlon):
         octathlon.model("m", server, provider="xai", api_key="unused", **PRICED)
         assert "does not limit reasoning" in octathlon("play tricks --players m bot --budget-usd 5").err
         assert "does not limit reasoning" not in octathlon("play tricks --players m bot --seed 1").err
+
+
+def test_a_dry_run_prices_each_model_and_its_reasoning(octathlon):
+    keys = {"model_name": "m", "api_url": "http://127.0.0.1:9/v1", "price": {"input": 0, "output": 1_000_000}}
+    efforts = [keys | {"label": effort, "reasoning_effort": effort} for effort in ("low", "high")]
+    players = [*efforts, efforts[1] | {"label": "capped", "max_tokens": 2000}]
+    whole = tournament("tricks", players, dry_run=True)
+    by_name = [next(m for m in whole.models if m.name == player["label"]) for player in players]
+    per_call = [[usd / m.calls for usd in (m.low_cost_usd, m.cost_usd, m.high_cost_usd)] for m in by_name]
+    assert per_call == [pytest.approx(row) for row in ([200, 500, 1600], [1100, 4100, 16100], [1100, 2000, 2000])]
+    assert whole.cost_usd == pytest.approx(sum(model.cost_usd for model in whole.models))
+    given = tournament("tricks", efforts, dry_run=True, reasoning_tokens=900)
+    assert given.low_cost_usd == given.high_cost_usd == pytest.approx(1000 * given.calls)
+    octathlon.write("configs/llm_configs/m.yaml", keys | {"reasoning_effort": "high"})
+    assert "only a guess" in octathlon("play tricks --players m bot --dry-run").out
+    assert "only a guess" not in octathlon("play tricks --players m bot --dry-run --reasoning-tokens 0").out

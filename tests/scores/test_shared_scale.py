@@ -41,6 +41,13 @@ def test_another_version_or_a_model_with_a_bots_name_is_not_on_the_scale(match):
     assert "no result links" in rated([summary])[1][0]
 
 
+def test_matches_of_an_earlier_version_keep_the_ratings_that_they_had(match):
+    mended = CARDS | {"version": 2, "ratings": {"bot": 1500, "random": 0}}
+    scale = Scale.read({"name": "test", "games": {"cards": mended}, "overall": RATINGS, "earlier": SCALE.model_dump()})
+    boards, _ = rate(pool_summaries([match("m", "draw", game_version=number) for number in (1, 2)])[0], scale=scale)
+    assert [next(r.elo for r in board.ratings if r.player == "bot") for board in boards] == pytest.approx([900, 1500])
+
+
 def test_fixed_and_measured_latency_stay_apart_across_games(match):
     summaries = [match("m", game=game, real_time=game != "cards") for game in ("cards", "fight", "war")]
     summaries[1].seats[0].entrant.config["latency"] = 1

@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
     if experiment.suite is None:
         playing.show_standings(report)
     elif not report.interrupted and (summaries := experiment.results().summaries):
-        show_scores(score(summaries, load_rubric()))
+        show_scores(score(summaries, load_rubric(experiment.suite.rubric)))
         show_ratings(summaries, load_scale(name) if (name := experiment.suite.scale) else None, overall_only=True)
         show_tables(map(seat_table, experiment.suite.gains(summaries)))
         command = f"octathlon score {experiment.store.root} --suite {args.suite}"

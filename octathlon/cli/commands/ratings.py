@@ -17,13 +17,12 @@ from agent_eval.social.roles import rate_by_role
 from games import InputError
 from games._common.settings import composed
 from octathlon.api.results import NO_BELIEFS, Results
-from octathlon.cli.commands.scores import rubric_given
 from octathlon.cli.console import show_tables, warn
 from octathlon.reports.rating_tables import comparison_table, curve_table, leaderboard_tables, write_ratings
 from octathlon.reports.score_tables import difference_table, pair_table, rank_table
 from octathlon.reports.social_tables import persuasion_table, role_tables, seat_table
 from octathlon.reports.tables import DataTable
-from octathlon.tasks.suites import load_scale
+from octathlon.tasks.suites import load_scale, rubric_for
 
 
 def rate(args: argparse.Namespace) -> int:
@@ -83,7 +82,8 @@ def compare(args: argparse.Namespace) -> int:
 
 def _score_gaps(results: Results, first: str, second: str, args: argparse.Namespace) -> Iterator[DataTable]:
     """One that was only an opponent has no scores, and two that only met others share no match."""
-    rubric, scope = rubric_given(args), Scope([args.game] if args.game else [], [first, second], shared=True)
+    rubric = rubric_for(args.abilities, args.suite, results.summaries)
+    scope = Scope([args.game] if args.game else [], [first, second], shared=True)
     with contextlib.suppress(InputError):
         yield difference_table(results.comparable(rubric, args.suite, scope)[0], first, second)
 
@@ -91,7 +91,7 @@ def _score_gaps(results: Results, first: str, second: str, args: argparse.Namesp
 def _compare_all(args: argparse.Namespace) -> int:
     results = Results.in_folders(list(map(Path, args.sources)))
     scope = Scope([args.game] if args.game else [], args.players, shared=True)
-    board, notes = results.comparable(rubric_given(args), args.suite, scope)
+    board, notes = results.comparable(args.abilities, args.suite, scope)
     show_tables([rank_table(board), pair_table(board)], [*results.notes, *notes, *board.notes], args.format)
     return 0
 

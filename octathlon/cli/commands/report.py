@@ -26,7 +26,7 @@ def report(args: argparse.Namespace) -> int:
 def presentation(args: argparse.Namespace) -> Presentation:
     if args.anchor is not None and args.scale:
         raise InputError("--anchor and --scale each say where zero is. Give one.")
-    rubric = load_rubric(args.abilities) if args.abilities else load_rubric()
+    rubric = load_rubric(args.abilities) if args.abilities else None
     scale = load_scale(args.scale) if args.scale else None
     return Presentation(args.title or DEFAULT_TITLE, rubric, args.anchor, scale)
 

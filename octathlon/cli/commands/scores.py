@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from agent_eval.scores.rubric import Rubric
 from agent_eval.scores.scope import Scope
 from agent_eval.scores.scoreboard import Scoreboard
 from games._common.text import printable
@@ -12,12 +11,11 @@ from octathlon.cli.console import err, say, show_tables, warn
 from octathlon.reports import score_files
 from octathlon.reports.paper import files as paper_files
 from octathlon.reports.score_tables import scoreboard_tables
-from octathlon.tasks.suites import load_rubric
 
 
 def score(args: argparse.Namespace) -> int:
-    rubric, results = rubric_given(args), Results.in_folders(args.sources)
-    board, unplayed = results.scoreboard(rubric, args.suite, Scope(args.games, args.players, args.shared))
+    results = Results.in_folders(args.sources)
+    board, unplayed = results.scoreboard(args.abilities, args.suite, Scope(args.games, args.players, args.shared))
     folder = _folder(args, score_files.FOLDER)
     score_files.write_scores(board, folder)
     for note in results.notes + unplayed:
@@ -28,17 +26,15 @@ def score(args: argparse.Namespace) -> int:
 
 
 def paper(args: argparse.Namespace) -> int:
-    rubric, results = rubric_given(args), Results.in_folders(args.sources)
+    results = Results.in_folders(args.sources)
     folder = _folder(args, paper_files.FOLDER)
-    written, notes = results.write_paper(folder, rubric, args.suite, Scope(args.games, args.players, shared=True))
+    written, notes = results.write_paper(
+        folder, args.abilities, args.suite, Scope(args.games, args.players, shared=True)
+    )
     for note in results.notes + notes:
         warn(note)
     say(f"Wrote to {folder}: {', '.join(path.name for path in written)}")
     return 0
-
-
-def rubric_given(args: argparse.Namespace) -> Rubric:
-    return load_rubric(args.abilities) if args.abilities else load_rubric()
 
 
 def show_scores(board: Scoreboard, style: str = "text") -> None:
