@@ -86,6 +86,8 @@ def _sdk_client(vendor: Any, config: ModelConfig, http: httpx2.AsyncClient) -> A
         headers |= {"api-key": key} if name == "azure" else {"Authorization": f"Bearer {key}"}
     if provider.api == "messages":
         headers["X-Stainless-Timeout"] = vendor.Omit()  # It would tell the server of a time limit of "None".
+    if name == "llamacpp":  # It hangs up after a stream without saying so, which would break off the next call.
+        headers["Connection"] = "close"
     common = {"http_client": http, "default_headers": headers}
     match name:
         case "anthropic":

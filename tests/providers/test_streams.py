@@ -184,6 +184,11 @@ def test_one_connection_serves_many_streams_and_probes_its_peer(ask, monkeypatch
     assert opened[0]
 
 
+def test_a_connection_to_llama_server_is_never_used_again(ask, server):
+    ask("llamacpp")
+    assert server.requests[0].headers["connection"] == "close"
+
+
 @pytest.mark.parametrize("provider", APIS)
 def test_no_mangled_stream_raises_anything_else(ask, provider):
     rng = Random(2)
