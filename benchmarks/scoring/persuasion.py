@@ -7,7 +7,7 @@ from utils.loopback import Loopback
 from utils.loopback.talkers import SPEAKERS, respond
 
 TABLES: dict[str, tuple[int, dict[str, object]]] = {
-    "werewolf": (32, {"max_rounds": 1, "floor": "turns", "beliefs": "always"}),
+    "werewolf": (28, {"max_rounds": 1}),
     "welfare_diplomacy": (28, {"max_years": 1, "press_rounds": 2}),
 }
 

@@ -43,6 +43,10 @@ class AuditRow:
     score: Interval | None
     """The rubric's score for the game, against the suite's opponents."""
 
+    @property
+    def beats_bot(self) -> bool:
+        return self.against_bot.low > 0.5
+
 
 class SceneAudit:
     def __init__(self, play: ScenePlay, rubric: Rubric, target: str, seed: int) -> None:

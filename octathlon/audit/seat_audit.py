@@ -41,6 +41,10 @@ class SeatAuditRow:
     """The share of seeds on which its `margin` is above `bot`'s, with a tie as half."""
     measures: Mapping[str, ScaledMeasure]
 
+    @property
+    def beats_bot(self) -> bool:
+        return self.against_bot.low > 0.5 or any(m.from_bot and m.from_bot.low > 0 for m in self.measures.values())
+
 
 class SeatAudit:
     def __init__(self, play: ScenePlay, seed: int) -> None:

@@ -4,7 +4,7 @@ import contextlib
 import math
 import os
 import time
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from agent_eval.intervals import Interval
@@ -16,7 +16,7 @@ from games.players import EXPERT, scripted_name
 from octathlon.audit.policies import Policy
 from octathlon.audit.scene_audit import AuditRow, SceneAudit
 from octathlon.audit.scene_play import ScenePlay
-from octathlon.audit.seat_audit import SeatAudit, SeatAuditRow
+from octathlon.audit.seat_audit import ScaledMeasure, SeatAudit, SeatAuditRow
 from octathlon.events import Listener, Progress
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.runner.compute import ComputePool
@@ -54,8 +54,8 @@ class SceneReport:
 
     @property
     def winners(self) -> list[AuditRow | SeatAuditRow]:
-        """The cheap policies that take clearly more than half from `bot`."""
-        return [row for row in self.rows if row.name not in ("bot", "expert") and row.against_bot.low > 0.5]
+        """The cheap policies that take clearly more than half from `bot` or, in one seat, pass it on any measure."""
+        return [row for row in self.rows if row.name not in ("bot", "expert") and row.beats_bot]
 
 
 async def audit(
@@ -111,18 +111,19 @@ def _measure_table(report: SceneReport, rows: Sequence[SeatAuditRow], name: str)
         [player, f"{one.mean:z.3f}", *_cells(one.scaled, ""), *_cells(one.from_bot, "")]
         for player, one in found.items()
     ]
-    near = [
-        p for p, one in found.items() if p not in ("bot", EXPERT) and one.from_bot and one.from_bot.mean > -_SAFE_GAP
-    ]
-    note = (
-        f"Less than {_SAFE_GAP} below bot: {', '.join(near)}."
-        if near
-        else f"All cheap policies are at least {_SAFE_GAP} below bot."
-    )
-    if not found["bot"].scaled:
-        note = f"On these seeds {top} is not above random, so there is no scale."
     title = f"{_title(report)}: {name}, with random at 0 and {top} at 100"
-    return DataTable(title, ["Player", "Mean", "Scaled", "95%", "From bot", "95%"], cells, [note])
+    return DataTable(title, ["Player", "Mean", "Scaled", "95%", "From bot", "95%"], cells, [_verdict(found, top)])
+
+
+def _verdict(found: Mapping[str, ScaledMeasure], top: str) -> str:
+    gaps = {player: one.from_bot for player, one in found.items() if one.from_bot and player not in ("bot", EXPERT)}
+    if not gaps or math.isinf(gaps["random"].low):
+        return f"On these seeds {top} is not clearly above random, so the scale is unsure. Ask for more --seeds."
+    if near := [player for player, gap in gaps.items() if gap.mean > -_SAFE_GAP]:
+        return f"Less than {_SAFE_GAP} below bot: {', '.join(near)}."
+    unsure = [player for player, gap in gaps.items() if gap.high > -_SAFE_GAP]
+    doubt = f", but not beyond doubt for {', '.join(unsure)}" if unsure else ""
+    return f"All cheap policies are at least {_SAFE_GAP} below bot{doubt}."
 
 
 def report_table(report: SceneReport) -> DataTable:

@@ -146,6 +146,8 @@ def player_named(
     pace = "" if latency is None else f"@{latency:g}s"
     script = scripted_name(game, name) if game and name else None
     if script or fold(name) == HUMAN:
+        if script and script not in ("bot", "random") and name and (path := find_config(name, base, folders)):
+            raise InputError(f"{script} is both a scripted player and the LLM config {path}. Rename that file.")
         if overrides:
             raise InputError(f"{next(iter(overrides))}: is for models, and {name} is not one. Remove it.")
         return PlayerSpec.of(label or f"{script or HUMAN}{pace}", script=script, latency=latency)

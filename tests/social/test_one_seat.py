@@ -8,6 +8,7 @@ import pytest
 import octathlon as api
 from agent_eval.ratings.leaderboards import rate
 from agent_eval.ratings.matches import Match, Place, Pool
+from agent_eval.records.files import write_trajectory
 from agent_eval.social.roles import rate_by_role
 from games.players import PlainExpert
 from octathlon.audit.seat_audit import _percent_of
@@ -96,6 +97,11 @@ def test_play_seats_a_model_once_and_says_how(octathlon):
     assert "minus bot in the same seat" in shown
 
 
+def test_a_config_named_like_a_scripted_player_is_never_silently_replaced(octathlon):
+    octathlon.write("configs/llm_configs/stranger.yaml", {"model_name": "m"})
+    assert "both a scripted player and" in octathlon("play werewolf --players bot --among stranger", status=2).err
+
+
 def test_mixed_tables_in_python_do_not_depend_on_the_order_of_the_players(octathlon):
     first = api.tournament("tug", ["bot", "random"], among="bot-noise50")
     again = api.tournament("tug", ["random", "bot"], among="bot-noise50")
@@ -141,3 +147,18 @@ def test_the_scaled_interval_covers_and_is_unbounded_where_the_scale_is_unsure()
         covered += found.low <= 50 <= found.high
     assert 368 <= covered <= 392
     assert _percent_of([1, 0, 1], [3, -2, 1]).high == float("inf")
+
+
+@pytest.mark.parametrize("options", [{}, {"structured_output": True}, {"tools": True}, {"advisor": 1}])
+def test_every_kind_of_agent_states_chances_that_verify_then_guards(octathlon, options):
+    with Loopback() as server:
+        octathlon.model("m", server, **options)
+        octathlon("play werewolf --players m --among bot --set max_rounds=1")
+    (match,) = [match for match in octathlon.matches() if seats_of([match], "m")]
+    (((_, seat), record),) = seats_of([match], "m").items()
+    assert [belief for belief in match.beliefs if belief.seat == seat] and not record.usage.fallbacks
+    octathlon("verify")
+    path = api.load("output").paths[match.summary.match_id]
+    write_trajectory(path, match.model_copy(update={"beliefs": match.beliefs[1:]}))
+    ran = octathlon("verify", status=1)
+    assert "the beliefs" in ran.out + ran.err
