@@ -1,12 +1,15 @@
 """A scripted player that weighs each option by the table it would leave. It sees only its own snapshot."""
 
+import functools
 from collections.abc import Sequence
+from itertools import combinations
 from typing import cast
 
 from games.forms import Decision, Move
 from games.monopoly_deal import cards as c
 from games.monopoly_deal.choices import ACCEPT, DISCARD, SAY_NO, play_answer
-from games.monopoly_deal.estate import BANK, Asset, Estate
+from games.monopoly_deal.deck import catalogue_of
+from games.monopoly_deal.estate import BANK, Asset, Estate, PropertySet
 from games.monopoly_deal.knowledge import DealSnapshot, DemandSnapshot, estates_in
 from games.monopoly_deal.payments import payable
 from games.monopoly_deal.plays import END_TURN, Play, change_table, legal_plays
@@ -16,6 +19,7 @@ from games.players import Seat
 _FULL_SET = 20
 _WIN = 200
 _SAFE_BANK = 7
+_THEFTS = (c.SLY_DEAL, c.FORCED_DEAL)
 _KEEP = {c.JUST_SAY_NO: 9, c.DEAL_BREAKER: 12, c.SLY_DEAL: 5, c.FORCED_DEAL: 4, c.DEBT_COLLECTOR: 3, c.BIRTHDAY: 2}
 """What a card is worth in hand, for a better moment."""
 
@@ -23,21 +27,27 @@ _KEEP = {c.JUST_SAY_NO: 9, c.DEAL_BREAKER: 12, c.SLY_DEAL: 5, c.FORCED_DEAL: 4, 
 def worth(estate: Estate) -> float:
     """Mostly progress in the three best colours. Money counts for less once there is enough to meet a debt."""
     catalogue = estate.catalogue
+    properties, full = _properties_worth(tuple(estate.colours.values()), catalogue.text)
+    bank = catalogue.value(estate.bank)
+    return properties + 0.9 * min(bank, _SAFE_BANK) + 0.25 * bank + _WIN * (full >= c.SETS_TO_WIN)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _properties_worth(colours: tuple[tuple[PropertySet, ...], ...], deck: str) -> tuple[float, int]:
+    """Also the number of full colours."""
+    rents = catalogue_of(deck).rents
     progress, cards = [], 0
-    for colour, groups in estate.colours.items():
-        missing = max(len(catalogue.rents[colour]) - len(groups[0].cards), 1)
+    for groups in colours:
+        missing = max(len(rents[groups[0].colour]) - len(groups[0].cards), 1)
         progress.append((_FULL_SET if groups[0].full else 8 / missing) + 0.15 * groups[0].rent)
         cards += sum(len(group.cards) for group in groups)
     progress.sort(reverse=True)
-    bank = catalogue.value(estate.bank)
-    return (
+    total = (
         0.6 * sum(progress[: c.SETS_TO_WIN])
         + 0.4 * sum(value if value >= _FULL_SET else value / 2 for value in progress)
         + 1.5 * cards
-        + 0.9 * min(bank, _SAFE_BANK)
-        + 0.25 * bank
-        + _WIN * (estate.full_colours() >= c.SETS_TO_WIN)
     )
+    return total, sum(groups[0].full for groups in colours)
 
 
 class Bot:
@@ -64,7 +74,11 @@ class _Position:
 
     def best_play(self, plays_left: int, moves_left: int) -> str:
         plays = legal_plays(self.seat, self.hand, self.estates, plays_left, moves_left)
-        if self.own.full_colours() and (winning := self._way_to_win(plays_left, moves_left)):
+        if (
+            self.own.full_colours()
+            and self._may_win(plays_left)
+            and (winning := self._way_to_win(plays_left, moves_left))
+        ):
             return winning
         scores = {label: self._score(play, plays_left) for label, play in plays.items()}
         best = max(scores, key=scores.__getitem__)
@@ -82,6 +96,21 @@ class _Position:
         estates = self._after(play, self.estates) if play.target is None else self.estates
         return (
             _Position(self.seat, [], estates, self.mover).best_play(0, moves_left - (play.kind == "move")) != END_TURN
+        )
+
+    def _may_win(self, plays_left: int) -> bool:
+        """A quick bound: a play adds one property at most, unless it takes a whole set."""
+        if plays_left and c.DEAL_BREAKER in self.hand:
+            return True
+        fits = [self.cards[card].colours for group in self.own.sets() for card in group.cards]
+        gains = min(plays_left, sum(self.cards[name].is_property or name in _THEFTS for name in self.hand))
+        wilds = [colours for colours in fits if len(colours) > 1]
+        rents = self.own.catalogue.rents
+        lacking = {colour: max(len(rents[colour]) - fits.count((colour,)), 0) for colour in rents}
+        near = [colour for colour in rents if lacking[colour] <= gains + sum(colour in wild for wild in wilds)]
+        return any(
+            sum(map(lacking.__getitem__, colours)) <= gains + sum(not {*colours}.isdisjoint(wild) for wild in wilds)
+            for colours in combinations(near, c.SETS_TO_WIN)
         )
 
     def _way_to_win(self, plays_left: int, moves_left: int) -> str | None:

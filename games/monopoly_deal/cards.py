@@ -70,7 +70,7 @@ class Catalogue:
         return [card.name for card in self.cards.values() for _ in range(card.count)]
 
     def value(self, names: Iterable[str]) -> int:
-        return sum(self.cards[name].value for name in names)
+        return sum([self.cards[name].value for name in names])
 
 
 def listed(names: Iterable[str]) -> str:

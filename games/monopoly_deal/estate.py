@@ -1,9 +1,11 @@
 """What one player has on the table: a bank and sets of property. All of it is public."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from games.monopoly_deal.cards import BUILDING_RENT, HOTEL, HOUSE, Catalogue
+from games.monopoly_deal.deck import catalogue_of
 
 BANK = ""
 """The place of a card that is in no colour."""
@@ -100,25 +102,34 @@ class Estate:
         return [card for group in groups for card in group.cards], [b for group in groups for b in group.buildings]
 
     def _arrange(self, colour: str, cards: list[str], buildings: list[str]) -> None:
-        """Make as many full sets as possible, with the wilds inside them. Buildings left over are banked."""
-        known, rents = self.catalogue.cards, self.catalogue.rents[colour]
-        size = len(rents)
-        # Plain properties, then two-colour wilds, then any-colour wilds. Each full set starts from the front.
-        cards.sort(key=lambda card: (known[card].any_colour, known[card].kind, card))
-        count = min(len(cards) // size, sum(not known[card].any_colour for card in cards))
-        first_cards, rest = cards[:count], cards[count:]
-        groups = []
-        for first in first_cards:
-            members = (first, *reversed([rest.pop() for _ in range(size - 1)]))
-            built = tuple(b for b in (HOUSE, HOTEL) if b in buildings and HOUSE in buildings)
-            for building in built:
-                buildings.remove(building)
-            groups.append(PropertySet(colour, members, built, True, rents[-1] + sum(BUILDING_RENT[b] for b in built)))
-        if rest:
-            rent = 0 if known[rest[0]].any_colour else rents[len(rest) - 1]
-            groups.append(PropertySet(colour, tuple(rest), (), False, rent))
-        self.bank += buildings
+        groups, left_over = _arranged(self.catalogue.text, colour, tuple(cards), tuple(buildings))
+        self.bank += left_over
         if groups:
-            self.colours[colour] = tuple(groups)
+            self.colours[colour] = groups
         else:
             del self.colours[colour]
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _arranged(
+    deck: str, colour: str, properties: tuple[str, ...], built_on: tuple[str, ...]
+) -> tuple[tuple[PropertySet, ...], tuple[str, ...]]:
+    """Make as many full sets as possible, with the wilds inside them. Also give the buildings left over."""
+    cards, buildings = list(properties), list(built_on)
+    known, rents = catalogue_of(deck).cards, catalogue_of(deck).rents[colour]
+    size = len(rents)
+    # Plain properties, then two-colour wilds, then any-colour wilds. Each full set starts from the front.
+    cards.sort(key=lambda card: (known[card].any_colour, known[card].kind, card))
+    count = min(len(cards) // size, sum(not known[card].any_colour for card in cards))
+    first_cards, rest = cards[:count], cards[count:]
+    groups = []
+    for first in first_cards:
+        members = (first, *reversed([rest.pop() for _ in range(size - 1)]))
+        built = tuple(b for b in (HOUSE, HOTEL) if b in buildings and HOUSE in buildings)
+        for building in built:
+            buildings.remove(building)
+        groups.append(PropertySet(colour, members, built, True, rents[-1] + sum(BUILDING_RENT[b] for b in built)))
+    if rest:
+        rent = 0 if known[rest[0]].any_colour else rents[len(rest) - 1]
+        groups.append(PropertySet(colour, tuple(rest), (), False, rent))
+    return tuple(groups), tuple(buildings)
