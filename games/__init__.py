@@ -9,6 +9,7 @@ from games.beliefs import Belief, Utterance, belief_score
 from games.envs import gymnasium_ids
 from games.forms import Answer, Chances, Decision, Move, OneOf, SeveralOf, Text
 from games.game import Game, Metric, Snapshot, Table
+from games.grading.evaluator import Evaluator
 from games.players import Player, Seat
 from games.registry import load, names, new
 from games.result import Result
@@ -24,6 +25,7 @@ __all__ = [
     "Chances",
     "Decision",
     "EngineMissing",
+    "Evaluator",
     "Game",
     "IllegalMove",
     "InputError",

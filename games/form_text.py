@@ -80,6 +80,12 @@ def answer_text(answer: Mapping[str, Written]) -> str:
     return json.dumps(answer, ensure_ascii=False)
 
 
+def move_text(answer: Mapping[str, Written]) -> str:
+    """For a cell of a table: a lone option as its label, and any other answer as JSON."""
+    values = list(answer.values())
+    return values[0] if len(values) == 1 and isinstance(values[0], str) else answer_text(answer)
+
+
 def parse(decision: Decision, text: str) -> Answer:
     """Read a JSON object of fields or, for a lone field, its bare value. An option is its exact label or its number."""
     if len(text) > MAX_ANSWER_LENGTH:

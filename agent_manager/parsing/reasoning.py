@@ -58,6 +58,16 @@ def without_reasoning(reply: str) -> str:
         return ""
 
 
+def thoughts_in(reply: str) -> str:
+    """The reasoning that `reply` marks with tags, without the tags."""
+    thoughts, at = [], 0
+    while found := _TAG.search(reply, at):
+        end = _end_of_thought(reply, found) if found["open"] else found.end()
+        thoughts.append(_TAG.sub("", reply[found.end() if found["open"] else at : end]).strip())
+        at = end
+    return "\n".join(filter(None, thoughts))
+
+
 def _said(text: str, marks: re.Pattern[str]) -> list[str | JsonObject]:
     """All after a start tag that never closes, and all before a lone end tag, is reasoning too."""
     parser = Parser(text)

@@ -7,12 +7,13 @@ from random import Random
 from typing import Any, ClassVar, cast
 
 from games._common.errors import IllegalMove
+from games.copying import reseed
 from games.forms import Answer, Decision, Move, OneOf, SeveralOf, labels_in
 from games.game import AnyGame
 from games.players import Seat, play_on, rivals_beaten
 from games.timed import TimedGame
 
-WINNING = "chance of winning"
+CHANCE_OF_WINNING = "the chance of winning, from 0 to 1"
 
 
 class Evaluator:
@@ -23,7 +24,7 @@ class Evaluator:
 
     version: ClassVar[int] = 1
     """Raised whenever its values change, so that saved grades are made again."""
-    unit: ClassVar[str] = WINNING
+    unit: ClassVar[str] = "the share of rivals beaten or, with no rival, the score"
     """What a value counts."""
     blunder: ClassVar[float] = 0.05
     """A move is a blunder if it clearly loses more than this."""
@@ -34,6 +35,11 @@ class Evaluator:
     """After so many decisions a roll-out is judged as it stands."""
     seconds: ClassVar[float] = math.inf
     """In a timed game, it also stops after so much game time."""
+    luck_rollouts: ClassVar[int] = 0
+    """For results without luck: pairs of whole roll-outs for each move that is not `bot`'s. With 0 there are none.
+
+    A game may ask for them if its scripted players remember nothing between decisions.
+    """
 
     def __init__(self, game: type[AnyGame], seat: Seat) -> None:
         self.game, self.seat = game, seat
@@ -64,6 +70,12 @@ class Evaluator:
     def standing(self, world: AnyGame) -> float:
         """How well the seat stands where a roll-out stops: the share of its rivals that it leads, or else its score."""
         return rivals_beaten(world, self.seat.index)
+
+    @staticmethod
+    def redraw_luck(world: Any, rng: Random) -> None:
+        """In `world`, a clone of a real match, draw from `rng` again what no seat has seen. All secrets stay."""
+        reseed(world, rng)
+        world.seed = rng.getrandbits(63)
 
     def answer_of(self, player: str, decision: Decision, rng: Random) -> Answer:
         """What a new `player` from the game's `bots` answers, with its chance drawn from `rng`."""

@@ -9,8 +9,19 @@ from games import InputError
 _ARGUMENTS = {"--set": "settings", "--backend ray": "ray_address"} | {
     f"--{name.replace('_', '-')}": name
     for name in (
-        *("among", "anchor", "budget_usd", "concurrency", "games", "matches", "on_invalid", "output", "players"),
-        *("prior", "ray_address", "repeats", "scale", "seed", "suite", "wandb", "weave"),
+        *(
+            "among",
+            "anchor",
+            "budget_usd",
+            "concurrency",
+            "effort",
+            "games",
+            "matches",
+            "on_invalid",
+            "output",
+            "players",
+        ),
+        *("prior", "ray_address", "repeats", "scale", "seed", "suite", "wandb", "weave", "workers"),
     )
 }
 _FLAG = re.compile(rf"(?<![\w/-])({'|'.join(_ARGUMENTS)})(?![\w/-])")

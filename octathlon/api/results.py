@@ -26,8 +26,10 @@ from games._common.text import printable
 from games._common.wording import counted, listed
 from octathlon.api.arguments import Names, Place, as_list, paths_in
 from octathlon.api.flags import errors_naming_arguments, naming_arguments
+from octathlon.blocking import follow
+from octathlon.events import Listener
 from octathlon.paths import DEFAULT_OUTPUT
-from octathlon.reports import data_frames
+from octathlon.reports import data_frames, grade_tables
 from octathlon.reports.paper.files import write_paper
 from octathlon.reports.rating_tables import fallback_flag
 from octathlon.store.copies import paid_besides
@@ -111,7 +113,7 @@ class Results:
 
     @functools.cached_property
     def decisions(self) -> "pd.DataFrame":
-        """A row for each decision that had more than one possible answer."""
+        """A row for each decision that had more than one possible answer, with its grade if it has one."""
         return data_frames.decisions(self.summaries, self.paths)
 
     @functools.cached_property
@@ -243,6 +245,44 @@ class Results:
         written, notes = self.write_paper(Path(folder).expanduser(), rubric, suite, scope)
         _warn(list(map(naming_arguments, notes)))
         return written
+
+    @errors_naming_arguments()
+    def grade(
+        self,
+        *,
+        players: str | Sequence[str] = (),
+        games: str | Sequence[str] = (),
+        effort: float = 1.0,
+        workers: int | None = None,
+        ray_address: str | None = None,
+        win_rates: bool = False,
+        on_event: Listener | None = None,
+    ) -> "pd.DataFrame":
+        """Grade what has no grades yet, and give a row for each player and scene. `decisions` then holds each grade.
+
+        Args:
+            `players`: Whose decisions. The default is the models and people in a match, or else its evaluated players.
+            `games`: Only these games.
+            `effort`: So many times the usual roll-outs, from 1 to 100.
+            `workers`: How many processes. The default is one for each core, up to 8.
+            `ray_address`: A Ray cluster to run them on.
+            `win_rates`: Give each player's win rate against each opponent, raw and without luck.
+            `on_event`: Is called with each `Progress`.
+        """
+        from octathlon.grading import folder  # It loads the runner.
+
+        named = [[names] if isinstance(names, str) else list(names) for names in (players, games)]
+        options = folder.GradeOptions(named[0], named[1], effort, workers, ray_address)
+        report = follow(
+            lambda send: folder.grade(self.summaries, self.paths, options, send), on_event or (lambda _: None)
+        )
+        vars(self).pop("decisions", None)
+        boards = grade_tables.named_boards(report.seats)
+        if win_rates:
+            frame = data_frames.grades(grade_tables.win_rate_rows(boards), grade_tables.WIN_RATE_COLUMNS)
+        else:
+            frame = data_frames.grades(grade_tables.player_rows(boards), grade_tables.PLAYER_COLUMNS)
+        return _noted(frame, [*report.notes, *report.failures])
 
     def scoreboard(self, rubric: GivenRubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
         """What `score` tabulates, and a note on each player that has not finished the suite."""

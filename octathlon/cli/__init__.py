@@ -11,7 +11,7 @@ from octathlon.cli.arguments import parse
 _MODULES = {
     **dict.fromkeys(["play", "tournament", "run", "learn"], "play"),
     **dict.fromkeys(["rate", "compare", "curve"], "ratings"),
-    **dict.fromkeys(["verify", "replay", "export"], "records"),
+    **dict.fromkeys(["verify", "replay", "export", "search"], "records"),
     **dict.fromkeys(["init", "create_yaml"], "configs"),
     **dict.fromkeys(["score", "paper"], "scores"),
 }

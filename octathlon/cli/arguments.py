@@ -38,6 +38,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
     _playing_commands(command)
     _reading_commands(command)
+    _grading_commands(command)
     _training_commands(command)
     _viewing_commands(command)
     add_actions(command("gamedev", "judge the browser games that a coding agent writes"), _number)
@@ -127,10 +128,15 @@ def _run_options(parser: argparse.ArgumentParser, matches: str, *, repeats: bool
     add("--dry-run", action="store_true", help="check and list the tasks and estimate their cost; call nothing")
     add("--reasoning-tokens", type=_number(int, 0, 10**6), metavar="N", help="for --dry-run to assume in each call")
     add("--no-llm", action="store_true", help="play at random in place of every model")
-    add("--backend", choices=["local", "ray"], default="local", help="where the workers run (default: local)")
-    add("--ray-address", metavar="ADDRESS", help="the Ray cluster to join (default: the one on this machine)")
+    _backend_options(parser)
     add("--wandb", action="store_true", help="also send metrics and results to Weights & Biases")
     add("--weave", action="store_true", help="the same, with every prompt and reply as Weave traces")
+
+
+def _backend_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--backend", choices=["local", "ray"], default="local", help="where the workers run (default: local)")
+    add("--ray-address", metavar="ADDRESS", help="the Ray cluster to join (default: the one on this machine)")
 
 
 def _reading_commands(command: _NewCommand) -> None:
@@ -177,6 +183,30 @@ def _reading_commands(command: _NewCommand) -> None:
     replay.add_argument("--prompts", action="store_true", help="with every prompt and raw reply")
     replay.add_argument("--step", action="store_true", help="wait for Enter after each decision")
     replay.add_argument("--gif", type=Path, metavar="FILE", help="write it as an animation instead")
+
+
+def _grading_commands(command: _NewCommand) -> None:
+    grade = command("grade", "find what each decision cost, and win rates without luck; it calls no model")
+    _folders(grade)
+    add = grade.add_argument
+    add("--players", "--models", nargs="+", default=[], metavar="NAME", help="default: the models and people")
+    add("--games", nargs="+", default=[], metavar="GAME", help="only these games")
+    add("--effort", type=_number(float, 1, 100), default=1.0, metavar="X", help="so many times the usual roll-outs")
+    add("--worst", type=_number(int, 0, 10**6), default=3, metavar="N", help="blunders shown for each player and game")
+    add("--workers", type=_number(int, 1, 256), metavar="N", help="processes (default: one for each core, up to 8)")
+    _backend_options(grade)
+    add("--format", choices=["text", "markdown", "latex"], default="text", type=str.lower)
+
+    search = command("search", "find words in the prompts, reasoning and speech of saved matches")
+    add = search.add_argument
+    add("source", type=Path, metavar="DIR")
+    add("text", metavar="TEXT", help="the words, in any case")
+    add("--regex", action="store_true", help="read TEXT as a regular expression")
+    parts = ["prompts", "reasoning", "answers"]
+    add("--in", dest="parts", nargs="+", choices=parts, default=parts, help="only here; speech is among the answers")
+    add("--game", action="extend", nargs="+", default=[], metavar="GAME", help="only these games")
+    add("--player", action="extend", nargs="+", default=[], metavar="NAME", help="only these players' decisions")
+    add("--limit", type=_number(int, 0, 10**9), default=50, metavar="N", help="lines shown (default: %(default)s)")
 
 
 def _viewing_commands(command: _NewCommand) -> None:
@@ -238,6 +268,7 @@ def _training_commands(command: _NewCommand) -> None:
     _folders(export)
     add("--format", choices=["sft", "preference", "trajectories", "conversations"], required=True, type=str.lower)
     add("--to", type=Path, required=True, metavar="FILE", help="a .jsonl or .parquet file")
+    add("--reasoning", action="store_true", help="keep each model's reasoning")
     several = functools.partial(add, action="extend", nargs="+", default=[])
     several("--game", metavar="GAME", help="only these games")
     several("--player", metavar="NAME", help="only these players' decisions")

@@ -5,7 +5,7 @@ import contextlib
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from agent_eval.records.totals import Totals
 from games import InputError
@@ -52,9 +52,8 @@ def overrides_given(args: argparse.Namespace) -> Overrides:
 
 def run_options(args: argparse.Namespace) -> RunOptions:
     load_dotenv()
-    ray_address = args.ray_address or ("auto" if args.backend == "ray" else None)
     return RunOptions(
-        args.workers, args.concurrency, args.budget_usd, ray_address, args.wandb, args.weave, TerminalHuman()
+        args.workers, args.concurrency, args.budget_usd, ray_address(args), args.wandb, args.weave, TerminalHuman()
     )
 
 
@@ -75,6 +74,10 @@ def play(planned: Experiment, args: argparse.Namespace) -> RunReport | None:
         return None
     with terminal(planned.tasks) as listener:
         return complete(planned.play(listener))
+
+
+def ray_address(args: argparse.Namespace) -> str | None:
+    return cast(str | None, args.ray_address) or ("auto" if args.backend == "ray" else None)
 
 
 @contextlib.contextmanager

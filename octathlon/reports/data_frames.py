@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from agent_eval.grading.saved import StepGrade, read_grades
 from agent_eval.intervals import Interval
 from agent_eval.ratings.comparison import Comparison
 from agent_eval.ratings.leaderboards import Leaderboard
@@ -18,7 +19,7 @@ from agent_eval.scores.scoreboard import Scoreboard
 from agent_eval.social.gains import MEASURES, SeatBoard
 from agent_eval.social.persuasion import Sway
 from games._common.text import encodable
-from games.form_text import answer_text
+from games.form_text import move_text
 from octathlon.store import spending
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ _TYPES = _typed(
     "speeches input_tokens output_tokens cached_tokens cache_write_tokens reasoning_tokens",
     Int64="step tick",
     float64="score points latency cost_usd lost_usd elo low high win_rate fallback_rate cost_per_match",
+    boolean="blunder",
     bool="simulated evaluated truncated forfeited",
 )
 """Whatever a column holds, even nothing, it has this type."""
@@ -77,14 +79,23 @@ def matches(summaries: Sequence[Summary]) -> "pd.DataFrame":
 
 
 def decisions(summaries: Sequence[Summary], paths: Mapping[str, Path]) -> "pd.DataFrame":
-    rows = [
-        seats[step.seat] | {"step": number} | _decision(step)
-        for summary, seats in _with_seats(summaries)
-        for number, step in enumerate(read_trajectory(paths[summary.match_id]).steps)
-        if step.source != "forced"
-    ]
+    rows = []
+    for summary, seats in _with_seats(summaries):
+        saved = read_grades(paths[summary.match_id], summary).by_step()
+        rows += [
+            seats[step.seat] | {"step": number} | _decision(step) | _grade(saved.get(number))
+            for number, step in enumerate(read_trajectory(paths[summary.match_id]).steps)
+            if step.source != "forced"
+        ]
     own = ["kind", "question", "move", "answer", "source", "explanation", "calls", "invalid_replies"]
-    return _frame(rows, [*_SEAT, "step", *own, "latency", "cost_usd", "tick"])
+    graded = ["best", "loss", "error", "blunder", "phase"]
+    return _frame(rows, [*_SEAT, "step", *own, "latency", "cost_usd", "tick", *graded], floats=["loss", "error"])
+
+
+def grades(rows: Iterable[Row], columns: Sequence[str]) -> "pd.DataFrame":
+    """One of the tables of `grade_tables`."""
+    names = {"game", "scene", "player", "opponents", "unit", "board", *_TYPES}
+    return _frame(rows, columns, floats=[column for column in columns if column not in names])
 
 
 def calls(summaries: Sequence[Summary], paths: Mapping[str, Path]) -> "pd.DataFrame":
@@ -194,15 +205,21 @@ def _with_seats(summaries: Sequence[Summary]) -> Iterator[tuple[Summary, list[Ro
 
 
 def _decision(step: Step) -> Row:
-    values = list(step.answer.values())
-    move = values[0] if len(values) == 1 and isinstance(values[0], str) else answer_text(step.answer)
     return vars(step) | {
-        "move": move,
+        "move": move_text(step.answer),
         "explanation": next((call.explanation for call in reversed(step.calls) if call.explanation), ""),
         "calls": len(step.calls),
         "invalid_replies": sum(bool(call.fault) for call in step.calls),
         "cost_usd": total_cost(call.cost_usd for call in step.calls),
     }
+
+
+def _grade(grade: StepGrade | None) -> Row:
+    return (
+        grade.model_dump(include={"loss", "error", "blunder", "phase"}) | {"best": move_text(grade.best)}
+        if grade
+        else {}
+    )
 
 
 def _call(call: Call, messages: Sequence[SavedMessage], trajectory: Trajectory) -> Row:

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
+from agent_eval.grading.saved import MatchGrades, StepGrade
 from agent_eval.records.trajectory import Call, Frame, Step, Trajectory
 from agent_manager.agent.conversation import SUMMARY
 from agent_manager.agent.tools import MOVE, answer_in
 from agent_manager.calls import ToolCall
 from agent_manager.parsing.reader import read_notes
-from agent_manager.parsing.reasoning import without_reasoning
+from agent_manager.parsing.reasoning import thoughts_in, without_reasoning
 from agent_manager.prompts import notes as notes_to_self
 from agent_manager.prompts.dialogue import bounded_summary
 from games._common.text import printable
@@ -22,8 +23,11 @@ _REMARKS = {
 }
 
 
-def transcript(trajectory: Trajectory, *, prompts: bool = False, seat: int | None = None) -> Iterator[str]:
-    """Blocks of lines: the heading, each decision with what came of it, and the result."""
+def transcript(
+    trajectory: Trajectory, *, prompts: bool = False, seat: int | None = None, grades: MatchGrades | None = None
+) -> Iterator[str]:
+    """Blocks of lines: the heading, each decision with its grade and what came of it, and the result."""
+    graded = grades.by_step() if grades else {}
     summary = trajectory.summary
     engine = f" on the simulator {summary.engine!r}" if summary.simulated else ""
     lines = [f"{summary.match_id}: {summary.game}{engine}, scene {summary.scene}, seed {summary.seed}"]
@@ -34,10 +38,11 @@ def transcript(trajectory: Trajectory, *, prompts: bool = False, seat: int | Non
         lines.append(f"Seat {index}: {_line(record.entrant.label)}{position}")
     steps_shown, systems_shown = 0, set[int]()
     for frame in trajectory.frames:
-        for step in trajectory.steps[steps_shown : frame.steps]:
+        for number, step in enumerate(trajectory.steps[steps_shown : frame.steps], steps_shown):
             if step.source != "forced" and seat in (None, step.seat):
                 yield printable("\n".join(lines))
                 lines = list(_step(step, trajectory, prompts, systems_shown))
+                lines += [_grade(graded[number])] if number in graded else []
         steps_shown = frame.steps
         lines += [f"    {event}" for event in _events(frame, seat)]
     yield printable("\n".join(lines))
@@ -78,7 +83,7 @@ def _step(step: Step, trajectory: Trajectory, prompts: bool, systems_shown: set[
             yield f"  looks up: {_line('; '.join(map(_tool_call, looked_up)))}"
         if keeps_notes and not call.fault and (written := read_notes(answer_in(call), notes_to_self.NAME)):
             yield f"  notes: {_line(notes_to_self.bounded(written))}"
-    yield f"  > {_answer(step.answer)}{_REMARKS.get(step.source, '')}"
+    yield f"  > {answer_line(step.answer)}{_REMARKS.get(step.source, '')}"
 
 
 def _call(call: Call) -> Iterator[str]:
@@ -117,7 +122,19 @@ def _value(value: Written) -> str:
     return value if isinstance(value, str) else ", ".join(value) or "nothing"
 
 
-def _answer(answer: Mapping[str, Written]) -> str:
+def reasoning_of(call: Call) -> str:
+    """What the provider returned as reasoning, or else what the reply itself marks as such."""
+    return call.reasoning or thoughts_in(call.text)
+
+
+def _grade(grade: StepGrade) -> str:
+    if grade.loss <= 0:
+        return f"  step {grade.step}: nothing better was found"
+    verdict = "a blunder, which loses" if grade.blunder else "loses"
+    return f"  step {grade.step}: {verdict} {grade.loss:.3f} ± {grade.error:.3f} beside {answer_line(grade.best)}"
+
+
+def answer_line(answer: Mapping[str, Written]) -> str:
     shown = {name: _value(value) for name, value in answer.items()}
     return _line("; ".join(value if len(shown) == 1 else f"{name}: {value}" for name, value in shown.items() if value))
 

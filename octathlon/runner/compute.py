@@ -53,14 +53,22 @@ class ComputePool:
         return link
 
 
+async def computed(function: Callable[..., Any], *args: object) -> Any:
+    """Call `function`, which may be async, in this process. Raises `Halted` if it fails."""
+    try:
+        result = function(*args)
+        return await result if inspect.isawaitable(result) else result
+    except Exception as error:
+        raise Halted("crash", f"scripted play crashed: {error!r:.300}", traceback.format_exc()) from None
+
+
 class _Computer:
     async def compute(self, call: bytes) -> object:
-        try:
+        def unpacked() -> object:
             function, args = pickle.loads(call)
-            result = function(*args)
-            return await result if inspect.isawaitable(result) else result
-        except Exception as error:
-            raise Halted("crash", f"scripted play crashed: {error!r:.300}", traceback.format_exc()) from None
+            return function(*args)
+
+        return await computed(unpacked)
 
 
 def _work(end: socket.socket) -> None:

@@ -19,12 +19,15 @@ from octathlon.match.replies import MatchReplies
 from octathlon.match.seats import AgentSeat, HumanPlayer, HumanSeat, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
 from octathlon.reports.transcript import transcript
-from octathlon.runner.compute import ComputePool
+from octathlon.runner.compute import ComputePool, computed
 from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.task import MatchSpec
 
 
 class Worker:
+    compute = staticmethod(computed)
+    """For work that is no match and calls no model."""
+
     def __init__(self, scheduler: Scheduler, human: HumanPlayer | None = None) -> None:
         self._scheduler = scheduler
         self._human = human

@@ -4,7 +4,7 @@ import asyncio
 import socket
 import subprocess
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, Protocol, cast
 
 from octathlon.blocking import new_loop
 from octathlon.match.messages import Finished, Journaled, Scheduler
@@ -52,7 +52,7 @@ class LocalWorker:
 class RemoteWorkers:
     """Workers at the other end of links. `new_process` is told whether its worker is an extra, beyond `size`."""
 
-    def __init__(self, scheduler: Scheduler, size: int, new_process: Callable[[bool], WorkerProcess]) -> None:
+    def __init__(self, scheduler: Scheduler | None, size: int, new_process: Callable[[bool], WorkerProcess]) -> None:
         self._scheduler, self._size, self._new_process = scheduler, size, new_process
         self._shared: list[_Connection] = []
         self._all: list[_Connection] = []
@@ -61,25 +61,28 @@ class RemoteWorkers:
 
     async def play(self, spec: MatchSpec, journaled: Journaled, *, alone: bool = False) -> Finished:
         if not alone:
-            return await self._play_on(await self._least_loaded(), spec, journaled)
+            return cast(Finished, await self._call(await self._least_loaded(), "play", spec, journaled))
         async with self._room_alone:
             connection = self._connect(extra=True)
             try:
-                return await self._play_on(connection, spec, journaled)
+                return cast(Finished, await self._call(connection, "play", spec, journaled))
             finally:
                 await connection.close()
 
-    async def _play_on(self, connection: "_Connection", spec: MatchSpec, journaled: Journaled) -> Finished:
+    async def compute(self, function: Callable[..., Any], *args: object) -> Any:
+        """Call a module's `function` on a worker, which then needs no scheduler. Raises as `play` does."""
+        return await self._call(await self._least_loaded(), "compute", function, *args)
+
+    async def _call(self, connection: "_Connection", method: str, *args: object) -> Any:
         connection.load += 1
         try:
             await asyncio.shield(connection.ready)
-            finished: Finished = await connection.link.call("play", spec, journaled)
+            return await connection.link.call(method, *args)
         except LinkLost:
             await connection.link.drained()  # Its last replies reach the journal before the match starts again.
             raise
         finally:
             connection.load -= 1
-        return finished
 
     async def close(self) -> None:
         await asyncio.gather(*(connection.close() for connection in self._all))
@@ -104,13 +107,13 @@ class RemoteWorkers:
 
 
 class _Connection:
-    def __init__(self, scheduler: Scheduler, process: WorkerProcess) -> None:
+    def __init__(self, scheduler: Scheduler | None, process: WorkerProcess) -> None:
         self.load = 0
         self.link = Link()
         self._process = process
         self.ready = asyncio.ensure_future(self._start(scheduler))
 
-    async def _start(self, scheduler: Scheduler) -> None:
+    async def _start(self, scheduler: Scheduler | None) -> None:
         ours, theirs = socket.socketpair()
         await self.link.attach(ours, scheduler)
         await self._process.start(theirs)

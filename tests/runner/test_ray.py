@@ -77,6 +77,8 @@ def test_the_compose_profile_starts_a_cluster_that_only_its_token_can_join(clust
     cluster.run(*worker["entrypoint"])
     with octathlon.start("play dominion --players bot random --set max_turns=2 --backend ray") as run:
         assert "Played 1 match" in run.communicate(timeout=300)[0]
+    with octathlon.start("grade output --backend ray") as run:
+        assert "Graded 1 match" in run.communicate(timeout=300)[0]
     monkeypatch.setenv("HOME", str(octathlon.folder))
     with octathlon.start(f"play tricks --players bot --backend ray --ray-address {cluster.address}") as run:
         shown = " ".join(run.communicate(timeout=300)[0].split())

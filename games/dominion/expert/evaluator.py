@@ -16,7 +16,7 @@ from games.dominion.expert.rollouts import roll_out
 from games.dominion.options import field_of
 from games.forms import Answer, Decision, Move, OneOf
 from games.game import AnyGame
-from games.grading.evaluator import Evaluator, distinct
+from games.grading.evaluator import CHANCE_OF_WINNING, Evaluator, distinct
 from games.players import Seat
 
 _TURNS = 3
@@ -27,6 +27,10 @@ _SHARPER = 1.6
 
 class DominionEvaluator(Evaluator):
     """The pilots play engines as well as money, so neither plan is held against a player."""
+
+    unit = CHANCE_OF_WINNING
+    luck_rollouts = 32
+    worlds = 8
 
     def candidates(self, decision: Decision, rng: Random) -> list[Answer]:
         found = [decision.checked((first := _Favourite(0)).decide(self.seat, decision))]
@@ -43,6 +47,11 @@ class DominionEvaluator(Evaluator):
         except _FarEnough:
             return fmean(chances)
         return fmean([*chances, *[result] * (2 * _TURNS - len(chances))])
+
+    @staticmethod
+    def redraw_luck(world: AnyGame, rng: Random) -> None:
+        for zones in state_of(world).players:
+            zones.resample_for_owner(rng)
 
 
 class _Favourite:

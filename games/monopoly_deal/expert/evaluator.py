@@ -5,7 +5,7 @@ from typing import cast
 
 from games.forms import Answer, Decision
 from games.game import AnyGame
-from games.grading.evaluator import Evaluator
+from games.grading.evaluator import CHANCE_OF_WINNING, Evaluator
 from games.monopoly_deal.expert.player import Expert, likely_world, play_as_answer, promising_plays
 from games.monopoly_deal.expert.position import Position
 from games.monopoly_deal.expert.rollout import RollOut
@@ -13,10 +13,12 @@ from games.monopoly_deal.expert.value import fitted_value
 from games.monopoly_deal.expert.wins import WinSearch
 from games.monopoly_deal.game import MonopolyDeal
 from games.monopoly_deal.knowledge import DealSnapshot
-from games.players import Seat, rivals_beaten
+from games.players import Seat
 
 
 class DealEvaluator(Evaluator):
+    unit = CHANCE_OF_WINNING
+    luck_rollouts = 32
     worlds = 8
     most_candidates = 3
 
@@ -41,11 +43,16 @@ class DealEvaluator(Evaluator):
                 break
             world.apply(decision.seat, Expert().decide(Seat(world, decision.seat), decision))
         if not decisions:
-            return rivals_beaten(world, index) if world.seats == 2 else float(world.result().ranks[index] == 1)
+            return {"win": 1.0, "draw": 0.5, "loss": 0.0}[world.result().outcomes[index]]
         turns = (index - state.current) % world.seats
         if not turns and state.tallies[index].turns_begun == turn:
             turns = world.seats
         return _Alert(state, fitted_value(), Random(luck), careful=[index]).chance(index, turns)
+
+    @staticmethod
+    def redraw_luck(world: MonopolyDeal, rng: Random) -> None:
+        rng.shuffle(world.state.pile)
+        world.state.shuffler.seed(rng.getrandbits(64))
 
 
 class _Alert(RollOut):

@@ -1,10 +1,11 @@
-"""`octathlon verify`, `replay` and `export`."""
+"""`octathlon verify`, `replay`, `export` and `search`."""
 
 import argparse
 import asyncio
 from collections import Counter
 from pathlib import Path
 
+from agent_eval.grading.saved import read_grades
 from agent_eval.records.consistency import Mismatch
 from agent_eval.records.files import files_of, read_ratable_summary, read_trajectory, trajectory_paths
 from games import InputError
@@ -13,6 +14,7 @@ from octathlon.cli.console import fail, say, warn
 from octathlon.cli.interrupts import complete
 from octathlon.match import verify as verification
 from octathlon.reports.exports import dataset
+from octathlon.reports.search import hits, pattern_for
 from octathlon.reports.transcript import transcript
 
 
@@ -84,7 +86,9 @@ def replay(args: argparse.Namespace) -> int:
         print(f"Wrote {write_gif(trajectory, args.gif, args.seat)} pictures to {args.gif}")
         return 0
     waiting = args.step
-    for block in transcript(trajectory, prompts=args.prompts, seat=args.seat):
+    for block in transcript(
+        trajectory, prompts=args.prompts, seat=args.seat, grades=read_grades(path, trajectory.summary)
+    ):
         print(block, end="" if waiting else "\n")
         if waiting:
             try:
@@ -97,13 +101,44 @@ def replay(args: argparse.Namespace) -> int:
 
 def export(args: argparse.Namespace) -> int:
     wanted = dataset.Selection(args.game, args.player, args.outcome, args.split)
-    tally = dataset.export(args.sources, args.to, args.format, wanted)
+    tally = dataset.export(args.sources, args.to, args.format, wanted, reasoning=args.reasoning)
     for reason, count in tally.left_out.items():
         warn(f"left out {counted(count, 'match')}: {reason.removesuffix('.')}.")
     if not tally.rows:
-        pairs = " A pair needs a model's rejected try, or a move by a game's own bot." * (args.format == "preference")
+        pairs = " A pair needs a model's rejected try, a graded blunder, or a move by a game's own bot." * (
+            args.format == "preference"
+        )
         filters = " with these filters" * bool(args.game or args.player or args.outcome or args.split)
         raise InputError(f"nothing to export from {', '.join(map(str, args.sources))}{filters}.{pairs}")
     by_player = ", ".join(f"{player} {count:,}" for player, count in tally.rows.most_common())
     say(f"Wrote {counted(tally.rows.total(), 'row')} from {counted(tally.matches, 'match')} to {args.to}: {by_player}.")
+    return 0
+
+
+def search(args: argparse.Namespace) -> int:
+    """The status is 1 if nothing is found."""
+    pattern, wanted = pattern_for(args.text, regex=args.regex), dataset.Selection(args.game, args.player)
+    left_out: Counter[str] = Counter()
+    found: Counter[str] = Counter()
+    matches = set()
+    for summary, path in dataset.chosen_matches([args.source], wanted, left_out):
+        try:
+            trajectory = read_trajectory(path)
+        except InputError as error:
+            left_out[str(error)] += 1
+            continue
+        for hit in hits(trajectory, dataset.chosen_seats(summary, wanted), pattern, args.parts):
+            player, when = summary.seats[hit.seat].entrant.label, "notes" if hit.step is None else f"step {hit.step}"
+            if found.total() < args.limit:
+                say(f"{summary.match_id} {when}, {player}, {hit.where}: {hit.excerpt}")
+            found[player] += 1
+            matches.add(summary.match_id)
+    for reason in left_out:
+        warn(reason)
+    if not found:
+        say(f"Found nothing in {args.source}.")
+        return 1
+    by_player = ", ".join(f"{player} {count:,}" for player, count in found.most_common())
+    more = " Raise --limit to see them all." * (found.total() > args.limit)
+    say(f"Found {counted(found.total(), 'place')} in {counted(len(matches), 'match')}: {by_player}.{more}")
     return 0

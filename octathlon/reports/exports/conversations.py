@@ -6,13 +6,13 @@ from dataclasses import asdict
 
 from agent_eval.records.requests import SavedRequest, chat_message, requests
 from agent_eval.records.trajectory import SavedMessage, Trajectory
-from agent_manager.parsing.reasoning import without_reasoning
 from octathlon.reports.exports.rows import Row, about
+from octathlon.reports.exports.turns import reply_of
 
 CONVERSATIONS = "conversations"
 
 
-def conversations(trajectory: Trajectory, seats: Collection[int]) -> Iterator[Row]:
+def conversations(trajectory: Trajectory, seats: Collection[int], reasoning: bool) -> Iterator[Row]:
     """A call belongs to the chat of the one before it if it starts with all that one's messages, and adds to them."""
     chats: list[list[SavedRequest]] = []
     latest: dict[tuple[int, str], list[SavedRequest]] = {}
@@ -23,13 +23,13 @@ def conversations(trajectory: Trajectory, seats: Collection[int]) -> Iterator[Ro
                 chats.append(chat := [])
                 latest[seat, sent.system] = chat
             chat.append(sent)
-    return (_row(trajectory, chat) for chat in chats)
+    return (_row(trajectory, chat, reasoning) for chat in chats)
 
 
-def _row(trajectory: Trajectory, chat: list[SavedRequest]) -> Row:
+def _row(trajectory: Trajectory, chat: list[SavedRequest], reasoning: bool) -> Row:
     """Messages and tools are JSON text, since their shapes vary and a column's must not."""
     first, last = chat[0], chat[-1]
-    said = without_reasoning(last.call.text).strip() if last.call.stop == "complete" else ""
+    said = reply_of(last.call, reasoning) if last.call.stop == "complete" else ""
     reply = SavedMessage(role="assistant", text=said, tool_calls=last.call.tool_calls)
     return {
         "messages": json.dumps(

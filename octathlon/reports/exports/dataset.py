@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from agent_eval.grading.saved import read_grades
 from agent_eval.records.files import read_summaries, read_trajectory
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games._common.errors import unknown
 from games._common.settings import fold
+from octathlon.match.repeating import NotReplayable
 from octathlon.reports.exports.conversations import CONVERSATIONS, conversations
 from octathlon.reports.exports.files import check_target, write_rows
 from octathlon.reports.exports.rows import FORMATS, Row, split_of
-from octathlon.reports.exports.turns import NotReplayable, turns_of
+from octathlon.reports.exports.turns import turns_of
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,20 @@ class Exported:
     """Matches, by the reason."""
 
 
-def export(sources: Sequence[Path], target: Path, style: str, wanted: Selection) -> Exported:
+def export(
+    sources: Sequence[Path], target: Path, style: str, wanted: Selection, *, reasoning: bool = False
+) -> Exported:
     """`style` is one of `FORMATS`, or `CONVERSATIONS`. With no rows, no file is written."""
     check_target(target)
     tally = Exported()
-    write_rows(target, _rows(_chosen(sources, wanted, tally), style, wanted, tally))
+    write_rows(target, _rows(chosen_matches(sources, wanted, tally.left_out), style, wanted, tally, reasoning))
     return tally
 
 
-def _chosen(sources: Sequence[Path], wanted: Selection, tally: Exported) -> list[tuple[Summary, Path]]:
+def chosen_matches(sources: Sequence[Path], wanted: Selection, left_out: Counter[str]) -> list[tuple[Summary, Path]]:
     """Each match that has a wanted seat, once. A filter that names nobody is refused before any work."""
     found = read_summaries(sources)
-    tally.left_out.update([*found.damaged, *found.conflicts])
+    left_out.update([*found.damaged, *found.conflicts])
     known = {
         "game": {summary.game for summary in found.summaries},
         "player": {seat.entrant.label for summary in found.summaries for seat in summary.seats},
@@ -55,10 +59,10 @@ def _chosen(sources: Sequence[Path], wanted: Selection, tally: Exported) -> list
         for name in getattr(wanted, noun):
             if names and fold(name) not in map(fold, names):
                 raise unknown(noun, name, sorted(names))
-    return [(summary, found.paths[summary.match_id]) for summary in found.summaries if _seats(summary, wanted)]
+    return [(summary, found.paths[summary.match_id]) for summary in found.summaries if chosen_seats(summary, wanted)]
 
 
-def _seats(summary: Summary, wanted: Selection) -> list[int]:
+def chosen_seats(summary: Summary, wanted: Selection) -> list[int]:
     def allows(names: Sequence[str], value: str) -> bool:
         return not names or fold(value) in map(fold, names)
 
@@ -70,15 +74,19 @@ def _seats(summary: Summary, wanted: Selection) -> list[int]:
     ]
 
 
-def _rows(matches: list[tuple[Summary, Path]], style: str, wanted: Selection, tally: Exported) -> Iterator[Row]:
+def _rows(
+    matches: list[tuple[Summary, Path]], style: str, wanted: Selection, tally: Exported, reasoning: bool
+) -> Iterator[Row]:
     for summary, path in matches:
         try:
             trajectory = read_trajectory(path).model_copy(update={"summary": summary})
-            seats = _seats(summary, wanted)
+            seats = chosen_seats(summary, wanted)
             if style == CONVERSATIONS:
-                rows = list(conversations(trajectory, seats))
+                rows = list(conversations(trajectory, seats, reasoning))
             else:
-                rows = list(FORMATS[style](trajectory.summary, turns_of(trajectory, seats)))
+                grades = read_grades(path, summary).by_step() if style == "preference" else {}
+                better = {number: grade.best for number, grade in grades.items() if grade.blunder}
+                rows = list(FORMATS[style](summary, turns_of(trajectory, seats, better, reasoning)))
         except InputError as error:
             tally.left_out[str(error)] += 1
             continue

@@ -29,6 +29,9 @@ def preference(summary: Summary, turns: Sequence[Turn]) -> Iterator[Row]:
         for worse in turn.worse:
             pair = {"prompt": turn.prompt, "chosen": _assistant(turn.reply or ""), "rejected": _assistant(worse)}
             yield pair | {"basis": "retry" if turn.step.calls else "random"} | _about(summary, turn)
+        if found := turn.correction:
+            pair = {"prompt": found.prompt, "chosen": _assistant(found.better), "rejected": _assistant(found.played)}
+            yield pair | {"basis": "grade"} | _about(summary, turn)
 
 
 def trajectories(summary: Summary, turns: Sequence[Turn]) -> Iterator[Row]:
@@ -41,6 +44,7 @@ def trajectories(summary: Summary, turns: Sequence[Turn]) -> Iterator[Row]:
                 "system": turn.prompt[0]["content"],
                 "observation": turn.prompt[1]["content"],
                 "action": "" if turn.reply is None else encodable(json.dumps(turn.step.answer, ensure_ascii=False)),
+                **({} if turn.reasoning is None else {"reasoning": encodable(turn.reasoning)}),
                 "source": turn.step.source,
                 "reward": REWARDS[summary.seats[seat].outcome] if last else 0.0,
                 "terminated": last and not summary.truncated,

@@ -1,29 +1,34 @@
 """Each decision of a saved match with its prompt: the one that was sent, or else the one that a model would get."""
 
-from collections.abc import Collection, Iterator
+import contextlib
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-import games
 from agent_eval.records.trajectory import Call, Step, Trajectory
 from agent_manager.agent.options import AgentOptions
 from agent_manager.parsing.reasoning import without_reasoning
 from agent_manager.prompts.builder import request_for
-from games import Answer, Chances, Decision, IllegalMove, InputError, Seat, Text, form_text
+from games import Answer, Chances, Decision, IllegalMove, Seat, Text, form_text
 from games._common.text import encodable
+from games.forms import Written
 from games.game import AnyGame
 from octathlon.blocking import result_of
-from octathlon.match.loop import SeatDriver, play, started
-from octathlon.match.recorder import Recorder
+from octathlon.match.repeating import Visitor, repeat
+from octathlon.reports.transcript import reasoning_of
 
 Chat = list[dict[str, str]]
 _DRAWS = 10
 """Attempts to draw a legal answer other than the one played."""
 
 
-class NotReplayable(Exception):
-    """The prompts that were never sent cannot be rebuilt here."""
+class Correction(NamedTuple):
+    """A blunder and the better move, both in the bare reply format, so that nothing but the move tells them apart."""
+
+    prompt: Chat
+    played: str
+    better: str
 
 
 @dataclass(frozen=True)
@@ -36,15 +41,31 @@ class Turn:
     """`None` where the player gave no valid answer, or none in time."""
     worse: list[str] = field(default_factory=list)
     """A model's rejected tries; for a game's own bot, another legal answer drawn at random."""
+    correction: Correction | None = None
+    reasoning: str | None = None
+    """`None` unless reasoning is kept."""
 
 
-def turns_of(trajectory: Trajectory, seats: Collection[int]) -> list[Turn]:
-    """These seats' decisions in order, without those that had one possible answer."""
+def turns_of(
+    trajectory: Trajectory, seats: Collection[int], better: Mapping[int, Mapping[str, Written]], reasoning: bool
+) -> list[Turn]:
+    """These seats' decisions in order, without those that had one possible answer. `better` mends blunders, by step."""
     wanted = {n: step for n, step in enumerate(trajectory.steps) if step.seat in seats and step.source != "forced"}
-    turns = {n: _recorded(trajectory, n, step) for n, step in wanted.items() if _one_text_prompt(trajectory, step)}
-    if missing := wanted.keys() - turns.keys():
-        turns |= result_of(_rebuilt(trajectory, missing))
-    return [turns[number] for number in wanted]
+    sent = {n for n, step in wanted.items() if _one_text_prompt(trajectory, step)}
+    missing = (wanted.keys() - sent) | (wanted.keys() & better.keys())
+    rebuilt = _rebuilt(trajectory, missing, better) if missing else {}
+    turns = []
+    for number, step in wanted.items():
+        turn = _recorded(trajectory, number, step, reasoning) if number in sent else rebuilt[number]
+        thought = "\n".join(filter(None, map(reasoning_of, step.calls[-1:]))) if reasoning else None
+        turns.append(replace(turn, correction=rebuilt.get(number, turn).correction, reasoning=thought))
+    return turns
+
+
+def reply_of(call: Call, reasoning: bool) -> str:
+    """What the model said, with its `reasoning` in one pair of `think` tags or else without it."""
+    said = without_reasoning(call.text).strip()
+    return f"<think>\n{thought}\n</think>\n\n{said}" if reasoning and (thought := reasoning_of(call)) else said
 
 
 def _one_text_prompt(trajectory: Trajectory, step: Step) -> bool:
@@ -53,62 +74,48 @@ def _one_text_prompt(trajectory: Trajectory, step: Step) -> bool:
     return ours and bool(step.calls) and all(c.purpose == "move" and not c.messages[0].png for c in step.calls)
 
 
-def _recorded(trajectory: Trajectory, number: int, step: Step) -> Turn:
+def _recorded(trajectory: Trajectory, number: int, step: Step, reasoning: bool) -> Turn:
     first = step.calls[0]
     prompt = _chat(trajectory.system_prompts[first.system], first.messages[0].text)
     if step.source != "player":
         return Turn(number, step, prompt, None)
     # A reply that was cut off may be unmarked reasoning, and may hold the very answer that was then accepted.
-    rejected = (_said(call) for call in step.calls if call.fault and call.fault != "cut_off")
-    return Turn(number, step, prompt, _said(step.calls[-1]), [text for text in dict.fromkeys(rejected) if text])
-
-
-async def _rebuilt(trajectory: Trajectory, numbers: Collection[int]) -> dict[int, Turn]:
-    summary = trajectory.summary
-    if not summary.deterministic:
-        raise NotReplayable(f"the engine {summary.engine!r} is not deterministic")
-    turns: dict[int, Turn] = {}
-    try:
-        if (version := games.load(summary.game).version) != summary.game_version:
-            raise NotReplayable(f"{summary.game} was played at version {summary.game_version}, and is now at {version}")
-        async with started(summary.game, summary.seed, summary.settings) as game:
-            drivers = [_repeating(game, seat, trajectory, numbers, turns) for seat in range(game.seats)]
-            await play(game, drivers, Recorder(game, with_frames=False))
-            if list(game.result().scores) != [seat.score for seat in summary.seats] or len(turns) < len(numbers):
-                raise _departed()
-    except InputError as error:
-        raise NotReplayable(str(error).removesuffix(".")) from None
-    except IllegalMove:
-        raise _departed() from None
-    return turns
-
-
-def _repeating(
-    game: AnyGame, index: int, trajectory: Trajectory, numbers: Collection[int], turns: dict[int, Turn]
-) -> SeatDriver:
-    """Gives a seat's recorded answers again, and adds to `turns` as it meets those in `numbers`."""
-    steps: Iterator[tuple[int, Step]] = (
-        (number, step) for number, step in enumerate(trajectory.steps) if step.seat == index and step.source != "forced"
+    rejected = (reply_of(call, reasoning) for call in step.calls if call.fault and call.fault != "cut_off")
+    return Turn(
+        number, step, prompt, reply_of(step.calls[-1], reasoning), [text for text in dict.fromkeys(rejected) if text]
     )
-    seat, options, rng = Seat(game, index), AgentOptions(), game.stream("export", index)
-    entrant = trajectory.summary.seats[index].entrant
-    skilled = entrant.kind == "scripted" and entrant.config.get("player") in game.bots.keys() - {"random"}
 
-    def repeat(decision: Decision) -> Step:
-        number, step = next(steps, (0, None))
-        if step is None or (step.kind, step.question) != (decision.kind, decision.question):
-            raise _departed()
-        if number in numbers:
-            request = request_for(seat, decision, options)
+
+def _rebuilt(
+    trajectory: Trajectory, numbers: Collection[int], better: Mapping[int, Mapping[str, Written]]
+) -> dict[int, Turn]:
+    turns: dict[int, Turn] = {}
+
+    def new_visitor(game: AnyGame) -> Visitor:
+        seats, options = [Seat(game, index) for index in range(game.seats)], AgentOptions()
+        rngs, bots = [game.stream("export", index) for index in range(game.seats)], game.bots.keys() - {"random"}
+
+        def visit(number: int, step: Step, decision: Decision) -> None:
+            if number not in numbers:
+                return
+            request = request_for(seats[step.seat], decision, options)
             turn = Turn(number, step, _chat(request.system, request.messages[0].text), None)
             if step.source == "player":
-                answer = decision.checked(step.answer)
-                others = [_reply(decision, other) for other in _another(decision, answer, rng)] if skilled else []
-                turn = replace(turn, reply=_reply(decision, answer), worse=others)
+                answer, entrant = decision.checked(step.answer), trajectory.summary.seats[step.seat].entrant
+                turn = replace(turn, reply=(reply := _reply(decision, answer)))
+                if number in better:
+                    with contextlib.suppress(IllegalMove):  # The form's own check may tie a text to a choice.
+                        mended = _reply(decision, decision.checked({**answer, **better[number]}))
+                        turn = replace(turn, correction=Correction(turn.prompt, reply, mended))
+                elif entrant.kind == "scripted" and entrant.config.get("player") in bots:
+                    others = _another(decision, answer, rngs[step.seat])
+                    turn = replace(turn, worse=[_reply(decision, other) for other in others])
             turns[number] = turn
-        return step.model_copy()
 
-    return repeat
+        return visit
+
+    result_of(repeat(trajectory, new_visitor))
+    return turns
 
 
 def _another(decision: Decision, answer: Answer, rng: Random) -> Iterator[Answer]:
@@ -140,11 +147,3 @@ def _reply(decision: Decision, answer: Answer) -> str:
 
 def _chat(system: str, user: str) -> Chat:
     return [{"role": "system", "content": encodable(system)}, {"role": "user", "content": encodable(user)}]
-
-
-def _said(call: Call) -> str:
-    return without_reasoning(call.text).strip()
-
-
-def _departed() -> NotReplayable:
-    return NotReplayable("the replay departs from the record; see `octathlon verify`")

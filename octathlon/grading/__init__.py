@@ -1,0 +1,1 @@
+"""Grades the matches in a folder."""

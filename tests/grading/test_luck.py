@@ -1,0 +1,102 @@
+from itertools import product
+from random import Random
+from statistics import fmean, stdev
+from typing import ClassVar
+
+import pytest
+
+import games
+from agent_eval.grading.luck import Advantages, reference_lineup, without_luck
+from agent_eval.records.trajectory import POINTS
+from games import Decision, Evaluator, Game, OneOf, Result, Settings, Table
+
+
+class Steady:
+    def decide(self, seat, decision):
+        return "coin"
+
+
+class DiceEvaluator(Evaluator):
+    luck_rollouts = 8
+
+
+class Dice(Game[Settings]):
+    """Seat 0 throws twice, a coin for 0 or 1 or a die for 0 to 3. It wins with 2 or more."""
+
+    name, title, version, settings_type, has_secrets = "dice", "Dice", 1, Settings, False
+    bots: ClassVar = {"bot": Steady}
+    rules = view = snapshot = draw = None
+
+    def __init__(self, seed, settings):
+        super().__init__(seed, settings)
+        self.rng, self.throws = self.stream("dice"), []
+
+    @classmethod
+    def table_for(cls, settings):
+        return Table(["thrower", "bank"])
+
+    @classmethod
+    def evaluator(cls):
+        return DiceEvaluator
+
+    def _pending(self):
+        return [Decision(0, "Throw.", [OneOf(["coin", "die"])])] * (len(self.throws) < 2)
+
+    def _apply(self, seat, answer):
+        self.throws.append(self.rng.randrange(2 if answer["move"] == "coin" else 4))
+
+    def _result(self):
+        return Result.ranked([sum(self.throws), 1.5], "Thrown.")
+
+
+def test_the_estimate_is_right_for_a_player_far_better_than_bot_and_ignores_the_throws_that_fell():
+    estimates, points = [], []
+    for seed in range(80):
+        game = Dice(seed, Settings())
+        advantages = Advantages(game, 0, ["bot", "random"], Random(seed))
+        for _ in range(2):
+            advantages.add(game.pending()[0], {"move": "die"})
+            game.apply(0, "die")
+        estimates.append(advantages.estimate)
+        points.append(POINTS[game.result().outcomes[0]])
+    assert fmean(estimates) == pytest.approx(13 / 16, abs=3 * stdev(estimates) / 80**0.5)
+    assert stdev(estimates) < stdev(points)
+
+
+def test_a_forfeit_gives_up_all_that_was_to_come():
+    game = Dice(0, Settings())
+    game.throws = [3]
+    advantages = Advantages(game, 0, ["bot", "bot"], Random(0))
+    before = advantages.estimate
+    advantages.add(game.pending()[0], None)
+    assert advantages.estimate == before - 1
+
+
+def test_weighting_the_luck_adds_no_bias():
+    seeds = [(1.0, 0.3), (0.0, 0.6), (1.0, 1.1)]  # Equally likely points and estimates, both with a mean of 2/3.
+    means = [fmean(without_luck(*zip(*drawn, strict=True))) for drawn in product(seeds, repeat=4)]
+    assert fmean(means) == pytest.approx(2 / 3)
+
+
+def test_estimates_that_are_all_noise_do_little_harm():
+    rng = Random(0)
+    points = [float(rng.random() < 0.5) for _ in range(200)]
+    assert stdev(without_luck(points, [rng.gauss(0.5, 2) for _ in points])) < 1.02 * stdev(points)
+
+
+@pytest.mark.parametrize("name", ["dominion", "monopoly_deal"])
+def test_redrawn_luck_changes_the_piles_and_nothing_that_a_seat_has_seen(name):
+    game = games.new(name, 5)
+    world = game.clone()
+    game.evaluator().redraw_luck(world, Random(0))
+    assert [world.view(seat) for seat in (0, 1)] == [game.view(seat) for seat in (0, 1)]
+    piles = [one.state.pile if name == "monopoly_deal" else one.state.players[1].deck for one in (game, world)]
+    assert piles[0] != piles[1]
+    assert sorted(piles[0]) == sorted(piles[1])
+
+
+def test_only_opponents_that_can_be_played_out_faithfully_give_an_estimate(octathlon):
+    for rival, lineup in (("bot-noise60", ["bot", "bot-noise60"]), ("expert", None), ("by-the-clock", None)):
+        octathlon(f"play dominion --players random {rival} --set max_turns=1 --output {rival}")
+        [match] = octathlon.matches(rival)
+        assert reference_lineup(games.load("dominion"), match.summary, 0) == lineup
