@@ -3,11 +3,11 @@ name: standard-v2
 seed: 1000
 opponents: [bot]
 scenes:
-  - {game: dominion, seeds: 5, settings: {kingdom: random, max_turns: 40, fold_trivial: true}}
+  - {game: dominion, seeds: 5, settings: {kingdom: random, max_turns: 40, fold_trivial: true, goal: margin}}
 
   - {game: monopoly_deal, seeds: 5, settings: {players: 2, max_turns: 30, fold_trivial: true}}
 
-  - {game: stratego, seeds: 3, settings: {variant: classic, scene: random, max_plies: 600}}
+  - {game: stratego, seeds: 3, settings: {scene: placed, max_plies: 160, goal: margin}}
 
   - game: werewolf
     seeds: 140

@@ -25,13 +25,15 @@ decks are secret. Of several cards discarded from a hand, the others see only th
 
 The game ends after a turn that leaves the Province pile, or any three supply piles, empty, or once every player has \
 had {max_turns} turns. Every card you own counts, wherever it lies. The most VP wins. Among players level on VP, the \
-one who had fewer turns wins; if that is level too, they draw.{folding}
+one who had fewer turns wins; if that is level too, they draw.{margin}{folding}
 
 Basic cards:
 {basic}
 
 Kingdom cards in this game:
 {kingdom}"""
+
+_MARGIN = " You are scored both on that result and on your margin: your VP less the most that another player has."
 
 _FOLDING = """
 
@@ -81,6 +83,7 @@ def rules(settings: DominionSettings, kingdom: Sequence[str]) -> str:
     return _RULES.format(
         players=settings.players,
         max_turns=settings.max_turns,
+        margin=_MARGIN if settings.goal == "margin" else "",
         folding=_FOLDING if settings.fold_trivial else "",
         basic="\n".join(f"- {CARDS[name]}" for name in BASIC_CARDS),
         kingdom="\n".join(f"- {CARDS[name]}" for name in dearest_first(kingdom)),

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -41,6 +42,8 @@ class DominionSettings(Settings):
     """For each player."""
     fold_trivial: bool = False
     """Ask as one the choices between which a player learns nothing, such as all the purchases of a turn."""
+    goal: Literal["win", "margin"] = "win"
+    """With `margin`, the rules say that the lead in victory points is scored as well as the result."""
 
     @field_validator("kingdom", mode="before")
     @classmethod

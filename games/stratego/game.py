@@ -91,6 +91,10 @@ class Stratego(Game[StrategoSettings]):
     def _result(self) -> Result:
         winner, reason, truncated = self.state.ending or (None, "The game is not over.", False)
         scores = [self._left(seat, _MATERIAL) for seat in SEATS]
+        if self.settings.goal == "margin":
+            if winner is None:
+                return Result.ranked(scores, reason, truncated=truncated)
+            scores[1 - winner] = 0
         return Result.won_by(() if winner is None else (winner,), scores, reason, truncated=truncated)
 
     def rules(self) -> str:

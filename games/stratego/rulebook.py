@@ -13,6 +13,10 @@ HINTS = """\
 - Pieces that you leave unmoved help to hide your Bombs and Flag.
 - Trade equal ranks when ahead. Shuffling back and forth only leads to a draw."""
 
+_MARGIN = """ The side with more material then wins. Material is the sum of a side's ranks, with Bombs and Flag as 0.
+You are scored on your margin: your material at the end less the enemy's. A side that loses its Flag, or has no move, \
+counts as having none."""
+
 _POWERS = {
     MARSHAL: "The highest rank. It loses to a Bomb, and to a Spy that attacks it.",
     MINER: "The only piece that takes a Bomb.",
@@ -28,9 +32,10 @@ def rules(settings: StrategoSettings, armies: Sequence[Army]) -> str:
         forces = f"Each army (rank x count): {listed(armies[0])}."
     else:
         forces = f"Armies (rank x count): seat 0 {listed(armies[0])}; seat 1 {listed(armies[1])}."
+    ending, margin = ("The game also ends", _MARGIN) if settings.goal == "margin" else ("It is a draw", "")
     return f"""\
-Win by taking the enemy Flag (F), or when the enemy has no move on its turn. It is a draw if neither side can move, \
-after {settings.max_plies} plies (single moves), or after {settings.max_quiet_plies} in a row with no capture.
+Win by taking the enemy Flag (F), or when the enemy has no move on its turn. {ending} if neither side can move, \
+after {settings.max_plies} plies (single moves), or after {settings.max_quiet_plies} in a row with no capture.{margin}
 {forces}
 Seat 0 starts. Move one piece one square along a row or file, never onto a lake or your own piece. Bombs (B) and the \
 Flag never move. A Scout (2) may cross any number of empty squares in a line, also to attack; that reveals it.

@@ -23,6 +23,8 @@ class StrategoSettings(Settings):
     max_plies: int = Field(2000, ge=1, le=MOST_PLIES)
     max_quiet_plies: int = Field(200, ge=1, le=MOST_PLIES)
     """Plies in a row without a capture."""
+    goal: Literal["win", "margin"] = "win"
+    """With `margin`, material decides a match that a limit ends, and a beaten army counts nothing."""
 
     @field_validator("setups", mode="before")
     @classmethod

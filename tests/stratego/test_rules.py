@@ -124,6 +124,15 @@ def test_the_ply_limit_draws_whatever_the_material():
     assert (result.outcomes, result.scores, result.truncated) == (("draw", "draw"), (10, 4), True)
 
 
+def test_playing_for_the_margin_material_decides_at_the_limit_and_a_beaten_army_counts_nothing():
+    game = play(position("F@a1 10@e4", "F@a10 4@j10", max_plies=3, goal="margin"), "e4-e5 j10-j9 e5-e6")
+    assert (game.result().outcomes, game.result().scores) == (("win", "loss"), (10, 4))
+    assert "scored on your margin" in game.rules()
+    assert "draw" not in game.rules()
+    result = play(position("F@a1 2@a9", "F@a10 10@j10", goal="margin"), "a9-a10").result()
+    assert (result.outcomes, result.scores) == (("win", "loss"), (2, 0))
+
+
 def test_a_capture_restarts_the_quiet_count():
     game = play(position("F@a1 10@e4", "F@a10 4@j10 4@e6", max_quiet_plies=3), "e4-e5 j10-j9 e5-e6 j9-j8 e6-e7")
     assert game.pending()
