@@ -18,11 +18,11 @@ def is_numbered(field: OneOf | SeveralOf) -> bool:
     return not any(map(_NUMBER.fullmatch, field.options))
 
 
-def describe(decision: Decision) -> str:
-    return "\n".join([decision.question, *(_describe_field(field) for field in decision.fields)])
+def describe(decision: Decision, *, beside_rules: bool = False) -> str:
+    return "\n".join([decision.question, *(_describe_field(field, beside_rules) for field in decision.fields)])
 
 
-def _describe_field(field: Field) -> str:
+def _describe_field(field: Field, beside_rules: bool) -> str:
     about = f" ({field.about})" if field.about else ""
     heading = f'"{field.name}"{about}: {_demand(field)}'
     if isinstance(field, Chances):
@@ -32,6 +32,8 @@ def _describe_field(field: Field) -> str:
         heading += f"; if left out, {json.dumps(field.default, ensure_ascii=False)}"
     if isinstance(field, Text):
         return f"{heading}."
+    if beside_rules and field.listed_in_rules:
+        return f"{heading}.\nThe options are 1 to {len(field.options)}, as the rules number them."
     notes = field.notes or {}
     shown = [f"{label} ({notes[label]})" if label in notes else label for label in field.options]
     if not is_numbered(field):

@@ -33,6 +33,8 @@ class _Listed:
     """The labels are a notation in which part of one may mean another move, so only whole labels are read."""
     why_not: Callable[[str], str] | None = None
     """Says why some text is no option, from what the seat can see."""
+    listed_in_rules: bool = False
+    """The options never change and the rules give each with its number, so a prompt need not repeat them."""
 
     def refusal(self, written: object) -> IllegalMove:
         reason = f" {self.why_not(written)}" if self.why_not and isinstance(written, str) else ""

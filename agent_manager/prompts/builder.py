@@ -56,7 +56,8 @@ def request_for(seat: Seat, decision: Decision, options: PromptOptions, own_note
     system, user = template.parts_for(seat.game_name, options.template_for(seat.game_name))
     hints = seat.hints() if options.hints else ""
     log = seat.log(seat.log_lines if options.history is None else options.history)
-    form, schema = form_text.describe(decision), form_text.schema(decision)
+    form = form_text.describe(decision, beside_rules=template.shows_rules(system, user))
+    schema = form_text.schema(decision)
     if options.notes:
         form = notes.around(form, decision, own_notes)
         schema["properties"][notes.field_name(decision)] = {"type": "string"}

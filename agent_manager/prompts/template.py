@@ -66,6 +66,11 @@ def placeholders(text: str) -> list[str]:
     return [_name(found) for found in _PLACEHOLDER.finditer(text)]
 
 
+@functools.lru_cache(maxsize=64)
+def shows_rules(system: str, user: str) -> bool:
+    return "rules" in placeholders(f"{system}\n{user}")
+
+
 def _name(placeholder: re.Match[str]) -> str:
     return re.sub("[ -]", "_", placeholder[1].lower())
 

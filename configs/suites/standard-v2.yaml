@@ -23,5 +23,12 @@ scenes:
   - {game: streetfight3, seeds: 3, settings: {engine: sim, asynch_mode: false}}
   - {game: streetfight3, seeds: 3, settings: {engine: sim, asynch_mode: true}, latency: 0.5}
 
-  - {game: starcraft2, seeds: 3, settings: {engine: sim, game_ai_build: macro, asynch_mode: false}}
-  - {game: starcraft2, seeds: 3, settings: {engine: sim, game_ai_build: rush, asynch_mode: true}, latency: 5}
+  - game: starcraft2
+    seeds: 5
+    settings: {engine: sim, game_ai_build: randombuild, game_difficulty: hard, max_minutes: 15,
+               decision_seconds: 30, plan_length: 30, alerts: true, asynch_mode: false}
+  - game: starcraft2
+    seeds: 5
+    latency: 5
+    settings: {engine: sim, game_ai_build: randombuild, game_difficulty: hard, max_minutes: 15,
+               decision_seconds: 30, plan_length: 30, alerts: true, asynch_mode: true}

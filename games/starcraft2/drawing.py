@@ -85,7 +85,7 @@ def _orders(orders: list[list[str]]) -> Iterator[str]:
     y = TOP + MAP + 20
     for index, (label, outcome) in enumerate(orders[:10]):
         x, row = LEFT + index // 5 * MAP / 2, y + index % 5 * ROW
-        colour = {"done": GAS, "waiting": DIM}.get(outcome, ALARM)
+        colour = {"done": GAS, "waiting": DIM, "dropped": DIM}.get(outcome, ALARM)
         yield element("circle", cx=x + 5, cy=row - 4, r=4, fill=colour)
         line = label if colour != ALARM else f"{label}: {outcome}"
         yield text(x + 15, row, line if len(line) <= 42 else f"{line[:40]}...", 11, INK)

@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple, Protocol
 
 from games.starcraft2.actions import Action
+from games.starcraft2.figures import STARTING_WORTH
 from games.starcraft2.refusals import Refusal
 from games.starcraft2.report import Report, Terrain
 
@@ -19,6 +20,10 @@ class Ledger(NamedTuple):
     supply_used: int
     supply_cap: int
     upgrades: int
+
+    @property
+    def worth(self) -> float:
+        return max(STARTING_WORTH + self.spent - self.lost, 0)
 
 
 class Engine(Protocol):
@@ -37,6 +42,9 @@ class Engine(Protocol):
         """Fresh data, or `None` for a side that the engine cannot see into."""
 
     def ledger(self, side: int) -> Ledger: ...
+
+    def enemy_worth(self, side: int) -> float:
+        """The price of all that the other side has. It is a secret, and only scores may rest on it."""
 
     def resample(self, side: int, rng: Random) -> None: ...
 

@@ -13,6 +13,8 @@ MAX_SUPPLY = 200
 QUEUE_LENGTH = 5
 CHRONO_ENERGY = 50
 STARTING_MINERALS = 50
+STARTING_WORTH = 1_000
+"""A Nexus and 12 Probes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,8 @@ class Item:
 
     @property
     def armed(self) -> bool:
-        return bool(self.ground or self.air)
+        """A Probe has a weapon, but is no part of an army."""
+        return bool(self.ground or self.air) and self.name != "Probe"
 
     @property
     def seconds(self) -> float:
@@ -108,7 +111,7 @@ _COUNCIL, _BEACON = "TwilightCouncil", "FleetBeacon"
 
 # fmt: off
 _UNITS = (
-    _unit("Probe", (50, 0, 1, 17), "Nexus", (20, 20, 0, 3.937), "Light Mechanical"),
+    _unit("Probe", (50, 0, 1, 17), "Nexus", (20, 20, 0, 3.937), "Light Mechanical", Weapon(5, 1.071, 0.1, per_level=0)),
     _unit("Zealot", (100, 0, 2, 38), "Gateway", (100, 50, 1, 3.15), "Light Biological", Weapon(8, 0.857, 0.1, 2)),
     _unit("Adept", (100, 25, 2, 42), f"Gateway {_CORE}", (70, 70, 1, 3.5), "Light Biological",
           Weapon(10, 1.607, 4, bonus=("Light", 12))),

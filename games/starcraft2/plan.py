@@ -4,7 +4,11 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from games.starcraft2.actions import ACTIONS, EMPTY, Action
+from games.starcraft2.figures import TICKS_PER_SECOND
 from games.starcraft2.refusals import Refusal
+
+SHORTEST_SECONDS = 5
+"""An alert waits until the plan has run for so long."""
 
 
 class Plan:
@@ -12,7 +16,7 @@ class Plan:
 
     def __init__(self, labels: Iterable[str] = (), ticks: int = 0) -> None:
         self.waiting = deque(label for label in labels if label != EMPTY)
-        self.ticks_left = ticks
+        self.ticks = self.ticks_left = ticks
         self.outcomes: list[tuple[str, str]] = []
         """Each settled order with the reason why it failed, which is empty if it did not."""
 
@@ -26,3 +30,8 @@ class Plan:
                 break
             self.outcomes.append((self.waiting.popleft(), refused.reason if refused else ""))
         return self.outcomes[settled:]
+
+    def cut_short(self) -> None:
+        """End it, unless it has only just begun. The orders that are left stay listed, and are never tried."""
+        if self.ticks - self.ticks_left >= SHORTEST_SECONDS * TICKS_PER_SECOND:
+            self.ticks_left = 0

@@ -9,6 +9,12 @@ from games.starcraft2.figures import ITEMS, UNITS
 Counts = dict[str, int]
 Mission = Literal["home", "attack", "retreat", "scout"]
 
+ALERT = "Alert: "
+"""How an event starts if it calls for a fresh decision."""
+ARMIES_MEET = f"{ALERT}your army has met the enemy's."
+_PLACES = {name: place for place, name in enumerate(ITEMS)}
+_ROUTINE = ("Nexus", "Pylon", "Assimilator")
+
 
 class Base(TypedDict):
     site: int
@@ -57,6 +63,8 @@ class Report(TypedDict):
     making: dict[str, list[int]]
     """The second at which each is due."""
     idle: Counts
+    recharging: list[int]
+    """The second at which each Warp Gate that is not ready will be. The real game does not tell."""
     bases: list[Base]
     forces: list[Force]
     enemy: Enemy
@@ -74,6 +82,8 @@ class StarCraftSnapshot(TypedDict):
     window: int
     """The seconds that a plan runs for."""
     plan_length: int
+    latency: int
+    """The seconds that passed while the seat thought about its last plan."""
     terrain: Terrain
     names: list[str]
     seat: int | None
@@ -95,6 +105,18 @@ def army_value(units: Mapping[str, int]) -> int:
     return sum(UNITS[name].value * count for name, count in units.items() if name in UNITS and name != "Probe")
 
 
+def force_at_home(report: Report) -> Counts:
+    return next((force["units"] for force in report["forces"] if force["mission"] == "home"), {})
+
+
+def attackers(report: Report) -> Counter[str]:
+    return sum((Counter(force["units"]) for force in report["forces"] if force["mission"] == "attack"), Counter())
+
+
+def under_attack(base: int) -> str:
+    return f"{ALERT}base {base} is under attack."
+
+
 def clock_text(seconds: float) -> str:
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
 
@@ -114,16 +136,26 @@ class Intel:
         self.forces: list[list[int]] = []
         self.base_seen_at: int | None = None
         self.cloaked = False
+        self.discovered: list[str] = []
+        """The kinds of structure that have been seen, in that order."""
+        self._told = 0
 
     def look_away(self) -> None:
         if self.in_sight:
             self.in_sight, self.forces = Counter(), []
 
-    def see(self, tag: int, name: str, site: int | None, second: int) -> None:
-        self.known[tag] = (name, site)
-        self.in_sight[name] += 1
+    def see(self, tags: list[int], name: str, site: int | None, second: int) -> None:
+        self.known.update(dict.fromkeys(tags, (name, site)))
+        self.in_sight[name] = self.in_sight.get(name, 0) + len(tags)
         if site is not None:
             self.base_seen_at = second
+            if name not in self.discovered and name not in _ROUTINE:
+                self.discovered.append(name)
+
+    def alerts(self, attacking: bool) -> list[str]:
+        """Tells of each kind of structure once, unless the news comes from an attack that is already under way."""
+        fresh, self._told = self.discovered[self._told :], len(self.discovered)
+        return [f"{ALERT}first sight of the enemy's {', '.join(sorted(fresh))}."] if fresh and not attacking else []
 
     def report(self) -> Enemy:
         structures = [(name, site) for name, site in self.known.values() if site is not None]
@@ -141,4 +173,4 @@ class Intel:
 
 def _sorted(counts: Counter[str]) -> Counts:
     """Protoss names first. The real game's other races have names of their own."""
-    return in_order(counts, [*ITEMS, *sorted(counts.keys() - ITEMS.keys())])
+    return {name: counts[name] for name in sorted(counts, key=lambda name: (_PLACES.get(name, len(ITEMS)), name))}

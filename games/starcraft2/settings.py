@@ -25,6 +25,8 @@ class StarCraftSettings(Settings):
     max_minutes: float = Field(20, ge=0.5, le=120)
     decision_seconds: int = Field(10, ge=1, le=120)
     plan_length: int = Field(10, ge=1, le=40)
+    alerts: bool = False
+    """An alert ends the plan early, so that long plans lose nothing but routine."""
     game_map: str = Field(DEFAULT_MAP, min_length=1, max_length=100)
     enemy_race: Literal["protoss", "terran", "zerg", "random"] = "protoss"
 

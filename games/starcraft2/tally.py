@@ -8,6 +8,7 @@ from games.starcraft2.engine import Ledger
 from games.starcraft2.figures import MAX_SUPPLY, STARTING_MINERALS, TICKS_PER_SECOND, UPGRADES
 
 METRICS = {
+    "margin": Metric("The score on a scale from -1, a loss at once, to 1, a win at once.", secret=True),
     "RPM": Metric("Minerals and gas collected per game minute."),
     "EER": Metric("The share of all minerals and gas that was spent."),
     "SUR": Metric("Supply used over the cap, averaged over time. Time spent supply-blocked counts as 0."),
@@ -18,7 +19,6 @@ METRICS = {
     "supply_blocked": Metric("The share of time with no free supply below 200. Lower is better."),
     "minutes": Metric("Game time."),
 }
-_HALF_WORTH = 10_000
 
 
 @dataclass(slots=True)
@@ -28,9 +28,12 @@ class Tally:
     supply_use: float = 0
     orders: int = 0
     carried_out: int = 0
+    standing: float = 0
+    """The seat's share of both sides' worth, added up over the ticks."""
 
-    def tick(self, ledger: Ledger) -> None:
+    def tick(self, ledger: Ledger, enemy_worth: float) -> None:
         self.ticks += 1
+        self.standing += share(ledger.worth, enemy_worth)
         if ledger.supply_cap <= ledger.supply_used and ledger.supply_cap < MAX_SUPPLY:
             self.blocked_ticks += 1
         else:
@@ -51,9 +54,21 @@ class Tally:
         }
 
 
-def score(outcome: Outcome, time_used: float, ledger: Ledger) -> float:
-    """A loss scores under 100, more the later it came. A win scores 200 or more, more the sooner. A draw is between."""
+def share(worth: float, enemy_worth: float) -> float:
+    return worth / (worth + enemy_worth) if worth else 0
+
+
+def score(outcome: Outcome, tally: Tally, last_tick: int, final_share: float) -> float:
+    """A win scores 200 or more, more the sooner it came. A draw scores by the share of worth at the end.
+
+    A loss scores under 100, more the longer it was put off and the larger the share until then.
+    """
+    if outcome == "win":
+        return round(300 - 100 * tally.ticks / last_tick, 2)
     if outcome == "draw":
-        worth = max(ledger.spent - ledger.lost + ledger.destroyed, 0)
-        return round(100 + 99 * worth / (worth + _HALF_WORTH), 2)
-    return round(300 - 100 * time_used if outcome == "win" else 99 * time_used, 2)
+        return round(min(max(50 + 200 * final_share, 100), 199), 2)
+    return round(min(200 * tally.standing / last_tick, 99), 2)
+
+
+def margin(points: float) -> float:
+    return (points - 150) / 150

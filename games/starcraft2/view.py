@@ -1,18 +1,21 @@
 """A seat's snapshot in words."""
 
 import math
+from collections import Counter
 from typing import cast
 
-from games.starcraft2.figures import UPGRADES
+from games.starcraft2.figures import UNITS, UPGRADES
 from games.starcraft2.report import Base, Force, Report, StarCraftSnapshot, army_supply, clock_text, listed
+from games.starcraft2.sim.arms import speed
 
+_WALKING = UNITS["Zealot"].speed
 _MISSIONS = {"home": "At home", "attack": "Attacking", "retreat": "Retreating", "scout": "Scouting"}
 
 
 def describe(snapshot: StarCraftSnapshot, seat: int) -> str:
     report, now = cast(Report, snapshot["sides"][seat]), snapshot["clock"]
     (used, cap), (minerals, gas) = report["supply"], report["income"]
-    making = {name: ", ".join(f"{max(at - now, 1)}s" for at in due) for name, due in report["making"].items()}
+    making = {name: _waits(due, now) for name, due in report["making"].items()}
     lines = [
         f"Time {clock_text(now)} of {clock_text(snapshot['limit'])}. {snapshot['ending']}".strip(),
         f"Minerals {report['minerals']} (+{minerals}/min). Gas {report['gas']} (+{gas}/min). Supply {used}/{cap}. "
@@ -21,6 +24,7 @@ def describe(snapshot: StarCraftSnapshot, seat: int) -> str:
         *(_base(number, base) for number, base in enumerate(report["bases"], 1)),
         f"Buildings: {listed(report['structures'])}.",
         f"Idle buildings: {listed(report['idle'])}.",
+        *[f"Warp Gates ready in: {_waits(report['recharging'], now)}."] * bool(report["recharging"]),
         f"In production (time left): {_timed({k: v for k, v in making.items() if k not in UPGRADES})}.",
         f"Being researched: {_timed({k: v for k, v in making.items() if k in UPGRADES})}.",
         f"Researched: {', '.join(report['upgrades']) or 'none'}.",
@@ -29,10 +33,20 @@ def describe(snapshot: StarCraftSnapshot, seat: int) -> str:
         "",
         *_enemy(snapshot, report),
     ]
-    if orders := snapshot["orders"][seat]:
-        lines += ["", "Your last orders:"]
-        lines += [f"- {label}: {said if said in ('done', 'waiting') else f'FAILED, {said}'}" for label, said in orders]
+    if orders := Counter(map(tuple, snapshot["orders"][seat])):
+        lines += ["", "Your last orders:", *(_order(label, said, count) for (label, said), count in orders.items())]
+    if snapshot["latency"]:
+        lines.append(f"Your last reply took {snapshot['latency']}s of game time.")
     return "\n".join(lines)
+
+
+def _order(label: str, said: str, count: int) -> str:
+    outcome = {"done": said, "waiting": said, "dropped": "dropped by the alert"}.get(said, f"FAILED, {said}")
+    return f"- {label}{f' x{count}' if count > 1 else ''}: {outcome}"
+
+
+def _waits(due: list[int], now: int) -> str:
+    return ", ".join(f"{max(at - now, 1)}s" for at in due)
 
 
 def _timed(making: dict[str, str]) -> str:
@@ -44,13 +58,15 @@ def _base(number: int, base: Base) -> str:
     return f"- Base {number}: {work}, {base['minerals']} minerals left{', UNDER ATTACK' if base['attacked'] else ''}."
 
 
-def _distance(snapshot: StarCraftSnapshot, report: Report, at: list[int]) -> int:
+def _away(snapshot: StarCraftSnapshot, report: Report, at: list[int], pace: float) -> str:
     sites = snapshot["terrain"]["sites"]
-    return round(min((math.dist(at, sites[base["site"]]) for base in report["bases"]), default=0))
+    distance = min((math.dist(at, sites[base["site"]]) for base in report["bases"]), default=0)
+    return f"{round(distance / pace)}s from your bases"
 
 
 def _force(snapshot: StarCraftSnapshot, report: Report, force: Force) -> str:
-    away = "" if force["mission"] == "home" else f", {_distance(snapshot, report, force['at'])} from your bases"
+    pace = min((speed(name, tuple(report["upgrades"])) for name in force["units"]), default=_WALKING)
+    away = "" if force["mission"] == "home" else f", {_away(snapshot, report, force['at'], pace)}"
     fighting = ", FIGHTING" if force["fighting"] else ""
     return f"- {_MISSIONS[force['mission']]}{away}{fighting}: {listed(force['units'])}."
 
@@ -61,12 +77,12 @@ def _enemy(snapshot: StarCraftSnapshot, report: Report) -> list[str]:
     lines = [
         "You have not seen an enemy base."
         if seen_at is None
-        else f"Enemy buildings seen (last look at {clock_text(seen_at)}): {listed(enemy['structures'])}.",
+        else f"Enemy buildings, finished or not (last look at {clock_text(seen_at)}): {listed(enemy['structures'])}.",
         f"Enemy units seen and not known to be dead: {listed(enemy['units'])}.",
         f"In sight now: {listed(enemy['in_sight'])}.",
     ]
     lines += [
-        f"- An army of {supply} supply, {_distance(snapshot, report, [x, y])} from your bases."
+        f"- An army of {supply} supply, about {_away(snapshot, report, [x, y], _WALKING)}."
         for x, y, supply in enemy["forces"]
         if supply
     ]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.bots.starcraft2_figures import opening
+from benchmarks.starcraft2.calibration import opening
 from games.starcraft2.actions import LABELS
 from games.starcraft2.figures import ITEMS, LOOPS_PER_TICK, STRUCTURES, UNITS, UPGRADES
 
@@ -62,7 +62,7 @@ def test_units_and_structures_agree_with_the_recording():
             )
         for kind, weapon in (("ground", item.ground), ("air", item.air)):
             if weapon is None or weapon.estimated:
-                assert not row[f"{kind}_damage"] or name == "Probe", name  # Ours never fight.
+                assert not row[f"{kind}_damage"], name
                 continue
             theirs = tuple(float(row[f"{kind}_{part}"]) for part in ("damage", "attacks", "cooldown_s", "range"))
             assert (weapon.damage, weapon.attacks, weapon.cooldown, weapon.range) == theirs, name

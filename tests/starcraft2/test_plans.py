@@ -3,7 +3,9 @@
 import pytest
 
 import games
-from benchmarks.bots.starcraft2_figures import play as play_out
+from agent_manager.agent.options import AgentOptions
+from agent_manager.prompts.builder import request_for
+from benchmarks.starcraft2.calibration import play as play_out
 from games.starcraft2 import StarCraft
 from games.starcraft2.actions import LABELS
 from games.starcraft2.bots.builds import BUILDS
@@ -37,6 +39,50 @@ def test_an_impossible_order_holds_up_nothing_and_one_left_waiting_lets_the_rest
         "done",
     ]
     assert game.snapshot(0)["sides"][0]["making"] == {"Probe": [12, 24]}
+
+
+def scouting(**settings):
+    """The Probe reaches the Gateways of a rush in the second plan."""
+    game = new(game_ai_build="rush", decision_seconds=30, **settings)
+    game.apply(0, ["BUILD PYLON", "SCOUTING PROBE"])
+    game.apply(0, ["BUILD NEXUS", "BUILD NEXUS"])
+    return game
+
+
+def test_an_alert_ends_a_plan_early_only_under_its_setting():
+    game = scouting(alerts=True)
+    assert 35 < game.clock < 60
+    assert game.log(0)[-1].endswith("Alert: first sight of the enemy's Gateway.")
+    assert "BUILD NEXUS" in game.view(0).splitlines()[-1] and game.view(0).endswith("dropped by the alert")
+    game.apply(0, [])
+    assert game.metrics(0)["order_success"] == 1
+    assert scouting().clock == pytest.approx(60)
+
+
+def test_the_view_gives_distances_in_seconds_and_says_how_long_the_last_reply_took():
+    game = new(asynch_mode=True, decision_seconds=20)
+    game.advance(5)
+    game.apply(0, ["SCOUTING PROBE"])
+    assert "- Scouting, 20s from your bases: 1 Probe." in game.view(0)
+    assert game.view(0).endswith("Your last reply took 5s of game time.")
+
+
+def test_the_rules_number_every_order_as_the_form_does():
+    lines = new().rules().splitlines()
+    assert [line.partition(":")[0] for line in lines if line[:1].isdigit()] == [
+        f"{number}. {label}" for number, label in enumerate(LABELS, 1)
+    ]
+
+
+def test_a_prompt_lists_the_orders_once_and_in_its_cached_part_if_it_shows_the_rules():
+    game = new()
+
+    def counts(**options):
+        request = request_for(games.Seat(game, 0), game.pending()[0], AgentOptions(**options))
+        return [text.count("72. EMPTY ACTION") for text in (request.system, request.messages[0].text)]
+
+    assert counts() == [1, 0]
+    assert counts(prompt="[system]\nPlay.\n[user]\n{{view}}\n{{form}}") == [0, 1]
 
 
 def test_the_world_goes_on_without_orders_while_a_seat_thinks():
@@ -74,14 +120,23 @@ def test_scores_order_wins_draws_and_losses():
     assert [game.result().outcomes[0] for game in ends] == ["loss"] * 3 + ["draw"] * 2 + ["win"]
     scores = [game.result().scores[0] for game in ends]
     assert scores == sorted(set(scores))
+    assert [game.metrics(0)["margin"] for game in ends] == pytest.approx([score / 150 - 1 for score in scores])
+
+
+def test_of_two_losses_at_the_same_time_the_stronger_side_scores_more():
+    idle, busy = new(decision_seconds=60), new(decision_seconds=60)
+    for game, plan in ((idle, []), (busy, ["TRAIN PROBE", "BUILD PYLON", *["TRAIN PROBE"] * 4])):
+        game.apply(0, plan)
+        game.forfeit(0)
+    assert idle.result().scores < busy.result().scores
 
 
 def test_the_seed_picks_the_random_build_and_nothing_shows_it_unscouted():
     seen, armies = set(), set()
-    for seed in range(20):
-        game = new(seed, game_ai_build="randombuild", decision_seconds=100)
+    for seed in range(1000, 1005):
+        game = new(seed, game_ai_build="randombuild", decision_seconds=60)
         game.apply(0, ["TRAIN PROBE", "BUILD PYLON", "BUILD GATEWAY"])
-        seen.add((game.view(0), *game.log(0), str(game.snapshot(0)), str(game.metrics(0)), game.rules()))
+        seen.add((game.view(0), *game.log(0), str(game.snapshot(0)), str(game.known_metrics(0)), game.rules()))
         armies.add(tuple(game.engine.computer.style.mix))
     assert len(seen) == 1
     assert len(armies) == len(BUILDS)

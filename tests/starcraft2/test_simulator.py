@@ -17,7 +17,7 @@ EVERY_BUILDING = [name for name in STRUCTURES if name not in ("Nexus", "Assimila
 
 
 def staged(*names, bank=0, seed=0):
-    world = Simulator(StarCraftSettings(players=2), lambda purpose: Random(seed))
+    world = Simulator(StarCraftSettings(players=2), seed, lambda purpose: Random(seed))
     grant(world.sides[0], names)
     world.sides[0].minerals = world.sides[0].gas = bank
     return world
@@ -27,7 +27,7 @@ def grant(side, names, party=None):
     for name in names:
         side.ready[name] += 1
         if name in UPGRADES:
-            side.upgrades.append(name)
+            side.upgrades += (name,)
             continue
         piece, main = side.new(name), side.sites[0]
         side.supply_used += piece.item.supply
@@ -130,6 +130,7 @@ def test_warp_gates_deliver_at_once_then_recharge_and_follow_a_prism():
     assert [order(world, "TRAIN ZEALOT") for _ in range(2)] == [None, "every Gateway is busy"]
     run(world, 5)
     assert side.squads[1].counts() == {"Zealot": 2, "WarpPrism": 1}
+    assert world.report(0)["recharging"] == [round((11 + 28) / 1.4)]
     assert ticks_until(world, lambda: side.has_free(ITEMS["Zealot"])) == 28 - 5
 
 
@@ -195,6 +196,64 @@ def test_a_cannon_needs_a_pylon_and_detects():
 
     assert raid("PhotonCannon", "PhotonCannon", "Pylon") == (0, False)
     assert raid("PhotonCannon", "PhotonCannon") == (1, True)
+
+
+def assault(attackers, defenders, site=0, ticks=MINUTE):
+    """The defender's side after an attack on its main, its natural or, as site 2, a base with no entrance."""
+    world = staged("Pylon")
+    side, enemy = world.sides
+    base = side.sites[site]
+    if site:
+        base.pieces, side.sites[0].pieces = side.sites[0].pieces, {}
+    side.home.at = base.at
+    grant(side, [name for name in defenders if name in STRUCTURES], base)
+    grant(side, [name for name in defenders if name not in STRUCTURES])
+    enemy.squads.append(squad := Squad(at=(base.at[0] + 13, base.at[1]), mission="attack", held_until=ticks))
+    grant(enemy, attackers, squad)
+    run(world, ticks)
+    return side
+
+
+def test_the_ramp_is_easier_to_hold_than_the_natural_and_that_than_open_ground():
+    lost = [assault(["Zealot"] * 9, ["Zealot"] * 5, site, ticks=18).lost for site in (0, 1, 2)]
+    assert lost[0] < lost[1] < lost[2]
+
+
+def test_fliers_ignore_the_ramp():
+    assert len({assault(["VoidRay"] * 10, ["Stalker"] * 12, site, ticks=12).lost for site in (0, 2)}) == 1
+
+
+def test_probes_beat_off_a_lone_zealot_and_stop_mining_for_it():
+    side = assault(["Zealot"], [])
+    assert (side.destroyed, side.ready["Probe"] >= 9) == (100, True)
+    assert assault(["Zealot"], [], ticks=12).collected < assault(["Zealot"], ["VoidRay"], ticks=12).collected
+
+
+def test_a_battery_saves_the_defenders_that_would_have_died():
+    left = [assault(["Stalker"] * 3, ["Stalker"] * 3 + more, 2).ready["Stalker"] for more in ([], ["ShieldBattery"])]
+    assert left[0] < left[1]
+
+
+def test_a_zealot_cannot_catch_a_scouting_probe_but_a_stalker_can():
+    def survives(guard):
+        world = staged()
+        grant(world.sides[1], [guard] * 2)
+        order(world, "SCOUTING PROBE")
+        run(world, 2 * MINUTE)
+        return world.sides[0].ready["Probe"] == 12
+
+    assert (survives("Zealot"), survives("Stalker")) == (True, False)
+
+
+def test_a_hopeless_side_is_beaten_only_once_it_is_attacked():
+    world = staged()
+    grant(world.sides[1], ["Stalker"] * 10)
+    world.sides[1].spent = 1750
+    run(world, MINUTE)
+    assert not world.defeated
+    order(world, "MULTI-ATTACK", side=1)
+    ticks_until(world, lambda: world.defeated)
+    assert (world.defeated, world.sides[0].ready["Nexus"]) == ([0], 1)
 
 
 def test_armies_take_time_and_can_be_recalled():

@@ -71,7 +71,9 @@ def _from_heading(heading: re.Match[str], rest: str) -> _Choice:
 
 
 def _count_options(text: str) -> int:
-    """Options stand one to a line or, in a notation, all on one line between bars."""
+    """Options stand one to a line or, in a notation, all on one line between bars. Or the rules list them."""
+    if in_rules := re.match(r"\nThe options are 1 to (\d+),", text):
+        return int(in_rules[1])
     lines = text.split("\n")[1:]
     entries = lines[0].split(" | ") if lines and " | 2. " in lines[0] else lines
     return next((n for n, entry in enumerate(entries) if not entry.startswith(f"{n + 1}. ")), len(entries))

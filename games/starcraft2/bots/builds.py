@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from games.starcraft2.report import Enemy
+
 Step = tuple[int, str, int]
 """From this second on, have this many of this structure or upgrade."""
 
@@ -16,111 +18,135 @@ class Style:
     attack_supply: int
     guard: int = 0
     """Until the army has this supply, it comes before buildings."""
-    cautious: bool = False
-    """It weighs the enemy's known army before it attacks, and leaves a losing fight."""
-    scouts: bool = False
+    edge: float = 1.2
+    """How many times as strong as the enemy's the army must be to attack."""
+    army_from: int = 0
+    """Until this second it makes no units beyond its guard."""
+    urgent: tuple[str, ...] = ()
+    """The steps that come before everything else."""
+    scout_from: int | None = None
+    """The second at which the first scout leaves, if any does."""
+    scout_every: int = 70
+    """The seconds from the last look at an enemy base until the next scout leaves."""
     overflow: str = "Gateway"
     """What to add when minerals pile up."""
 
 
 def steps(text: str) -> tuple[Step, ...]:
-    """Read `18 Pylon, 40 Gateway, 90 Gateway`: each mention adds one."""
-    found: list[Step] = []
+    """Read `40 Gateway, 80 Nexus, 90 Gateway`: each mention adds one to what a side starts with."""
+    found: list[Step] = [(0, "Nexus", 1)]
     for second, name in (part.split() for part in text.split(",")):
         found.append((int(second), name, 1 + sum(step[1] == name for step in found)))
     return tuple(found)
 
 
-_OPENING = "10 Pylon, 30 Gateway, 45 Assimilator"
-_UPGRADES = (
-    "400 ProtossGroundArmorsLevel1, 480 ProtossGroundWeaponsLevel2, 600 ProtossGroundArmorsLevel2, "
-    "700 ProtossGroundWeaponsLevel3, 800 ProtossGroundArmorsLevel3, 900 ProtossShieldsLevel1"
+OPENING = "10 Pylon, 30 Gateway, 45 Assimilator"
+LATE_GAME = (
+    "480 Forge, 480 TwilightCouncil, 490 Charge, 500 ProtossGroundWeaponsLevel1, 540 Assimilator, 580 Assimilator, "
+    "600 Nexus, 620 ProtossGroundArmorsLevel1, 700 ProtossGroundWeaponsLevel2, 800 ProtossGroundArmorsLevel2"
 )
 
 BUILDS = {
     "macro": Style(
         70,
         steps(
-            f"{_OPENING}, 80 Nexus, 80 Nexus, 90 CyberneticsCore, 110 Assimilator, 130 WarpGateResearch, 170 Gateway, "
-            "190 RoboticsFacility, 220 Gateway, 240 Nexus, 250 Assimilator, 270 Forge, 290 TwilightCouncil, "
-            "300 ProtossGroundWeaponsLevel1, 320 Assimilator, 340 Charge, 350 Gateway, 370 Gateway, 400 RoboticsBay, "
-            f"450 ExtendedThermalLance, 500 Nexus, 520 Assimilator, {_UPGRADES}"
+            "10 Pylon, 50 Nexus, 70 Gateway, 90 Assimilator, 110 Nexus, 140 CyberneticsCore, 200 WarpGateResearch, "
+            "180 Assimilator, 170 Forge, 260 RoboticsFacility, 200 Gateway, 210 TwilightCouncil, 220 Gateway, "
+            "240 Assimilator, 200 ProtossGroundWeaponsLevel1, 240 Gateway, 270 Charge, 280 RoboticsBay, "
+            "280 Assimilator, 300 Gateway, 300 Gateway, 320 Assimilator, 340 ExtendedThermalLance, "
+            "380 ProtossGroundWeaponsLevel2, 420 Nexus, 440 Assimilator, 520 ProtossGroundArmorsLevel1, "
+            "640 ProtossGroundWeaponsLevel3"
         ),
-        {"Stalker": 4, "Zealot": 3, "Immortal": 2, "Colossus": 2, "Observer": 0.1},
-        attack_supply=70,
-        guard=4,
+        {"Stalker": 4, "Zealot": 3, "Immortal": 2, "Colossus": 2, "Observer": 0.2},
+        attack_supply=80,
+        army_from=250,
     ),
     "rush": Style(
-        20,
+        60,
         steps(
-            "10 Pylon, 30 Gateway, 45 Gateway, 70 Assimilator, 80 Gateway, 110 CyberneticsCore, 170 WarpGateResearch, "
-            "200 Gateway, 400 Nexus, 400 Nexus"
+            "10 Pylon, 25 Gateway, 40 Gateway, 60 Gateway, 150 Gateway, 200 Assimilator, 210 CyberneticsCore, "
+            f"280 Nexus, 300 WarpGateResearch, 340 Assimilator, 380 RoboticsFacility, 420 Nexus, {LATE_GAME}"
         ),
-        {"Zealot": 3, "Stalker": 2},
+        {"Zealot": 3, "Stalker": 2, "Immortal": 2},
         attack_supply=10,
-        guard=2,
+        guard=16,
     ),
     "timing": Style(
-        40,
+        60,
         steps(
-            f"{_OPENING}, 80 CyberneticsCore, 90 Nexus, 90 Nexus, 110 Assimilator, 125 WarpGateResearch, 140 Gateway, "
-            "160 TwilightCouncil, 190 BlinkTech, 200 Gateway, 220 Gateway, 230 Assimilator, 250 Gateway, 420 Nexus, "
-            "440 DarkShrine, 460 Assimilator"
+            f"{OPENING}, 60 Assimilator, 75 CyberneticsCore, 105 TwilightCouncil, 120 WarpGateResearch, "
+            "140 DarkShrine, 150 Gateway, 170 Gateway, 230 Nexus, 300 Charge, 320 Assimilator, 340 Gateway, "
+            f"360 Assimilator, 420 Nexus, 440 RoboticsFacility, {LATE_GAME}"
         ),
-        {"Stalker": 5, "Adept": 1, "Zealot": 1, "DarkTemplar": 1},
-        attack_supply=30,
-        guard=6,
+        {"DarkTemplar": 4, "Zealot": 2, "Stalker": 2, "Immortal": 2},
+        attack_supply=14,
     ),
     "power": Style(
-        48,
+        60,
         steps(
-            f"{_OPENING}, 80 Nexus, 80 Nexus, 90 CyberneticsCore, 110 Assimilator, 130 WarpGateResearch, "
-            "150 RoboticsFacility, 170 Gateway, 190 Assimilator, 210 Forge, 220 TwilightCouncil, 230 Assimilator, "
-            "240 ProtossGroundWeaponsLevel1, 260 Charge, 270 Gateway, 290 TemplarArchive, 300 Gateway, "
-            f"320 RoboticsFacility, 420 Nexus, {_UPGRADES}"
+            f"{OPENING}, 75 CyberneticsCore, 85 Nexus, 120 RoboticsFacility, 130 Assimilator, 150 WarpGateResearch, "
+            "170 TwilightCouncil, 180 Gateway, 200 Gateway, 210 Charge, 220 Gateway, 230 RoboticsFacility, "
+            "250 Gateway, 250 Assimilator, 400 Nexus, 420 Forge, 440 Assimilator, 460 ProtossGroundWeaponsLevel1, "
+            "560 Nexus"
         ),
-        {"Immortal": 3, "Zealot": 4, "Stalker": 2, "HighTemplar": 2, "Sentry": 0.3, "Observer": 0.1},
-        attack_supply=54,
-        guard=6,
+        {"Immortal": 4, "Zealot": 5, "Observer": 0.1},
+        attack_supply=40,
     ),
     "air": Style(
-        56,
+        60,
         steps(
-            f"{_OPENING}, 75 CyberneticsCore, 85 Assimilator, 100 Stargate, 140 Stargate, 170 Nexus, 170 Nexus, "
-            "200 ShieldBattery, 220 Assimilator, 240 Assimilator, 280 ProtossAirWeaponsLevel1, 340 Nexus, "
-            "380 FleetBeacon, 400 Assimilator, 420 Assimilator, 450 Stargate, 480 ProtossAirWeaponsLevel2, "
-            "600 ProtossAirArmorsLevel1"
+            f"{OPENING}, 60 Assimilator, 75 CyberneticsCore, 105 Stargate, 140 Stargate, 230 Nexus, 240 ShieldBattery, "
+            "300 Assimilator, 310 Assimilator, 340 ProtossAirWeaponsLevel1, 360 Gateway, 420 Nexus, 440 FleetBeacon, "
+            "480 Assimilator, 480 Assimilator, 500 Stargate, 520 ProtossAirWeaponsLevel2, 580 Nexus"
         ),
-        {"VoidRay": 6, "Carrier": 4, "Zealot": 1.5},
-        attack_supply=16,
-        guard=12,
+        {"VoidRay": 7, "Carrier": 3, "Zealot": 2},
+        attack_supply=20,
     ),
 }
+"""The computer's. The names are those of the real game's."""
 
 SOUND = Style(
-    66,
+    60,
     steps(
-        f"{_OPENING}, 75 CyberneticsCore, 85 Nexus, 85 Nexus, 115 WarpGateResearch, 130 RoboticsFacility, "
-        "150 Gateway, 160 Assimilator, 190 Gateway, 220 ShieldBattery, 230 RoboticsFacility, 250 Assimilator, "
-        "270 Gateway, 290 ShieldBattery, 320 RoboticsBay, 330 Assimilator, 340 Nexus, 350 Forge, 360 TwilightCouncil, "
-        "370 ProtossGroundWeaponsLevel1, 380 ExtendedThermalLance, 390 Charge, 400 Gateway, 420 Gateway, "
-        "430 Assimilator, 450 Assimilator, 480 BlinkTech, 520 Nexus, 620 Nexus, "
-        f"640 Assimilator, 660 Assimilator, {_UPGRADES}"
+        f"{OPENING}, 75 CyberneticsCore, 90 Nexus, 115 Gateway, 130 WarpGateResearch, 140 Assimilator, "
+        "150 RoboticsFacility, 170 ShieldBattery, 200 Gateway, 220 TwilightCouncil, 230 Assimilator, 250 Gateway, "
+        "260 Charge, 280 Nexus, 300 RoboticsFacility, 310 Assimilator, 320 Forge, 340 Gateway, "
+        "350 ProtossGroundWeaponsLevel1, 360 Gateway, 400 Assimilator, 420 RoboticsBay, 440 Assimilator, "
+        "480 ProtossGroundWeaponsLevel2, 480 ExtendedThermalLance, 540 Nexus, 620 ProtossGroundArmorsLevel1"
     ),
-    {"Stalker": 3, "Zealot": 3, "Immortal": 4.5, "Colossus": 2.5, "Observer": 0.2},
-    attack_supply=76,
-    guard=0,
-    cautious=True,
-    scouts=True,
+    {"Stalker": 3, "Zealot": 3.5, "Immortal": 3.5, "Colossus": 2, "Observer": 0.3},
+    attack_supply=60,
+    scout_from=25,
 )
 ZEALOTS = Style(
     44,
-    steps("10 Pylon, 30 Gateway, 80 Nexus, 80 Nexus, 100 Gateway, 140 Gateway, 170 Gateway, 200 Gateway, 400 Nexus"),
+    steps("10 Pylon, 30 Gateway, 80 Nexus, 100 Gateway, 140 Gateway, 170 Gateway, 200 Gateway, 400 Nexus"),
     {"Zealot": 1},
     attack_supply=50,
     guard=6,
-    scouts=True,
+    scout_from=40,
 )
-GREEDY = Style(
-    70, steps("10 Pylon, 50 Nexus, 50 Nexus, 130 Nexus, 220 Nexus, 320 Nexus"), {}, attack_supply=200, overflow=""
-)
+GREEDY = Style(70, steps("10 Pylon, 50 Nexus, 130 Nexus, 220 Nexus, 320 Nexus"), {}, attack_supply=200, overflow="")
+
+
+def possible_builds(enemy: Enemy) -> list[str]:
+    """Those of `BUILDS` that fit what has been seen."""
+    seen, seen_at = enemy["structures"] | enemy["units"], enemy["base_seen_at"] or 0
+    gates, gas, bases = (seen.get(name, 0) for name in ("Gateway", "Assimilator", "Nexus"))
+    if "DarkShrine" in seen or "DarkTemplar" in seen or enemy["cloaked"]:
+        return ["timing"]
+    if "Stargate" in seen or "VoidRay" in seen:
+        return ["air"]
+    if bases >= 3 or "RoboticsBay" in seen or "Colossus" in seen:
+        return ["macro"]
+    if "RoboticsFacility" in seen or "Immortal" in seen:
+        return ["power"]
+    if "TwilightCouncil" in seen and bases < 2:
+        return ["timing"]
+    if (gates >= 2 + gas and "CyberneticsCore" not in seen) or (seen.get("Zealot", 0) >= 4 and "Stalker" not in seen):
+        return ["rush"]
+    if bases >= 2 and seen_at < 200:
+        return ["macro"] if "CyberneticsCore" not in seen else ["power"] if seen_at < 150 else ["macro", "power"]
+    if gas:
+        return ["timing", "air", *["power"] * (gas < 2)]
+    return list(BUILDS)

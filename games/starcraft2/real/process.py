@@ -73,6 +73,11 @@ class RealGame:
     def ledger(self, side: int) -> Ledger:
         return Ledger(*self._known["ledger"])
 
+    def enemy_worth(self, side: int) -> float:
+        """The game hides it, so the enemy is taken to have spent as much as the player."""
+        ledger = self.ledger(side)
+        return ledger._replace(lost=ledger.destroyed).worth
+
     def resample(self, side: int, rng: Random) -> None:
         raise NotImplementedError("The real game's hidden state cannot be redrawn.")
 

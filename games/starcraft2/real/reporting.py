@@ -13,10 +13,23 @@ from games.starcraft2.figures import ITEMS, MAKERS, STARTING_MINERALS, STRUCTURE
 from games.starcraft2.real.army import HOME_RADIUS, WORKERS, Army
 from games.starcraft2.real.holdings import BASE_RADIUS, Holdings
 from games.starcraft2.real.names import name_of
-from games.starcraft2.report import Base, Force, Intel, Mission, Report, Terrain, in_order, listed
+from games.starcraft2.report import (
+    ARMIES_MEET,
+    Base,
+    Force,
+    Intel,
+    Mission,
+    Report,
+    Terrain,
+    in_order,
+    listed,
+    under_attack,
+)
 
 LOSSES_EVERY = 10
 """Seconds between lines about them in the log."""
+QUIET_SECONDS = 20
+"""After so long without a shot, the next one begins another fight."""
 _FLEETING = {"Interceptor", "AdeptPhaseShift", "DisruptorPhased", "Larva", "Egg", "Broodling", "MULE", "KD8Charge"}
 _ANNOUNCED = (STRUCTURES.keys() - {"Pylon", "Assimilator"}) | UPGRADES.keys()
 
@@ -35,6 +48,7 @@ class Reporter:
         self._kills: Counter[str] = Counter()
         self._losses_told = 0.0
         self._attacked = False
+        self._met_army_at = 0.0
 
     def look(self, holdings: Holdings) -> None:
         """Take in an observation. A death is told in one observation only, so none may be skipped."""
@@ -58,7 +72,7 @@ class Reporter:
             elif unit.is_snapshot:
                 intel.known[unit.tag] = (name, site)
             elif name not in _FLEETING:
-                intel.see(unit.tag, name, site, int(bot.time))
+                intel.see([unit.tag], name, site, int(bot.time))
         if seen := bot.enemy_units.filter(lambda unit: unit.can_be_attacked and unit.name not in WORKERS):
             supply = sum(unit._type_data._proto.food_required for unit in seen)
             intel.forces = [[*_at(seen.center), round(supply)]]
@@ -71,8 +85,13 @@ class Reporter:
         events, self._army.events = self._army.events, []
         attacked = [number for number, base in enumerate(report["bases"], 1) if base["attacked"]]
         if attacked and not self._attacked:
-            events.append(f"Base {attacked[0]} is under attack.")
+            events.append(under_attack(attacked[0]))
         self._attacked = bool(attacked)
+        if any(force["mission"] == "attack" and force["fighting"] for force in report["forces"]) and self._intel.forces:
+            if self._bot.time > self._met_army_at + QUIET_SECONDS:
+                events.append(ARMIES_MEET)
+            self._met_army_at = self._bot.time
+        events += self._intel.alerts(bool(self._army.attackers))
         if (self._casualties or self._kills) and self._bot.time >= self._losses_told + LOSSES_EVERY:
             events.append(f"Lost: {listed(self._casualties)}. Destroyed: {listed(self._kills)}.")
             self._casualties, self._kills, self._losses_told = Counter(), Counter(), self._bot.time
@@ -115,6 +134,7 @@ class Reporter:
                 for name in in_order(holdings.making, ITEMS)
             },
             idle=in_order(idle, MAKERS),
+            recharging=[],
             bases=[self._base(site, count) for site, count in sorted(Counter(map(self._site, bot.structures)).items())],
             forces=[self._force(mission, units) for mission, units in groups if units],
             enemy=self._intel.report(),

@@ -1,10 +1,12 @@
-"""What upgrades make of a side's weapons, armour and speed."""
+"""What upgrades make of a side's weapons, armour and speed, and what one kind of unit does to another."""
 
 import functools
 from dataclasses import replace
+from typing import NamedTuple
 
 from games.starcraft2.figures import ITEMS, Item, Weapon
-from games.starcraft2.sim.side import Side
+
+Upgrades = tuple[str, ...]
 
 _SPEEDS = {
     "Zealot": ("Charge", 4.725),
@@ -22,19 +24,51 @@ _WEAPON_UPGRADES = {
 STORM = Weapon(80, 30, 9, per_level=0, splash=5, estimated=True)
 BLINK_DAMAGE = 0.85
 """Blink is not played out: Stalkers that have it take this share of the damage."""
+KITED = 0.35
+"""The share of its damage that a melee unit does to a faster ranged one."""
 
 
-def speed(side: Side, name: str) -> float:
+class Matchup(NamedTuple):
+    weapon: Weapon
+    hit: float
+    """Before armour."""
+    armour: tuple[int, int]
+    """Of the target's shields, and of its body."""
+    share: float
+    """Of the damage, after Blink and kiting."""
+    kited: bool
+    gain: float
+    """The worth that a hit destroys, by which targets are chosen."""
+
+
+def speed(name: str, upgrades: Upgrades) -> float:
     upgrade, faster = _SPEEDS.get(name, ("", 0))
-    return faster if side.ready[upgrade] else ITEMS[name].speed
+    return faster if upgrade in upgrades else ITEMS[name].speed
 
 
-def weapon(side: Side, name: str, target: Item) -> Weapon | None:
-    """The weapon that this kind would use on the target, if it has one."""
-    upgraded = bool(side.ready[_WEAPON_UPGRADES.get(name, "")])
-    if "Flying" in target.traits:
-        return _weapon(name, True, upgraded)
-    return _weapon(name, False, upgraded) or (_weapon(name, True, upgraded) if "Tall" in target.traits else None)
+@functools.lru_cache(maxsize=8192)
+def matchup(shooter: Item, ours: Upgrades, target: Item, theirs: Upgrades) -> Matchup | None:
+    """`None` if the shooter has no weapon for the target."""
+    upgraded, flying = _WEAPON_UPGRADES.get(shooter.name) in ours, "Flying" in target.traits
+    weapon = _weapon(shooter.name, flying, upgraded)
+    if weapon is None and "Tall" in target.traits:
+        weapon = _weapon(shooter.name, True, upgraded)
+    if weapon is None:
+        return None
+    hit = weapon.damage + (weapon.bonus[1] if weapon.bonus[0] in target.traits else 0)
+    if shooter.speed:
+        hit += weapon.per_level * _level(ours, "AirWeapons" if "Flying" in shooter.traits else "GroundWeapons")
+    body = target.armour + (_level(theirs, "AirArmors" if flying else "GroundArmors") if target.speed else 0)
+    share = BLINK_DAMAGE if target.name == "Stalker" and "BlinkTech" in theirs else 1.0
+    ranged = target.ground and not target.ground.melee
+    kited = bool(weapon.melee and ranged and speed(target.name, theirs) > speed(shooter.name, ours))
+    share *= KITED if kited else 1
+    gain = hit * share * target.value / (target.health + target.shields)
+    return Matchup(weapon, hit, (_level(theirs, "Shields"), body), share, kited, gain)
+
+
+def _level(upgrades: Upgrades, kind: str) -> int:
+    return sum(name.startswith(f"Protoss{kind}") for name in upgrades)
 
 
 @functools.cache
@@ -49,15 +83,3 @@ def _weapon(name: str, air: bool, upgraded: bool) -> Weapon | None:
     if name == "Tempest":
         return plain if air else replace(plain, bonus=("Structure", 40))
     return replace(plain, range=plain.range + 2)
-
-
-def damage(side: Side, shooter: Item, used: Weapon, target: Item) -> float:
-    """Of one hit, before armour."""
-    level = side.level("AirWeapons" if "Flying" in shooter.traits else "GroundWeapons")
-    return used.damage + level * used.per_level + (used.bonus[1] if used.bonus[0] in target.traits else 0)
-
-
-def armour(side: Side, item: Item) -> tuple[int, int]:
-    """Of its shields, and of its body."""
-    kind = "AirArmors" if "Flying" in item.traits else "GroundArmors"
-    return side.level("Shields"), item.armour + (0 if "Structure" in item.traits else side.level(kind))

@@ -6,12 +6,13 @@ from random import Random
 
 from games.starcraft2.actions import Action
 from games.starcraft2.bots.builds import BUILDS
-from games.starcraft2.bots.planner import plan
+from games.starcraft2.bots.planner import Turn, plan
+from games.starcraft2.bots.reactions import by_value, reacting
 from games.starcraft2.figures import TICKS_PER_SECOND
 from games.starcraft2.plan import Plan
 from games.starcraft2.refusals import Refusal
 from games.starcraft2.report import Report
-from games.starcraft2.settings import Difficulty, StarCraftSettings
+from games.starcraft2.settings import Difficulty
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,13 +23,14 @@ class Level:
     probes: int
     delay: float
     """The factor by which it is late with each step of its build."""
+    scouts: bool = True
     sees_all: bool = False
     income: float = 1
 
 
 LEVELS: dict[Difficulty, Level] = {
-    "veryeasy": Level(25, 3, 20, 1.8),
-    "easy": Level(15, 3, 28, 1.5),
+    "veryeasy": Level(25, 3, 20, 1.8, scouts=False),
+    "easy": Level(15, 3, 28, 1.5, scouts=False),
     "medium": Level(10, 3, 40, 1.2),
     "mediumhard": Level(10, 4, 48, 1.15),
     "hard": Level(10, 5, 56, 1.1),
@@ -40,16 +42,21 @@ LEVELS: dict[Difficulty, Level] = {
 }
 
 
-class Computer:
-    def __init__(self, settings: StarCraftSettings, rng: Random) -> None:
-        self.level = LEVELS[settings.game_difficulty]
-        self._build = settings.game_ai_build
-        self._plan = Plan()
-        self.choose_style(rng)
+def dealt_build(seed: int) -> str:
+    """Seeds 0 to 4 hold each build once, in a shuffled order, and so do the next five. So few seeds make a fair mix."""
+    block, place = divmod(seed, len(BUILDS))
+    return Random(f"builds/{block}").sample(list(BUILDS), len(BUILDS))[place]
 
-    def choose_style(self, rng: Random) -> None:
-        """The seed varies the timing, the size of the attack and the army's make-up."""
-        build = BUILDS[rng.choice(list(BUILDS)) if self._build == "randombuild" else self._build]
+
+class Computer:
+    def __init__(self, build: str, difficulty: Difficulty, rng: Random) -> None:
+        self.level = LEVELS[difficulty]
+        self._plan = Plan()
+        self.choose_style(build, rng)
+
+    def choose_style(self, name: str, rng: Random) -> None:
+        """Chance varies the timing, the size of the attack and the army's make-up."""
+        build = BUILDS[name]
         delay = self.level.delay * rng.uniform(0.9, 1.1)
         self.style = replace(
             build,
@@ -57,11 +64,13 @@ class Computer:
             steps=tuple((round(second * delay), name, count) for second, name, count in build.steps),
             mix={name: weight * rng.uniform(0.7, 1.3) for name, weight in build.mix.items()},
             attack_supply=round(build.attack_supply * rng.uniform(0.8, 1.2)),
-            cautious=self.level.sees_all,
+            scout_from=round(rng.uniform(40, 70)) if self.level.scouts else None,
         )
 
     def tick(self, second: int, report: Callable[[], Report], give: Callable[[Action], Refusal | None]) -> None:
         if not self._plan.ticks_left:
-            orders = plan(report(), self.style, second, self.level.seconds, self.level.orders)
+            known, turn = report(), Turn(second, self.level.seconds, self.level.orders)
+            style = reacting(self.style, known, second)
+            orders = plan(known, style, turn, by_value(known, style))
             self._plan = Plan(orders, round(self.level.seconds * TICKS_PER_SECOND))
         self._plan.tick(give)

@@ -13,6 +13,7 @@ def fit(enemy: Side, own: Side, rng: Random) -> None:
     """The pieces that `own` remembers get new tags, since the real ones count all that the enemy has made."""
     remembered = sorted(own.intel.known.values(), key=lambda known: (known[0], known[1] or 0))
     own.intel.known = {}
+    own.intel.discovered.sort()
     own.intel.in_sight = Counter(dict(sorted(own.intel.in_sight.items())))
     for name, site in remembered:
         party = enemy.home if site is None else enemy.sites[site % BASES]

@@ -39,6 +39,8 @@ def scout(side: Side, name: str) -> None:
 
 
 def march(side: Side) -> None:
+    if len(side.squads) == 1 and side.home.at == _goal(side, side.home):
+        return
     for squad in side.squads:
         if squad.held_until < side.now and _step(side, squad, _goal(side, squad)):
             _arrive(side, squad)
@@ -59,8 +61,9 @@ def _homeward(squad: Squad) -> bool:
 
 def _goal(side: Side, squad: Squad) -> Point:
     if squad is side.home:
-        attacked = [site for site in side.sites if site.attacked_at >= side.now - 2]
-        return (attacked[0] if attacked else side.front()).at
+        if side.attacked_at < side.now - 2:
+            return side.front().at
+        return next(site for site in side.sites if site.attacked_at >= side.now - 2).at
     if _homeward(squad):
         return side.home.at
     return SITES[(1 - side.index) * BASES + TOUR[squad.stop % len(TOUR)]]
@@ -70,7 +73,7 @@ def _step(side: Side, squad: Squad, goal: Point) -> bool:
     """Move at the pace of the slowest unit. Return whether the squad is there."""
     if squad.at != goal:
         distance = squad.distance(goal)
-        pace = min((arms.speed(side, name) for name in squad.pieces), default=distance * 2) / TICKS_PER_SECOND
+        pace = min((arms.speed(name, side.upgrades) for name in squad.pieces), default=distance * 2) / TICKS_PER_SECOND
         (x, y), share = squad.at, pace / distance
         squad.at = goal if share >= 1 else (x + (goal[0] - x) * share, y + (goal[1] - y) * share)
     return squad.at == goal

@@ -1,5 +1,7 @@
 """Income, with saturation and depletion, and the spreading of Probes over bases."""
 
+import math
+
 from games.starcraft2.figures import TICKS_PER_SECOND, UNITS
 from games.starcraft2.sim.pieces import Site
 from games.starcraft2.sim.side import Side
@@ -13,6 +15,7 @@ PROBES_PER_GEYSER = 3
 LARGE_PATCHES_LEFT = 3_600
 """With this much left the four small patches are gone."""
 SAFE_AFTER = 10
+_LONGEST_RATES = 14
 
 
 def patches(site: Site) -> int:
@@ -28,37 +31,59 @@ def jobs(site: Site) -> int:
 
 
 def mine(side: Side) -> None:
-    minerals = gas = 0.0
+    changed = False
     for site in side.sites:
-        if "Probe" not in site.pieces or not site.finished("Nexus"):
-            continue
-        working = sum(probe.busy_until <= side.now for probe in site.pieces["Probe"])
-        fields = patches(site)
-        for geyser in open_geysers(site):
-            # A crippled base keeps its last Probes on minerals, or it could never recover.
-            crew = max(min(PROBES_PER_GEYSER, working - fields), 0)
-            taken = min(crew * GAS_RATE, site.geysers[geyser])
-            site.geysers[geyser] -= taken
-            gas += taken
-            working -= crew
-        full = min(working, 2 * fields)
-        taken = min(full * MINERAL_RATE + min(working - full, fields) * THIRD_PROBE_RATE, site.minerals)
-        site.minerals -= taken
-        minerals += taken
-    side.income = minerals, gas = minerals * side.income_factor, gas * side.income_factor
+        if site.rates_until <= side.now:
+            _set_rates(site, side.now)
+            changed = True
+    if changed:
+        minerals = gas = 0.0
+        for site in side.sites:
+            minerals += site.rates[0]
+            gas += site.rates[1] + site.rates[2]
+        side.income = minerals * side.income_factor, gas * side.income_factor
+    minerals, gas = side.income
     side.minerals += minerals
     side.gas += gas
     side.collected += minerals + gas
 
 
+def _set_rates(site: Site, now: int) -> None:
+    """Take from the ground what was mined at the old rates. The new ones hold until a Probe is back or a field dry."""
+    ticks = now - site.rates_from
+    stocks = [
+        max(left - rate * ticks, 0) for left, rate in zip((site.minerals, *site.geysers), site.rates, strict=True)
+    ]
+    site.minerals, *site.geysers = stocks
+    site.rates, site.rates_from, site.rates_until = (0, 0, 0), now, math.inf
+    if "Probe" not in site.pieces or not site.finished("Nexus"):
+        return
+    away = [probe.busy_until for probe in site.pieces["Probe"] if probe.busy_until > now]
+    working, fields, rates = len(site.pieces["Probe"]) - len(away), patches(site), [0.0, 0.0, 0.0]
+    for geyser in open_geysers(site):
+        # A crippled base keeps its last Probes on minerals, or it could never recover.
+        crew = max(min(PROBES_PER_GEYSER, working - fields), 0)
+        rates[1 + geyser] = crew * GAS_RATE
+        working -= crew
+    full = min(working, 2 * fields)
+    rates[0] = full * MINERAL_RATE + min(working - full, fields) * THIRD_PROBE_RATE
+    site.rates = tuple(map(min, rates, stocks))
+    dry = [now + left // rate for left, rate in zip(stocks, site.rates, strict=True) if rate]
+    site.rates_until = min([now + _LONGEST_RATES, *away, *dry])
+
+
 def spread_probes(side: Side) -> None:
     """Probes beyond a base's jobs walk to a quiet base that has some free. With none free, idle ones move anyway."""
-    spare = [(site, len(site.pieces.get("Probe", ())) - jobs(site)) for site in side.sites]
-    quiet = [site for site in side.sites if jobs(site) and side.now - site.attacked_at > SAFE_AFTER]
-    for source, surplus in spare:
-        for _ in range(surplus if quiet else 0):
-            target = max(quiet, key=lambda site: jobs(site) - len(site.pieces.get("Probe", ())))
-            if jobs(source) and jobs(target) <= len(target.pieces.get("Probe", ())):
+    posts = {site: jobs(site) for site in side.sites if site.pieces}
+    quiet = [site for site, count in posts.items() if count and side.now - site.attacked_at > SAFE_AFTER]
+
+    def free(site: Site) -> int:
+        return posts[site] - len(site.pieces.get("Probe", ()))
+
+    for source in posts if quiet else ():
+        for _ in range(-free(source)):
+            target = max(quiet, key=free)
+            if posts[source] and free(target) <= 0:
                 break
             probe = source.pieces["Probe"][-1]
             source.remove(probe)

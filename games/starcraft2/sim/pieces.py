@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from games.starcraft2.figures import Item
 from games.starcraft2.report import Mission
@@ -20,6 +21,18 @@ TOUR = (NATURAL, MAIN, 2, 4, 3, 5)
 SIGHT = 14
 BASE_MINERALS = 10_800
 GEYSER_GAS = 2_250
+
+
+class Entrance(NamedTuple):
+    melee: int
+    ranged: int
+    """While defenders on foot hold it, only so many attackers on foot can strike."""
+    overrun: int
+    """Attackers who are worth so many times as much as the defenders push through."""
+
+
+ENTRANCES = {MAIN: Entrance(2, 8, 4), NATURAL: Entrance(6, 16, 2)}
+"""The main's ramp, and the wider gap in front of the natural."""
 
 
 @dataclass(slots=True)
@@ -91,6 +104,21 @@ class Site(Party):
     minerals: float = BASE_MINERALS
     geysers: list[float] = field(default_factory=lambda: [GEYSER_GAS, GEYSER_GAS])
     attacked_at: int = -100
+    breached_at: int = -100
+    """The last tick at which attackers were past its entrance."""
+    rates: tuple[float, ...] = (0, 0, 0)
+    """What a tick yields of minerals and from each geyser."""
+    rates_from: int = 0
+    rates_until: float = 0
+    """Whatever may change the rates sets this to 0."""
+
+    def add(self, piece: Piece) -> None:
+        Party.add(self, piece)
+        self.rates_until = 0
+
+    def remove(self, piece: Piece) -> None:
+        Party.remove(self, piece)
+        self.rates_until = 0
 
 
 @dataclass(slots=True, eq=False, kw_only=True)

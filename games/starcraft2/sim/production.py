@@ -24,6 +24,7 @@ def build(side: Side, item: Item, site: Site) -> None:
     source = min((own for own in side.sites if "Probe" in own.pieces), key=lambda own: own.distance(site.at))
     builder = min(source.pieces["Probe"], key=lambda probe: probe.busy_until)
     builder.busy_until = side.now + BUILDER_TICKS + 2 * mining.walk(source, site)
+    source.rates_until = 0
     piece = side.new(item.name)
     piece.finished = False
     piece.health, piece.shields = item.health * FOUNDATION, item.shields * FOUNDATION
@@ -66,8 +67,8 @@ def work(side: Side) -> None:
     powered, warping = side.ready["Pylon"], side.ready["WarpGateResearch"]
     for piece, site in side.makers:
         name = piece.item.name
-        if name in MAX_ENERGY:
-            piece.energy = min(piece.energy + ENERGY_RATE, MAX_ENERGY[name])
+        if name in MAX_ENERGY and piece.energy < MAX_ENERGY[name]:
+            piece.energy += ENERGY_RATE
         if piece.cooldown:
             piece.cooldown -= 1
         elif piece.queue and (powered or name == "Nexus"):
@@ -76,33 +77,36 @@ def work(side: Side) -> None:
                 _deliver(side, piece.queue.pop(0).item, site)
         elif warping and name == "Gateway" and not piece.warp_gate and not piece.queue:
             piece.warp_gate, piece.cooldown = True, GATE_MORPH_TICKS
-    for job in list(side.arriving):
+    for job in side.arriving[:]:
         job.ticks -= 1
         if job.ticks <= 0:
             side.arriving.remove(job)
             _deliver(side, job.item, None)
-    for job, piece in side.rising:
+    for job, piece in side.rising[:]:
         _raise(side, job, piece)
-    side.rising = [entry for entry in side.rising if not entry[1].finished]
 
 
 def _raise(side: Side, job: Job, piece: Piece) -> None:
     item = job.item
     job.ticks -= 1
-    piece.health = min(piece.health + item.health * (1 - FOUNDATION) / item.ticks, item.health)
-    piece.shields = min(piece.shields + item.shields * (1 - FOUNDATION) / item.ticks, item.shields)
+    piece.health += item.health * (1 - FOUNDATION) / item.ticks
+    piece.shields += item.shields * (1 - FOUNDATION) / item.ticks
     if job.ticks <= 0:
         piece.finished = True
+        piece.health, piece.shields = min(piece.health, item.health), min(piece.shields, item.shields)
+        side.rising.remove((job, piece))
+        site = next(site for site in side.sites if piece in site.pieces.get(item.name, ()))
+        site.rates_until = 0
         _count(side, item)
         if item.name in MAKERS or item.name in MAX_ENERGY:
             piece.energy = FIRST_ENERGY.get(item.name, 0)
-            side.makers.append((piece, next(site for site in side.sites if piece in site.pieces.get(item.name, ()))))
+            side.makers.append((piece, site))
 
 
 def _deliver(side: Side, item: Item, site: Site | None) -> None:
     _count(side, item)
     if item.name in UPGRADES:
-        side.upgrades.append(item.name)
+        side.upgrades += (item.name,)
     elif site and item.name == "Probe":
         site.add(side.new("Probe"))
     else:

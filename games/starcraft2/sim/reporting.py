@@ -4,7 +4,7 @@ from games.starcraft2.figures import ITEMS, MAKERS, STRUCTURES, TICKS_PER_SECOND
 from games.starcraft2.report import Base, Force, Report, in_order
 from games.starcraft2.sim import mining
 from games.starcraft2.sim.production import BOOST_RATE
-from games.starcraft2.sim.side import Side
+from games.starcraft2.sim.side import FIRST_TRIP, STARTING_PROBES, Side
 
 
 def report(side: Side) -> Report:
@@ -12,10 +12,12 @@ def report(side: Side) -> Report:
     for piece, _ in side.makers:
         if piece.item.name in idle and not piece.queue and not piece.cooldown:
             idle[piece.item.name] += 1
+    starting = side.now < FIRST_TRIP  # No load has come in yet, and a rate of 0 would mislead.
+    income = (STARTING_PROBES * mining.MINERAL_RATE, 0) if starting else side.income
     return Report(
         minerals=int(side.minerals),
         gas=int(side.gas),
-        income=[round(rate * mining.PER_MINUTE) for rate in side.income],
+        income=[round(rate * mining.PER_MINUTE) for rate in income],
         supply=list(side.supply),
         chronos=side.chronos(),
         structures=in_order(side.ready, STRUCTURES),
@@ -23,6 +25,7 @@ def report(side: Side) -> Report:
         upgrades=list(side.upgrades),
         making=_making(side),
         idle=in_order(idle, MAKERS),
+        recharging=sorted(round((side.now + p.cooldown) / TICKS_PER_SECOND) for p, _ in side.makers if p.cooldown),
         bases=[
             Base(
                 site=site.index,

@@ -2,7 +2,16 @@
 
 from collections import Counter
 
-from games.starcraft2.figures import CHRONO_ENERGY, ITEMS, MAX_SUPPLY, QUEUE_LENGTH, STARTING_MINERALS, UPGRADES, Item
+from games.starcraft2.figures import (
+    CHRONO_ENERGY,
+    ITEMS,
+    MAX_SUPPLY,
+    QUEUE_LENGTH,
+    STARTING_MINERALS,
+    STARTING_WORTH,
+    UPGRADES,
+    Item,
+)
 from games.starcraft2.report import Intel
 from games.starcraft2.sim.pieces import BASES, MAIN, NATURAL, SITES, Job, Party, Piece, Site, Squad
 
@@ -22,9 +31,9 @@ class Side:
         self.income_factor = 1.0
         self.collected = self.spent = self.destroyed = self.lost = 0.0
         self.supply_used = STARTING_PROBES
-        self.upgrades: list[str] = []
-        self.ready: Counter[str] = Counter()
-        self.making: Counter[str] = Counter()
+        self.upgrades: tuple[str, ...] = ()
+        self.ready = Counter(dict.fromkeys(ITEMS, 0))  # A Counter is slow to find that it lacks a name.
+        self.making = self.ready.copy()
         self.sites = [Site(at=SITES[site], index=site) for site in range(index * BASES, (index + 1) * BASES)]
         self.home = Squad(at=self.sites[MAIN].at, mission="home")
         self.squads = [self.home]
@@ -35,6 +44,8 @@ class Side:
         self.makers: list[tuple[Piece, Site]] = []
         self.intel = Intel(len(SITES))
         self.events: list[str] = []
+        self.attacked_at = self.met_army_at = -100
+        """The last ticks at which a base of its own was attacked, and at which it met an army anywhere."""
         self.casualties: Counter[str] = Counter()
         self.kills: Counter[str] = Counter()
         """Like the casualties, those that the log has yet to tell of."""
@@ -53,8 +64,10 @@ class Side:
         self._last_tag += 2
         return Piece(self._last_tag, item, item.health, item.shields, busy_until=first_trip)
 
-    def level(self, upgrade: str) -> int:
-        return sum(self.ready[f"Protoss{upgrade}Level{level}"] for level in (1, 2, 3))
+    @property
+    def worth(self) -> float:
+        """The price of all that it has or is making."""
+        return STARTING_WORTH + self.spent - self.lost
 
     def parties(self) -> list[Party]:
         return [party for party in (*self.squads, *self.sites) if party.pieces]
@@ -65,6 +78,9 @@ class Side:
 
     def front(self) -> Site:
         """Where the army waits and defences go: the base that an attacker reaches first."""
+        for site in (self.sites[NATURAL], self.sites[MAIN]):
+            if "Nexus" in site.pieces:
+                return site
         bases = self.bases() or self.built_up() or self.sites[:1]
         return self.sites[NATURAL] if self.sites[NATURAL] in bases else bases[0]
 
@@ -76,14 +92,13 @@ class Side:
 
     def free_maker(self, item: Item) -> Piece | None:
         """A charged Warp Gate, or else the building that would start it soonest."""
+        return min(self._free_makers(item), key=lambda piece: sum(job.ticks for job in piece.queue), default=None)
+
+    def _free_makers(self, item: Item) -> list[Piece]:
+        if item.maker == "Gateway" and self.ready["WarpGateResearch"]:
+            return [piece for piece, _ in self.makers if piece.warp_gate and not piece.cooldown]
         room = 1 if item.name in UPGRADES else QUEUE_LENGTH
-        converting = item.maker == "Gateway" and self.ready["WarpGateResearch"]
-        free = [
-            piece
-            for piece in self.finished(item.maker)
-            if (piece.warp_gate and not piece.cooldown if converting else len(piece.queue) < room)
-        ]
-        return min(free, key=lambda piece: sum(job.ticks for job in piece.queue), default=None)
+        return [piece for piece, _ in self.makers if piece.item.name == item.maker and len(piece.queue) < room]
 
     def site_for(self, structure: str) -> Site | None:
         if structure == "Nexus":
@@ -125,11 +140,11 @@ class Side:
 
     @property
     def supply(self) -> tuple[int, int]:
-        provided = sum(self.ready[name] * ITEMS[name].provides for name in ("Nexus", "Pylon"))
+        provided = self.ready["Nexus"] * ITEMS["Nexus"].provides + self.ready["Pylon"] * ITEMS["Pylon"].provides
         return self.supply_used, min(provided, MAX_SUPPLY)
 
     def has_free(self, item: Item) -> bool:
-        return self.free_maker(item) is not None
+        return bool(self._free_makers(item))
 
     def has_room_for(self, structure: str) -> bool:
         return self.site_for(structure) is not None and any("Probe" in site.pieces for site in self.sites)

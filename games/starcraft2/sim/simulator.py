@@ -4,27 +4,32 @@ from collections.abc import Callable, Mapping
 from random import Random
 
 from games.starcraft2.actions import Action
+from games.starcraft2.bots.builds import BUILDS, possible_builds
 from games.starcraft2.engine import Ledger
 from games.starcraft2.figures import ITEMS, STRUCTURES, TICKS_PER_SECOND, UNITS, UPGRADES
 from games.starcraft2.refusals import Refusal, refusal
 from games.starcraft2.report import Report, Terrain, in_order, listed
 from games.starcraft2.settings import StarCraftSettings
 from games.starcraft2.sim import fights, guessing, marches, mining, production, reporting
-from games.starcraft2.sim.computer import Computer
+from games.starcraft2.sim.computer import Computer, dealt_build
 from games.starcraft2.sim.pieces import SITES, SIZE, Site
 from games.starcraft2.sim.side import Side
 
 CHORE_TICKS = 7
 """How often Probes are spread, shields restored and losses told."""
+HOPELESS = 2.5
+"""A side whose base is attacked gives up if the enemy is worth so many times as much."""
 
 
 class Simulator:
-    def __init__(self, settings: StarCraftSettings, stream: Callable[[str], Random]) -> None:
+    def __init__(self, settings: StarCraftSettings, seed: int, stream: Callable[[str], Random]) -> None:
         self.terrain = Terrain(size=[SIZE, SIZE], sites=[[int(x), int(y)] for x, y in SITES])
         self.defeated: list[int] = []
         self.sides = (Side(0), Side(1))
-        self.computer = Computer(settings, stream("computer")) if settings.players == 1 else None
-        if self.computer:
+        self.computer = None
+        if settings.players == 1:
+            build = dealt_build(seed) if settings.game_ai_build == "randombuild" else settings.game_ai_build
+            self.computer = Computer(build, settings.game_difficulty, stream("computer"))
             self.sides[1].income_factor = self.computer.level.income
         self._luck = stream("fights")
 
@@ -64,14 +69,19 @@ class Simulator:
                 fights.fight(self.sides, parties, self._luck)
             for side in self.sides:
                 marches.disband(side)
-            self.defeated = [side.index for side in self.sides if not side.ready["Nexus"]]
+            self.defeated = [side.index for side in self.sides if self._beaten(side)]
         events = []
         for side in self.sides:
             if side.now % CHORE_TICKS == 0 or self.defeated:
                 self._chores(side)
-            events += [(side.index, event) for event in side.events]
-            side.events.clear()
+            if side.events:
+                events += [(side.index, event) for event in side.events]
+                side.events.clear()
         return events
+
+    def _beaten(self, side: Side) -> bool:
+        hopeless = side.attacked_at == side.now and self.sides[1 - side.index].worth > HOPELESS * side.worth
+        return hopeless or not side.ready["Nexus"]
 
     def _chores(self, side: Side) -> None:
         mining.spread_probes(side)
@@ -97,12 +107,15 @@ class Simulator:
         own = self.sides[side]
         return Ledger(own.collected, own.spent, own.destroyed, own.lost, *own.supply, len(own.upgrades))
 
+    def enemy_worth(self, side: int) -> float:
+        return self.sides[1 - side].worth
+
     def resample(self, side: int, rng: Random) -> None:
         """Give the enemy another bank, other research and, wherever this side is not looking, other pieces."""
         enemy = self.sides[1 - side]
         enemy.minerals, enemy.gas = rng.randrange(1000), rng.randrange(500)
         if (upgrade := rng.choice(list(UPGRADES))) not in enemy.upgrades:
-            enemy.upgrades.append(upgrade)
+            enemy.upgrades += (upgrade,)
             enemy.ready[upgrade] = 1
         for party in (*enemy.squads, *enemy.sites):
             if party.fought_at < enemy.now:
@@ -111,15 +124,16 @@ class Simulator:
                 enemy.ready[piece.item.name] += 1
                 enemy.supply_used += piece.item.supply
         if self.computer:
-            self.computer.choose_style(rng)
+            self.computer.choose_style(rng.choice(list(BUILDS)), rng)
 
     def redraw(self, side: int, settings: StarCraftSettings, rng: Random) -> None:
         """Replace the enemy with a guess: a computer's build, played in peace until now and fitted to what was seen."""
         own, enemy = self.sides[side], Side(1 - side)
         self.sides = (enemy, own) if side else (own, enemy)
         self._luck = Random(rng.getrandbits(64))
-        stand_in = {} if self.computer else {"game_ai_build": "randombuild", "game_difficulty": "hard"}
-        computer = Computer(settings.model_copy(update=stand_in), rng)
+        told = self.computer and settings.game_ai_build != "randombuild"
+        build = settings.game_ai_build if told else rng.choice(possible_builds(own.intel.report()))
+        computer = Computer(build, settings.game_difficulty if self.computer else "hard", rng)
         enemy.income_factor = computer.level.income
 
         def stay_at_home(action: Action) -> Refusal | None:
