@@ -1,87 +1,157 @@
-"""The win rates of `bot` in the simulator, through the runner's match loop."""
+"""How the scripted fighters and the tricks do in the scenes of `standard-v2`, at half and twice its latency too."""
 
 import argparse
 import asyncio
+import re
 import sys
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from random import Random
 from statistics import fmean
+from typing import Any
 
 import games
-from agent_eval.records.trajectory import Step
-from games import Decision
+from agent_eval.intervals import padded_interval
+from agent_eval.records.trajectory import POINTS
+from agent_manager.agent.options import AgentOptions
+from agent_manager.prompts.builder import request_for
+from games import Decision, Player, Seat
 from games.game import AnyGame
-from games.streetfight3.moves import MOVES
-from octathlon.match.loop import SeatDriver, play, step_for
+from games.players import scripted_player
+from games.streetfight3 import StreetFight
+from games.streetfight3.bots.bot import Bot, mixed
+from games.streetfight3.bots.expert import Expert
+from games.streetfight3.bots.position import Position
+from games.streetfight3.engine import FightSeen
+from games.streetfight3.frame_data import range_of
+from games.streetfight3.moves import THROW, Plan
+from octathlon.match.loop import play
 from octathlon.match.recorder import Recorder
-from octathlon.match.seats import ScriptedSeat
+from octathlon.match.seats import ClassSeat
+from octathlon.tasks.suites import Suite
+from utils.scripted_play import interval
 
-Entrant = tuple[str, float]
-"""A scripted player or a move to repeat, and a latency."""
+Who = str | Callable[[], Player]
 
-
-LATENCY = 0.2
-BOT, SLOW_BOT, RANDOM = ("bot", LATENCY), ("bot", 2.0), ("random", LATENCY)
-TARGETS = {"slow": 0.8, "random": 0.9, "repeated": 0.7}
-"""The least share of wins. That against the slow bot holds in real time only."""
-
-
-def _driver(game: AnyGame, seat: int, name: str, latency: float) -> SeatDriver:
-    def repeat(decision: Decision) -> Step:
-        return step_for(decision, decision.checked([name] * game.settings.max_moves), latency=latency)
-
-    return repeat if name in MOVES else ScriptedSeat(game, seat, name, latency)
+(SCENE,) = (scene for scene in Suite.named("standard-v2").scenes if scene.game == "streetfight3" and scene.latency)
+LATENCIES = (0, *(share * float(SCENE.latency or 0) for share in (0.5, 1, 2)))
+"""0 stands for the paused scene."""
+MOST_FOR_A_TRICK = {"bot": 0.3, "expert": 0.15}
+LEAST_FOR_THE_EXPERT = 0.7
 
 
-def fights(first: Entrant, second: Entrant, count: int, seed: int, real_time: bool) -> Iterator[tuple[AnyGame, int]]:
-    """Each finished fight, with the seat of `first`. Seats rotate, and every fight has a seed of its own."""
-    for number in range(count):
-        game = games.new("streetfight3", seed + number, asynch_mode=real_time)
-        seated = (second, first) if number % 2 else (first, second)
-        drivers = [_driver(game, seat, *who) for seat, who in enumerate(seated)]
-        asyncio.run(play(game, drivers, Recorder(game, with_frames=False)))
-        yield game, number % 2
+class Watcher(Bot):
+    """`bot`'s reactions and mixes. If it `reads`, it answers the favourite move that its view lists for this range."""
 
-
-def win_rate(first: Entrant, second: Entrant, count: int, seed: int = 0, real_time: bool = False) -> float:
-    return fmean(game.result().outcomes[seat] == "win" for game, seat in fights(first, second, count, seed, real_time))
-
-
-def repeated_moves(moves: Sequence[str], count: int, seed: int, real_time: bool) -> dict[str, float]:
-    """The win rate against each move, hardest first."""
-    against = partial(win_rate, BOT, count=count, seed=seed, real_time=real_time)
-    with ProcessPoolExecutor() as pool:
-        rates = zip(moves, pool.map(against, [(move, LATENCY) for move in moves]), strict=True)
-        return dict(sorted(rates, key=lambda pair: pair[1]))
-
-
-def hardest(rates: dict[str, float]) -> str:
-    return ", ".join(f"{move} {rate:.1%}" for move, rate in list(rates.items())[:3])
-
-
-def meets_targets(count: int, seed: int, real_time: bool) -> bool:
-    against = partial(win_rate, BOT, count=count, seed=seed, real_time=real_time)
-    with ProcessPoolExecutor() as pool:
-        slow, random = pool.map(against, [SLOW_BOT, RANDOM])
-    screened = repeated_moves(list(MOVES), count // 4, seed, real_time)
-    again = repeated_moves(list(screened)[:3], count, seed + count, real_time)
-    print("Real time:" if real_time else "Paused:", f"bot beats bot@2s {slow:.1%}, random {random:.1%}")
-    print(f"  the hardest of {len(MOVES)} repeated moves: {hardest(screened)}")
-    print(f"  those again, on fresh seeds: {hardest(again)}", flush=True)
-    return (
-        (slow >= TARGETS["slow"] or not real_time)
-        and random >= TARGETS["random"]
-        and min(again.values()) >= TARGETS["repeated"]
+    _ANSWERS = (
+        (THROW, "Medium Punch", None),
+        ("Block Low", THROW, "Move Closer"),
+        ("Parry High", THROW, None),
+        ("Medium Punch", "Parry High", None),
+        ("Low Kick", "Parry High", None),
+        ("Crouching Medium Kick", None, "Parry Low"),
+        ("Hurricane", None, "Crouching High Kick"),
+        ("Jump Closer", None, "Block Low"),
+        ("Move Closer", None, "Crouching High Kick"),
     )
+    """Each opening, and what the rules suggest against it at close and at middle range."""
+
+    def __init__(self, reads: bool) -> None:
+        self._reads, self._view = reads, ""
+
+    def decide(self, seat: Seat, decision: Decision) -> list[str]:
+        self._view = seat.view() * self._reads
+        return super().decide(seat, decision)
+
+    def _guess(self, fight: FightSeen, position: Position, most: int, rng: Random) -> Plan:
+        name = range_of(position.gap)
+        if listed := re.search(rf"At {name} range: (.*)\.", self._view):
+            [(favourite, _)] = Counter(guess.split(" then ")[0] for guess in listed[1].split("; ")).most_common(1)
+            for opening, close, middle in self._ANSWERS:
+                if opening == favourite and (answer := {"close": close, "middle": middle}.get(name)):
+                    return (answer,)
+        return mixed(position.gap, fight["lag"], rng)
+
+
+class Metered:
+    """`bot`, noting the length of each prompt that a model would have been sent in its place."""
+
+    def __init__(self, lengths: list[int]) -> None:
+        self._bot, self._lengths = Bot(), lengths
+
+    def decide(self, seat: Seat, decision: Decision) -> list[str]:
+        request = request_for(seat, decision, AgentOptions())
+        self._lengths.append(len(request.system) + len(request.messages[0].text))
+        return self._bot.decide(seat, decision)
+
+
+def fights(
+    first: Who, second: Who, seeds: Sequence[int], latency: float, their_latency: float | None = None, **settings: Any
+) -> Iterator[tuple[AnyGame, int]]:
+    """Each finished fight, with the seat of `first`. Seats alternate, and every fight has a seed of its own."""
+    for seed in seeds:
+        game = games.new("streetfight3", seed, **{**SCENE.settings, "asynch_mode": latency > 0, **settings})
+        own = seed % 2
+        seated = {own: (first, latency), 1 - own: (second, their_latency or latency)}
+        drivers = [
+            ClassSeat(game, seat, scripted_player(StreetFight, who) if isinstance(who, str) else who(), delay, "random")
+            for seat, (who, delay) in sorted(seated.items())
+        ]
+        asyncio.run(play(game, drivers, Recorder(game, with_frames=False)))
+        yield game, own
+
+
+def points(first: Who, second: Who, seeds: Sequence[int], latency: float, **options: Any) -> list[float]:
+    return [POINTS[game.result().outcomes[seat]] for game, seat in fights(first, second, seeds, latency, **options)]
+
+
+def margins(first: Who, second: Who, seeds: Sequence[int], latency: float) -> list[float]:
+    """In points of health."""
+    return [
+        game.result().scores[seat] - game.result().scores[1 - seat]
+        for game, seat in fights(first, second, seeds, latency)
+    ]
+
+
+def share(first: str, second: str, seeds: Sequence[int]) -> list[float]:
+    found = [padded_interval(points(first, second, seeds, latency)) for latency in LATENCIES]
+    print(
+        f"{first} from {second}", *(f"{i.mean:.0%} ({i.low:.0%} to {i.high:.0%})" for i in found), sep=" | ", flush=True
+    )
+    return [each.mean for each in found]
+
+
+def gain(title: str, able: Who, unable: Who, opponent: str, seeds: Sequence[int], latency: float) -> float:
+    """What a faculty adds to the margin, on the same seeds."""
+    better, worse = (margins(who, opponent, seeds, latency) for who in (able, unable))
+    gains = [one - other for one, other in zip(better, worse, strict=True)]
+    wins = " against ".join(f"{fmean(margin > 0 for margin in side):.0%}" for side in (better, worse))
+    print(f"{title}, v {opponent} at {latency:g} s: margin {interval(gains)} higher, wins {wins}", flush=True)
+    return fmean(gains)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fights", type=int, default=160, help="per line-up; a quarter of it to screen each move")
+    parser.add_argument("--fights", type=int, default=160, help="per line-up; a trick gets a quarter of it")
     parser.add_argument("--seed", type=int, default=300_000, help="the first seed")
     args = parser.parse_args()
-    met = [meets_targets(args.fights, args.seed, real_time) for real_time in (False, True)]
+    seeds = range(args.seed, args.seed + args.fights)
+    few = seeds[: args.fights // 4]
+    print("Points taken at latencies of", *LATENCIES)
+    met = [min(share("expert", "bot", seeds)) >= LEAST_FOR_THE_EXPERT]
+    share("stranger", "bot", few)
+    for opponent, most in MOST_FOR_A_TRICK.items():
+        met += [max(share(trick, opponent, few)) < most for trick in ("random", *StreetFight.tricks)]
+    for latency in LATENCIES:
+        met.append(gain("Habits", Expert, partial(Expert, habits=False), "stranger", seeds, latency) > 0)
+    for latency in LATENCIES[1:]:
+        met.append(gain("Latency", Expert, partial(Expert, latency=False), "bot", seeds, latency) > 0)
+    met.append(gain("Reading the view", partial(Watcher, True), partial(Watcher, False), "stranger", seeds, 0) > 0)
+    for opponent, latency in (("stranger", 0), ("bot", LATENCIES[2])):
+        lengths: list[int] = []
+        points(partial(Metered, lengths), opponent, few, latency)
+        print(f"At {latency:g} s: {len(lengths) / len(few):.0f} calls and {sum(lengths) / len(few):,.0f} characters")
     return int(not all(met))
 
 

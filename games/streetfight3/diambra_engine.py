@@ -14,7 +14,17 @@ from typing import TYPE_CHECKING, Any
 
 from games._common.errors import EngineMissing
 from games._common.extras import how_to_install
-from games.streetfight3.engine import FULL_HEALTH, FULL_TIMER, STEP, Contact, FighterSeen, FireballSeen, Input, RoundEnd
+from games.streetfight3.engine import (
+    FULL_HEALTH,
+    FULL_TIMER,
+    STEP,
+    TAP,
+    Contact,
+    FighterSeen,
+    FireballSeen,
+    Input,
+    RoundEnd,
+)
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -112,7 +122,10 @@ class DiambraEngine:
 
     def step(self, inputs: Sequence[Input]) -> tuple[Sequence[Contact], RoundEnd | None]:
         wins, timer = self._both("wins"), self._timer
-        seen, reward, done, _, info = self._env.step({f"agent_{seat}": list(pair) for seat, pair in enumerate(inputs)})
+        actions = {
+            f"agent_{seat}": [stick, 0 if button == TAP else button] for seat, (stick, button) in enumerate(inputs)
+        }
+        seen, reward, done, _, info = self._env.step(actions)
         self._read(seen)
         before, now = self._health, [max(0, health) for health in self._both("health")]
         ending = None
@@ -126,7 +139,7 @@ class DiambraEngine:
             ending = RoundEnd(None if now[0] == now[1] else int(now[1] > now[0]), True)
         self._health = now
         losses = [(1 - seat, before[seat] - now[seat]) for seat in (0, 1) if now[seat] < before[seat]]
-        return [Contact(attacker, loss, loss <= _MOST_CHIP) for attacker, loss in losses], ending
+        return [Contact(seat, "hit" if loss > _MOST_CHIP else "blocked", loss) for seat, loss in losses], ending
 
     def next_round(self) -> None:
         """The engine goes on by itself."""
@@ -135,8 +148,11 @@ class DiambraEngine:
     def facing(self, seat: int) -> int:
         return -1 if self._value(seat, "side") else 1
 
-    def can_start(self, seat: int, in_the_air: bool) -> None:
+    def busy(self, seat: int) -> None:
         return None
+
+    def striking(self, seat: int) -> bool:
+        return False
 
     def fighter(self, seat: int) -> FighterSeen:
         return {
@@ -148,8 +164,10 @@ class DiambraEngine:
             "state": "stunned" if self._value(seat, "stunned") else "unknown",
             "attack": None,
             "frame": 0,
+            "spent": False,
             "busy": 0,
             "drift": 0,
+            "slide": 0,
         }
 
     def fireballs(self) -> list[FireballSeen]:

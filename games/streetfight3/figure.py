@@ -34,6 +34,8 @@ _POSES = {
     "guarding high": _STAND._replace(neck=(-5, 75), front_arm=((14, 65), (13, 88)), back_arm=((9, 60), (10, 80))),
     "guarding low": _CROUCH._replace(neck=(-4, 43), front_arm=((15, 32), (14, 55)), back_arm=((9, 28), (11, 47))),
     "crouching": _CROUCH, "jumping": _JUMP, "hit": _HIT, "stunned": _HIT, "down": _DOWN,
+    "parrying high": _STAND._replace(neck=(5, 76), front_arm=((20, 66), (36, 84))), "staggered": _HIT,
+    "parrying low": _CROUCH._replace(front_arm=((18, 28), (34, 12))),
 }
 # fmt: on
 
@@ -68,7 +70,7 @@ def _pose(fighter: FighterSeen) -> Pose:
         return _POSES.get(fighter["state"].replace("blocking", "guarding"), _STAND)
     attack = ATTACKS[fighter["attack"]]
     base = _JUMP if attack.kind == "air" else _CROUCH if attack.crouched else _STAND
-    frame, last_active = fighter["frame"], attack.startup + attack.active - 1
+    frame, last_active = fighter["frame"], attack.last_active
     if frame < attack.startup:
         out = 0.4 * frame / attack.startup
     else:

@@ -2,7 +2,8 @@
 
 Timings, damage and frame advantage follow the figures for Ken that FAT publishes (https://github.com/D4RKONION/FAT).
 Reach, height, speed, invulnerability and the stun of air attacks are ours. The EX dragon punch starts two frames
-late, to leave time for its second button.
+late, to leave time for its second button. The throw steps in and takes 12 frames in place of 3, so that an attack
+beats it. A parry has the arcade game's window; its length and the attacker's stagger are ours.
 """
 
 from dataclasses import dataclass
@@ -16,8 +17,18 @@ STANDING_HEIGHT, CROUCHING_HEIGHT = 100, 64
 WALK_FORWARD, WALK_BACK = 3.0, 2.5
 JUMP_FRAMES, JUMP_TAKE_OFF, JUMP_HEIGHT, JUMP_DRIFT = 40, 4, 100, 3
 DOWN_FRAMES = 48
+PUSH, KNOCK_BACK = 21, 60
+THROW_GRACE = 6
+"""Frames after a stun or a knock-down in which a fighter cannot be thrown."""
+PARRY_WINDOW, PARRY_FRAMES, STAGGER_FRAMES = 10, 18, 24
 FULL_METER = 240
 FIREBALL_START, FIREBALL_REACH = 40, 28
+RANGES = {"close": 78, "middle": 118, "long": 2 * WALL}
+"""The greatest distance in each: the reach of a throw, that of a hurricane kick, and the whole stage."""
+
+
+def range_of(distance: int) -> str:
+    return next((name for name, most in RANGES.items() if distance <= most), "long")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +62,10 @@ class Attack:
     @property
     def frames(self) -> int:
         return self.startup - 1 + self.active + self.recovery
+
+    @property
+    def last_active(self) -> int:
+        return self.startup + self.active - 1
 
     @property
     def chip(self) -> int:
@@ -93,7 +108,7 @@ STANDING = {
     "LK": Attack("low kick", 5, 4, 7, 7, 2, 2, 68, 2, band=(20, 50)),
     "MK": Attack("medium kick", 9, 7, 16, 19, -2, -6, 90, 11),
     "HK": Attack("high kick", 12, 6, 19, 26, -2, -4, 100, 19, band=(70, 115)),
-    "LP+LK": Attack("throw", 3, 1, 21, 21, None, 0, 54, 8, "throw"),
+    "LP+LK": Attack("throw", 12, 1, 21, 21, None, 0, 54, 8, "throw", dash=(2, 12)),
     "MP+MK": Attack("overhead", 16, 8, 7, 7, 3, -2, 72, 2, guard="high"),
     "HP+HK": Attack("taunt", 16, 2, 27, 2, -18, -18, 56, 8),
 }

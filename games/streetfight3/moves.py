@@ -1,13 +1,21 @@
 """The named moves that players choose from, as sequences of inputs."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
 
+from games.forms import Decision, SeveralOf
 from games.streetfight3 import frame_data as data
-from games.streetfight3.engine import BUTTONS, STEP, STICK, Input, turned
+from games.streetfight3.engine import BUTTONS, REACTION, STEP, STICK, TAP, Input, turned
 from games.streetfight3.frame_data import Attack
 
+THROW = "Low Punch+Low Kick"
 
-@dataclass(frozen=True, slots=True)
+Plan = tuple[str, ...]
+"""Names of moves, in the order of play."""
+
+
+@dataclass(frozen=True)
 class NamedMove:
     name: str
     steps: tuple[tuple[int, int], ...]
@@ -22,6 +30,15 @@ class NamedMove:
         return STICK.index(turned(direction, facing)), button
 
     @property
+    def cost(self) -> int:
+        return self.attack.cost if self.attack else 0
+
+    @cached_property
+    def steps_to_read(self) -> int:
+        """The time to react, or less for a move that is over by then. An attack's inputs must be over too."""
+        return max(min(REACTION, self.frames) // STEP, len(self.steps) if self.attack else 0)
+
+    @property
     def lead(self) -> int:
         """Frames spent on the stick before the first button."""
         return STEP * next((index for index, (_, button) in enumerate(self.steps) if button), 0)
@@ -34,6 +51,8 @@ class NamedMove:
     def frames(self) -> int:
         if self.attack:
             return self.lead + self.attack.frames
+        if self.steps[0][1] == TAP:
+            return data.PARRY_FRAMES
         return data.JUMP_FRAMES if self.jumps else STEP * len(self.steps)
 
     @property
@@ -91,5 +110,11 @@ MOVES = {
         _move("Crouching Medium Kick", "2MK", data.CROUCHING["MK"]),
         _move("Crouching High Kick", "2HK", data.CROUCHING["HK"]),
         _move("Crouching High Punch", "2HP", data.CROUCHING["HP"]),
+        _move("Parry High", "6tap"),
+        _move("Parry Low", "2tap"),
     )
 }
+
+
+def most_moves(decision: Decision) -> int:
+    return cast(SeveralOf, decision.fields[0]).at_most

@@ -17,6 +17,8 @@ class StreetFightSettings(Settings):
     round_seconds: int = Field(FULL_TIMER, ge=1, le=FULL_TIMER)
     max_moves: int = Field(8, ge=1, le=50)
     """In one reply."""
+    exchanges: bool = False
+    """Once a seat is asked, what is left of the other's list is dropped, so that they keep choosing together."""
 
     @model_validator(mode="after")
     def _playable(self) -> Self:

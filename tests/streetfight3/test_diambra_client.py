@@ -13,6 +13,7 @@ from PIL import Image
 
 import games
 from games.streetfight3 import diambra_engine
+from utils.scripted_play import play_out
 
 engine_mock = pytest.importorskip("diambra.arena.utils.engine_mock", reason="needs `make test-diambra`")
 grpc = pytest.importorskip("grpc")
@@ -79,6 +80,14 @@ def test_moves_reach_the_engine_as_inputs_by_facing(engine):
     assert (settings.game_id, settings.n_players, settings.step_ratio) == ("sfiii3n", 2, 3)
     players = [(p.role, p.characters[0]) for p in settings.episode_settings.player_settings]
     assert players == [(api.Roles.P1, "Ken"), (api.Roles.P2, "Ken")]
+
+
+def test_a_parry_reaches_the_engine_as_a_tap_and_the_expert_needs_no_positions(engine):
+    with new(round_seconds=3, exchanges=True) as game:
+        game.apply(0, ["Parry High"])
+        game.apply(1, ["Parry Low"])
+        assert engine.inputs[:2] == [[(5, 0), (7, 0)], [(0, 0), (0, 0)]]
+        assert play_out(game, ["expert", "stranger"]).result().reason
 
 
 @pytest.mark.parametrize("rounds", [1, 2])

@@ -1,5 +1,7 @@
 """One fighter's body: what its inputs make it do, frame by frame."""
 
+from typing import Self
+
 from games.streetfight3 import frame_data as data
 from games.streetfight3.engine import FULL_HEALTH, STEP, FighterSeen
 from games.streetfight3.frame_data import Attack
@@ -12,10 +14,9 @@ _GUARDS = {
     "guarding low": "low",
     "blocking low": "low",
 }
-_CROUCHED = {"crouching", "guarding low", "blocking low"}
+_CROUCHED = {"crouching", "guarding low", "blocking low", "parrying low"}
+_PARRIES = ("parrying high", "parrying low")
 _SLIDE_SPEED, _FALL_SPEED, _RISE_HEIGHT = 3.0, 6.0, 70
-_THROW_GRACE = 6
-"""Frames after a stun or a knock-down in which a fighter cannot be thrown."""
 
 
 class Fighter:
@@ -38,6 +39,20 @@ class Fighter:
         self._jump = 0
         self._drift = 0
         self._grace = 0
+
+    @classmethod
+    def as_seen(cls, seen: FighterSeen, x: int) -> Self:
+        fighter = cls(x, seen["meter"])
+        fighter.y, fighter.facing, fighter.health = seen["y"], seen["facing"], seen["health"]
+        fighter.state, fighter.slide, fighter._drift = seen["state"], seen["slide"], seen["drift"]
+        attack = fighter.attack = data.ATTACKS[seen["attack"]] if seen["attack"] else None
+        fighter.age, fighter.connected = seen["frame"], seen["spent"]
+        if fighter.state == "jumping" or (attack and attack.kind == "air"):
+            fighter._jump = data.JUMP_FRAMES - seen["busy"]
+        elif not attack:
+            fighter.stun = seen["busy"]
+            fighter._grace = data.THROW_GRACE * fighter.state.startswith(("hit", "down", "blocking"))
+        return fighter
 
     @property
     def busy(self) -> int:
@@ -66,9 +81,32 @@ class Fighter:
     def exposed(self) -> int:
         return self.attack.exposed if self.attack and self.age >= self.attack.startup else 0
 
+    @property
+    def striking(self) -> bool:
+        attack = self.attack
+        return bool(attack and attack.reach and not self.connected and self.busy and self.age < attack.last_active)
+
+    @property
+    def misses(self) -> bool:
+        """Whether this is the last frame in which its attack could have connected."""
+        attack = self.attack
+        if attack is None or self.connected:
+            return False
+        left = attack.last_active - self.age
+        return left == 0 or (left > 0 and self._jump == data.JUMP_FRAMES)
+
     def blocks(self, attack: Attack) -> bool:
         guard = _GUARDS.get(self.state)
         return guard is not None and attack.kind != "throw" and attack.guard in ("any", guard)
+
+    def parries(self, attack: Attack) -> bool:
+        in_time = self.stun >= data.PARRY_FRAMES - data.PARRY_WINDOW
+        return self.state == _PARRIES[attack.guard == "low"] and in_time and attack.kind != "throw"
+
+    def stagger(self) -> None:
+        """Its attack has been parried."""
+        self.state, self.stun = "staggered", data.STAGGER_FRAMES
+        self.attack, self._jump, self._drift = None, 0, 0
 
     def gain(self, meter: int) -> None:
         self.meter = min(data.FULL_METER, self.meter + meter)
@@ -94,7 +132,9 @@ class Fighter:
             self._carry_on()
         else:
             self.attack, self.facing = None, toward
-            if self.button:
+            if self.button == "tap":
+                self.state, self.stun, self.button = _PARRIES[self.stick.direction == 2], data.PARRY_FRAMES - 1, ""
+            elif self.button:
                 self._begin(self._chosen(), step)
                 self._carry_on()
             else:
@@ -110,7 +150,7 @@ class Fighter:
             self.state, self.stun = "down", data.DOWN_FRAMES
         else:
             self.state = f"blocking {_GUARDS[self.state]}" if blocked else "hit"
-        self.attack, self._jump, self._drift, self._grace = None, 0, 0, _THROW_GRACE
+        self.attack, self._jump, self._drift, self._grace = None, 0, 0, data.THROW_GRACE
         return damage
 
     def seen(self) -> FighterSeen:
@@ -123,8 +163,10 @@ class Fighter:
             "state": self.state,
             "attack": self.attack.name if self.attack else None,
             "frame": self.age if self.attack else 0,
+            "spent": self.connected and self.attack is not None,
             "busy": self.busy,
             "drift": self._drift,
+            "slide": round(self.slide),
         }
 
     def _suffer(self) -> None:

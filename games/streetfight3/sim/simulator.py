@@ -5,11 +5,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Self
 
 from games.streetfight3 import frame_data as data
 from games.streetfight3.engine import (
     BUTTONS,
     FPS,
+    FULL_TIMER,
     STEP,
     STICK,
     Contact,
@@ -25,10 +27,10 @@ from games.streetfight3.sim.motions import Stick
 
 OPENING_GAP = (110, 260)
 OPENING_METER = (0, 39)
-_PUSH, _KNOCK_BACK = 21, 60
 _PASSING_HEIGHT = 60
 """Fighters whose feet are this far apart in height pass each other."""
 _THREAT = 130
+_UNKNOWN_GAP = 90
 
 
 @dataclass(slots=True)
@@ -47,6 +49,21 @@ class Simulator:
         self._steps = 0
         self.fighters: list[Fighter] = []
         self.next_round()
+
+    @classmethod
+    def as_seen(cls, fighters: Sequence[FighterSeen], fireballs: Sequence[FireballSeen]) -> Self:
+        """What a watcher would rebuild. It is good for the rest of a round."""
+        stage = object.__new__(cls)
+        stage._steps, stage._frames_left = 0, FULL_TIMER * FPS
+        first, second = places(fighters)
+        stage.fighters = [Fighter.as_seen(fighters[0], first), Fighter.as_seen(fighters[1], second)]
+        stage._order = 1 if first < second else -1
+        stage._fireballs = []
+        for ball in fireballs:
+            heading = 1 if ball["speed"] > 0 else -1
+            stage._fireballs.append(_Fireball(ball["owner"], data.ATTACKS[ball["attack"]], ball["x"], heading, 0))
+            stage.fighters[ball["owner"]].has_fireball = True
+        return stage
 
     def next_round(self) -> None:
         """Chance sets the opening, the same for both, and nothing after it. Meter carries over."""
@@ -81,9 +98,11 @@ class Simulator:
     def facing(self, seat: int) -> int:
         return -self._order if seat else self._order
 
-    def can_start(self, seat: int, in_the_air: bool) -> bool:
-        fighter = self.fighters[seat]
-        return fighter.busy < STEP or (in_the_air and fighter.can_attack_in_the_air)
+    def busy(self, seat: int) -> int:
+        return self.fighters[seat].busy
+
+    def striking(self, seat: int) -> bool:
+        return self.fighters[seat].striking
 
     def fighter(self, seat: int) -> FighterSeen:
         return self.fighters[seat].seen()
@@ -116,7 +135,10 @@ class Simulator:
         second.act(-self._order, second_threatened, self._steps)
         self._keep_apart(first, second)
         if first.attack or second.attack or self._fireballs:
-            self._exchange(contacts)
+            self._deal_blows(contacts)
+            for seat, fighter in enumerate(self.fighters):
+                if fighter.misses:
+                    contacts.append(Contact(seat, "missed", 0, self._steps - fighter.began))
 
     def _keep_apart(self, first: Fighter, second: Fighter) -> None:
         for fighter in (first, second):
@@ -128,13 +150,11 @@ class Simulator:
             middle = max(-WALL + BODY / 2, min(WALL - BODY / 2, (first.x + second.x) / 2))
             first.x, second.x = middle - self._order * BODY / 2, middle + self._order * BODY / 2
 
-    def _exchange(self, contacts: list[Contact]) -> None:
+    def _deal_blows(self, contacts: list[Contact]) -> None:
         blows = [(seat, attack) for seat in (0, 1) if (attack := self._connecting(seat))]
-        balls = self._arriving_fireballs()
+        balls = self._arriving_fireballs(contacts)
         if not blows and not balls:
             return
-        for seat, _ in blows:
-            self.fighters[seat].connected = True
         # A throw fails against any attack that connects in the same frame, another throw included.
         attackers = {seat for seat, _ in blows} | {ball.owner for ball in balls}
         hits = [
@@ -142,6 +162,8 @@ class Simulator:
             for seat, attack in blows
             if attack.kind != "throw" or len(attackers) == 1
         ]
+        for seat, *_ in hits:
+            self.fighters[seat].connected = True
         hits += [(ball.owner, ball.attack, ball.heading, ball.began) for ball in balls]
         blocked = [self.fighters[1 - seat].blocks(attack) for seat, attack, _, _ in hits]
         pushes = [0.0, 0.0]
@@ -149,10 +171,16 @@ class Simulator:
             target = self.fighters[1 - seat]
             if target.state == "down":
                 continue
+            if target.parries(attack):
+                contacts.append(Contact(seat, "parried", 0, self._steps - began))
+                target.state, target.stun = "standing", 0
+                if not attack.speed:
+                    self.fighters[seat].stagger()
+                continue
             guarded = guarded and target.state != "hit"
             damage = target.struck(attack, guarded)
-            contacts.append(Contact(seat, damage, guarded, self._steps - began))
-            push = _KNOCK_BACK if target.state == "down" else _PUSH
+            contacts.append(Contact(seat, "blocked" if guarded else "hit", damage, self._steps - began))
+            push = data.KNOCK_BACK if target.state == "down" else data.PUSH
             pushes[1 - seat] += push * heading
             if not attack.speed and target.state != "down":  # A wall sends the rest back to the attacker.
                 pushes[seat] -= max(0.0, push - (WALL - target.x * heading)) * heading
@@ -177,12 +205,13 @@ class Simulator:
         in_reach = -BODY / 2 <= ahead <= attack.reach + target.exposed
         return attack if in_reach and _covers(attack, fighter.y, target) else None
 
-    def _arriving_fireballs(self) -> list[_Fireball]:
+    def _arriving_fireballs(self, contacts: list[Contact]) -> list[_Fireball]:
         balls = self._fireballs
         if not balls:
             return []
         for ball in balls:
             ball.x += ball.attack.speed * ball.heading
+        thrown = balls
         if len(balls) == 2 and abs(balls[0].x - balls[1].x) <= data.FIREBALL_REACH:
             weaker = min(ball.attack.damage for ball in balls)
             balls = [ball for ball in balls if ball.attack.damage > weaker]
@@ -193,9 +222,21 @@ class Simulator:
                 arriving.append(ball)
             elif abs(ball.x) <= WALL + BODY:
                 self._fireballs.append(ball)
-        for seat, fighter in enumerate(self.fighters):
-            fighter.has_fireball = any(ball.owner == seat for ball in self._fireballs)
+        for ball in thrown:
+            if ball not in self._fireballs:
+                self.fighters[ball.owner].has_fireball = False
+                if ball not in arriving:
+                    contacts.append(Contact(ball.owner, "missed", 0, self._steps - ball.began))
         return arriving
+
+
+def places(fighters: Sequence[FighterSeen]) -> tuple[int, int]:
+    """Where the fighters are or, if the engine cannot tell, where they are likely to be."""
+    first, second = fighters[0]["x"], fighters[1]["x"]
+    if first is None or second is None:
+        half = fighters[0]["facing"] * _UNKNOWN_GAP // 2
+        return -half, half
+    return first, second
 
 
 def _covers(attack: Attack, feet: float, target: Fighter) -> bool:

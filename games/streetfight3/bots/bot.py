@@ -1,0 +1,67 @@
+"""A scripted fighter that punishes openings, mixes its guesses by range, and answers a player who repeats itself."""
+
+from random import Random
+from typing import cast
+
+from games.forms import Decision
+from games.players import Seat
+from games.streetfight3.bots import habits
+from games.streetfight3.bots.payoffs import answer_to_a_run, gain_from_reading, guarded, plans_for, standoff_of
+from games.streetfight3.bots.position import Position, after, position_of
+from games.streetfight3.bots.reactions import BLOCK, JUMP_IN, WALK, punishment, reaction
+from games.streetfight3.engine import FightSeen
+from games.streetfight3.moves import THROW, Plan, most_moves
+
+_SWEEP = "Crouching High Kick"
+_MIXES: dict[int, dict[Plan, int]] = {
+    74: {
+        ("Medium Punch",): 4,
+        (THROW,): 3,
+        ("Block Low", "Megapunch"): 2,
+        ("Parry High", "Megapunch"): 1,
+        (_SWEEP,): 1,
+    },
+    92: {("Crouching Medium Kick",): 4, ("Block Low", _SWEEP): 3, (_SWEEP,): 1, ("Parry Low", _SWEEP): 1, WALK: 1},
+    118: {("Block Low", _SWEEP): 4, ("Crouching Medium Kick",): 2, ("Hurricane",): 1, WALK: 2},
+    150: {WALK: 3, BLOCK: 1},
+    10_000: {WALK: 5, ("Fireball",): 1},
+}
+"""Its guesses, by the greatest distance at which each mix is used."""
+_SLOW_MIXES: dict[int, dict[Plan, int]] = {
+    68: {("Low Kick",): 2, (_SWEEP,): 2, (THROW,): 2, ("Megapunch",): 2, ("Block Low", "Megapunch"): 2},
+    96: {(_SWEEP,): 4, ("Block Low", _SWEEP): 2, ("Parry Low", _SWEEP): 1, JUMP_IN: 2, ("Hurricane",): 1},
+    118: {("Hurricane",): 2, ("Block Low", _SWEEP): 1, (_SWEEP,): 1, JUMP_IN: 2, ("Fireball",): 2},
+    170: {("Fireball",): 3, JUMP_IN: 2, WALK: 1},
+    10_000: {("Fireball",): 1, WALK: 2},
+}
+"""When replies take time, a miss is seldom punished, and a jump or a fireball cannot be met on sight."""
+
+
+class Bot:
+    def decide(self, seat: Seat, decision: Decision) -> list[str]:
+        fight = cast(FightSeen, seat.snapshot())
+        lag, most = fight["lag"], most_moves(decision)
+        now = position_of(fight, seat.index)
+        position = after(now, lag)
+        if timed := answer_to_a_run(fight, now, most):
+            plan = timed
+        elif position.is_guess:
+            plan = punishment(position) or self._guess(fight, position, most, seat.rng)
+        else:
+            plan = reaction(position)
+        if not lag and plan != JUMP_IN:
+            plan = plan[:1]  # It will be asked again in time to choose the rest.
+        return list(guarded(plan, lag)[:most])
+
+    def _guess(self, fight: FightSeen, position: Position, most: int, rng: Random) -> Plan:
+        theirs = habits.likely(fight, position.gap, habits.EVERY_CUE)
+        if theirs is None:
+            return mixed(position.gap, fight["lag"], rng)
+        standoff = standoff_of(position, fight["lag"])
+        plans = plans_for(standoff.gap, standoff.lag > 0, most)
+        return max(plans, key=lambda mine: gain_from_reading(standoff, mine, theirs, position.foe["meter"]))
+
+
+def mixed(gap: int, lag: int, rng: Random) -> Plan:
+    mix = next(mix for most, mix in (_SLOW_MIXES if lag else _MIXES).items() if gap <= most)
+    return rng.choices(list(mix), list(mix.values()))[0]
