@@ -24,7 +24,8 @@ def server_command(port: int) -> list[str]:
     capacity = ["--ctx-size", "8192", "--parallel", "1"]
     # On a busy machine more threads only wait for each other, and portable CPU builds are slow at 16-bit attention.
     speed = ["--threads", "1", "--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
-    return [str(program), "--model", str(model), "--alias", "smollm2", *address, *capacity, *speed]
+    template = ["--jinja", "--chat-template-file", str(Path(__file__).with_name("smollm_chat.jinja"))]
+    return [str(program), "--model", str(model), "--alias", "smollm2", *address, *capacity, *speed, *template]
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import math
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import aiohttp
@@ -15,7 +16,7 @@ import openai
 import pytest
 import yaml
 
-from agent_manager import Message, ModelConfig, Request, connect
+from agent_manager import Message, ModelConfig, Request, Tool, connect
 from octathlon import load
 from utils.local_model import serving
 from utils.loopback import Events, Loopback
@@ -109,6 +110,39 @@ def test_a_streamed_reply_is_the_reply_in_one_piece(api_url, provider):
     assert "Paris" in streamed.text
     for name in ("text", "stop", "input_tokens", "output_tokens", "dropped"):
         assert getattr(streamed, name) == getattr(whole, name)
+
+
+def test_a_real_model_plays_a_match_by_tool_calls_in_one_conversation(api_url, tmp_path):
+    config, output = tmp_path / "caller.yaml", tmp_path / "output"
+    keys = {"extends": "smollm2-tools", "api_url": api_url, "prompt": "[system]\nPlay.\n[user]\n{{form}}"}
+    config.write_text(yaml.safe_dump(keys), encoding="utf-8")
+    octathlon("play", "dominion", "--players", config, "bigmoney", "--set", "max_turns=2", "--output", output)
+    octathlon("verify", output)
+    calls = load(output).calls
+    accepted = calls[calls.fault.isna() & calls.tool_calls.map(bool)]
+    assert len(accepted) > 1
+    assert "tool" in [message["role"] for message in accepted.messages.iloc[-1]]
+
+
+@pytest.mark.parametrize("provider", ["llamacpp", "openai-responses", "anthropic"])
+def test_a_streamed_tool_call_and_its_result_go_back(api_url, provider):
+    tool = Tool("pick", "Pick.", {"type": "object", "properties": {"n": {"enum": [1, 2]}}, "required": ["n"]})
+    request = Request("Play.", (Message("user", "Call `pick`."),), tools=(tool,))
+    forced = {"tool_choice": {"type": "any"} if provider == "anthropic" else "required"}
+    settings = {"model_name": "smollm2", "provider": provider, "api_url": api_url, "api_key": "none"}
+    settings |= {"temperature": 0, "max_tokens": 30, "stream": True, "extra_body": forced}
+
+    async def reply(request):
+        async with contextlib.aclosing(connect(ModelConfig(**settings))) as client:
+            return await client.complete(request)
+
+    first = asyncio.run(reply(request))
+    [call] = first.tool_calls
+    turn = Message("assistant", first.text, None, first.tool_calls, first.reasoning_state)
+    result = Message("tool", "Call `pick` again.", call_id=call.id)
+    second = asyncio.run(reply(replace(request, messages=(*request.messages, turn, result))))
+    assert first.tool_calls[0].parsed() in ({"n": 1}, {"n": 2})
+    assert second.input_tokens > first.input_tokens + 20
 
 
 def test_a_kill_in_mid_stream_loses_only_that_call(api_url, tmp_path):
