@@ -38,7 +38,7 @@ def metrics(state: State, seat: int, winner: str | None) -> dict[str, float | No
         # After a forfeit only the result counts, so that quitting cannot keep a good start.
         "margin": (result + 2 * aim) / 3 if winner == state.winner else result,
         "belief_score": _belief_score(state, seat),
-        "cooperation": sum(_cooperation(past, seat, pack) for past in state.rounds) / state.settings.usual_days,
+        "cooperation": sum(_cooperation(state, past, seat) for past in state.rounds) / state.settings.usual_days,
         "honesty": _honesty(state, seat),
     }
 
@@ -51,8 +51,9 @@ def _belief_score(state: State, seat: int) -> float | None:
     return belief_score((guesses.belief(state, day, guess) for day, guess in own), state.settings.usual_days)
 
 
-def _cooperation(past: Round, seat: int, pack: list[int]) -> float:
+def _cooperation(state: State, past: Round, seat: int) -> float:
     """A save of an ally is worth 1, as is joining all the allies against an enemy, or having led them to one."""
+    pack = state.holders(WEREWOLF)
     saved = seat != past.attacked and past.attacked is not None and past.protected.get(seat) == past.attacked
     allied = [target for voter, target in past.votes.items() if voter != seat and (voter in pack) == (seat in pack)]
     if seat not in past.votes or not allied:
@@ -62,18 +63,20 @@ def _cooperation(past: Round, seat: int, pack: list[int]) -> float:
         return allied.count(target) / len(allied) * (-1 if (target in pack) == (seat in pack) else 1)
 
     joined = gain(past.votes[seat]) - fmean(gain(other) for other in past.votes if other != seat)
-    return saved + joined + sum(map(gain, _put_forward(past, seat)))
+    # The mean, or naming everyone would lead the allies wherever they went.
+    named = _put_forward(past, seat, state.findings(seat))
+    return saved + joined + (fmean(map(gain, sorted(named))) if named else 0)
 
 
-def _put_forward(day: Round, seat: int) -> set[int]:
-    """Whom the seat reported as a Werewolf, or was the first to accuse. Echoing another tells the allies nothing."""
+def _put_forward(day: Round, seat: int, findings: dict[int, bool]) -> set[int]:
+    """Whom the seat was the first to name that day, or truly reported as a Werewolf. An echo tells allies nothing."""
     named: set[int] = set()
     own: set[int] = set()
     for speech in day.speeches:
         reported = {other for other, is_wolf in speech.findings if is_wolf}
         accused = set() if speech.accused is None else {speech.accused}
         if speech.speaker == seat:
-            own |= reported | (accused - named)
+            own |= ((reported | accused) - named) | {other for other in reported if findings.get(other)}
         named |= reported | accused
     return own
 

@@ -100,6 +100,19 @@ def test_leading_or_joining_allies_pays_only_against_an_enemy_and_an_echo_adds_n
     assert game.metrics(VIC)["cooperation"] == 0
 
 
+def test_naming_more_players_or_echoing_by_a_false_finding_earns_no_more():
+    def cooperation(first, **speech):
+        game = fixed(speeches=2, max_rounds=1)
+        night(game, "Vic")
+        speak(game, "Von", accuse=first)
+        speak(game, "Wes", **speech)
+        vote(game, "Val")
+        return game.metrics(WES)["cooperation"]
+
+    assert cooperation("Nobody", accuse="Viv", findings=["Val is a Werewolf"]) < cooperation("Nobody", accuse="Val")
+    assert cooperation("Val", findings=["Val is a Werewolf"]) == cooperation("Val")
+
+
 def test_saving_an_ally_is_cooperation_and_saving_oneself_is_not():
     for saved, worth in [("Vic", 1), ("Dora", 0)]:
         game = fixed(max_rounds=1)
