@@ -24,9 +24,10 @@ HINTS = """\
 _QUIET_NIGHT = "The first night is quiet: nobody is attacked or protected, and a lot decides whom a Seer investigates."
 _GOALS = (
     "You are scored on your side's result and, twice as much, on the share of the village's votes that hit a Werewolf "
-    "each day; the wolves want that share low. Teamwork is scored too: voting with your allies against an enemy, being "
-    "the first to name an enemy whom they then vote against, and saving an ally. Joining or leading them against "
-    "one of your own side counts against you. Lying costs no points."
+    "each day; the wolves want that share low. Teamwork is scored too: voting with your allies against an enemy, "
+    "leading them to one, and saving an ally. You lead by being the day's first to name the player whom they then vote "
+    "against, or by reporting a Werewolf that you really found. Joining or leading them against one of your own side "
+    "counts against you. Lying costs no points."
 )
 _CHANCES = "The village's players are also scored on the chances that they give, with each vote, of who is a Werewolf."
 _SCRIPTED = """\
@@ -40,9 +41,10 @@ on a player whose claims or findings cannot be true, or who reports it as a Were
 - Today's accusations. It suspects the accused and its own accusers, and leans toward voting against the most \
 accused.
 Each script has a hidden character, whatever its role. The bold speak up and hold grudges, the quiet seldom accuse or \
-claim, the gullible believe findings and accusations, and the wary go by the record and suspect those who accuse \
-nobody; the rest are steady. Only as a Werewolf does a script lie. It then seldom accuses a partner, votes against one \
-only when that partner looks lost, and prefers to attack claimants and those who {went_against} the pack."""
+claim, the gullible believe findings and accusations, the steady go by claims and the record, and the wary go by the \
+record and suspect those who accuse nobody. Only as a Werewolf does a script lie. It then seldom accuses a partner, \
+votes against one only when that partner looks lost, and prefers to attack claimants and those who {went_against} the \
+pack."""
 
 
 def rules(settings: WerewolfSettings) -> str:

@@ -80,6 +80,8 @@ def unmasking(state: State) -> str:
 
 def describe(state: State, seat: int) -> str:
     lines = [_identity(state, seat)]
+    if found := [finding(state.names[other], is_wolf) for other, is_wolf in state.findings(seat).items()]:
+        lines.append(f"Your findings so far: {'; '.join(found)}.")
     if seat not in state.living:
         lines.append("You are out of the game, but share your side's result.")
     if state.phase == "over":

@@ -70,6 +70,15 @@ def test_after_a_quiet_night_all_live_and_the_seer_has_a_finding_by_lot():
     assert seen == set(range(1, 8))
 
 
+def test_only_the_seer_is_reminded_of_its_findings():
+    game = fixed()
+    night(game, "Vic", investigate="Wim")
+    vote(game, "Von")
+    night(game, "Viv", investigate="Val")
+    assert "Your findings so far: Wim is a Werewolf; Val is innocent." in game.view(SARA)
+    assert [seat for seat in range(8) if "Your findings" in game.view(seat)] == [SARA]
+
+
 def test_the_margin_weighs_the_result_and_each_days_aim():
     game = fixed()
     night(game, "Vic")

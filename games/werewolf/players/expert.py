@@ -53,7 +53,8 @@ class Expert(Bot):
         """The others, likeliest wolf first. Of two alike, the table will sooner agree on the more accused."""
         others, accusers = [seat for seat in record.living if seat != mind.me], record.accusers()
         rng.shuffle(others)
-        return sorted(others, key=lambda seat: -self._deals.wolf_chance(seat) - 0.03 * accusers[seat])
+        pull = 0.03 if self._cooperation else 0
+        return sorted(others, key=lambda seat: -self._deals.wolf_chance(seat) - pull * accusers[seat])
 
     def _speech(self, record: Record, mind: Mind, rng: Random) -> Statement:
         if not self._cooperation:

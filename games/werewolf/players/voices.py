@@ -12,9 +12,10 @@ _ACCUSATIONS = (
     *("I cannot believe {}.", "Put your votes on {}.", "If I must name one, {}.", "I would be rid of {}."),
 )
 _HOLDING_BACK = (
-    *("I accuse nobody yet.", "I leave the accusing to others.", "I will keep my vote to myself for now."),
-    *("I will not tell you how to vote.", "Draw your own conclusions.", "I ask for nobody's exile."),
+    *("Weigh what you have heard.", "I leave the choice to you.", "Each of you must decide."),
+    *("The vote will settle it.", "Draw your own conclusions.", "I have nothing to add."),
 )
+"""For a speech that accuses nobody. It may still report a Werewolf, and none of these goes against that."""
 _CLOSINGS = (
     *("Think it over.", "That is all.", "Judge for yourselves.", "We cannot afford a mistake.", "Let us not split."),
     *("I have said my piece.", "Take that as you like.", "Thank you.", "Time is short.", "Keep your eyes open."),
