@@ -1,4 +1,4 @@
-"""Measures Werewolf: the balance of the sides, one seat among strangers, the belief score's order, and the wording."""
+"""Measures Werewolf: the balance of the sides, one seat among strangers, the expert's faculties, and the wording."""
 
 import argparse
 import math
@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, stdev
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from games.werewolf.knowledge import WerewolfSnapshot
 from games.werewolf.players.expert import Expert
 from games.werewolf.players.tricks import DutifulHerd
 from games.werewolf.questions import finding
+from octathlon.tasks.rotation import positions_on
 from octathlon.tasks.suites import Suite
 from utils.scripted_play import Figures, figures_of, interval, play_out
 
@@ -84,7 +85,8 @@ def one_seat(player: str, among: str, seeds: range) -> list[Figures]:
     rows = []
     for seed in seeds:
         game = games.new("werewolf", seed=seed, **SCENE)
-        own = next(seat for seat in range(game.seats) if game.position_of(seat) == seed % game.seats)
+        [position] = positions_on(seed, seeds.start, 1, game.table.positions)
+        own = next(seat for seat in range(game.seats) if game.position_of(seat) == position)
         seated = UNNAMED[player]() if player in UNNAMED else player
         play_out(game, [seated if seat == own else among for seat in range(game.seats)])
         rows.append(figures_of(game, own))
@@ -120,7 +122,26 @@ def tricks(seeds: range) -> bool:
 
 
 def faculties(seeds: range) -> bool:
-    return all(min(leads) < 0 for leads in scaled(list(WITHOUT), "expert", seeds).values())
+    """Each loss must show. An ability must lose most by its own faculty, and more than the other ability does."""
+    leads = scaled(list(WITHOUT), "expert", seeds)
+    beliefs, teamwork = ({player: own[column] for player, own in leads.items()} for column in (1, 2))
+    return (
+        all(min(own) < 0 for own in leads.values())
+        and min(beliefs.values()) == beliefs["no suspicion"] < teamwork["no suspicion"]
+        and min(teamwork.values()) == teamwork["no cooperation"] < beliefs["no cooperation"]
+    )
+
+
+def noise(seeds: range) -> bool:
+    """How much one seed says: each metric's mean and SD, for `bot` and for its lead over others in the same seat."""
+    for other in (None, "bot-noise10", "bot-noise30", "bot-noise60"):
+        cells = []
+        for name in METRICS:
+            values = np.array(measured(one_seat("bot", "stranger", seeds), name))
+            values -= measured(one_seat(other, "stranger", seeds), name) if other else 0
+            cells.append(f"{name} {fmean(values):.3f}, SD {stdev(values.tolist()):.2f}")
+        print(f"bot less {other}:" if other else "bot:", "; ".join(cells), flush=True)
+    return True
 
 
 def order(seeds: range) -> bool:
@@ -172,11 +193,11 @@ def _recall(speeches: list[tuple[str, list[str]]], title: str) -> float:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (balance, tricks, order, wording, faculties)}
+    parts = {part.__name__: part for part in (balance, tricks, order, wording, faculties, noise)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts), help="the parts to run")
     parser.add_argument("--games", type=int, default=840, help="for each row")
-    parser.add_argument("--seed", type=int, default=1_000_000, help="the first seed")
+    parser.add_argument("--seed", type=int, default=2_100_000, help="the first seed")
     args = parser.parse_args()
     missed = [name for name in args.only if not parts[name](range(args.seed, args.seed + args.games))]
     print(f"Targets missed: {', '.join(missed) or 'none'}")
