@@ -207,7 +207,7 @@ class Results:
     ) -> "pd.DataFrame":
         """The gap between each two `players` in each score, on the matches that they all have played.
 
-        The p-values of one score are corrected for the number of pairs. The other arguments are those of `score`.
+        A score's p-values are corrected for the number of pairs. `rubric`, `suite` and `games` are as in `score`.
         """
         board, notes = self.comparable(rubric, suite, Scope(as_list(games), as_list(players), shared=True))
         found = [gap for name in score_names(board) for gap in differences(board.players, name)]
@@ -222,7 +222,10 @@ class Results:
         suite: str | Path | None = None,
         games: Names = (),
     ) -> "pd.DataFrame":
-        """The best and the worst place that each player may hold in each score. It rests on `compare_scores`."""
+        """The best and the worst place that each of the `players` may hold in each score.
+
+        It rests on `compare_scores`. `rubric`, `suite` and `games` are as in `score`.
+        """
         board, notes = self.comparable(rubric, suite, Scope(as_list(games), as_list(players), shared=True))
         found = [rank for name in score_names(board) for rank in ranks(board.players, name)]
         return _noted(data_frames.ranks(found), notes + board.notes)
@@ -239,7 +242,7 @@ class Results:
     ) -> list[Path]:
         """Write LaTeX tables and PDF and PNG figures into `folder`, and return their paths.
 
-        They rest on the matches that all the players have played. The other arguments are those of `score`.
+        They rest on the matches that all the `players` have played. `rubric`, `suite` and `games` are as in `score`.
         """
         scope = Scope(as_list(games), as_list(players), shared=True)
         written, notes = self.write_paper(Path(folder).expanduser(), rubric, suite, scope)

@@ -66,8 +66,7 @@ def test_it_scores_and_rates_as_it_did(octathlon, stored):
 
 
 def test_it_verifies_replays_and_exports(octathlon, stored):
-    outdated = not all(map(playable_here, MATCHES))
-    verified = int(octathlon("verify output", status=int(outdated)).out.splitlines()[-1].split()[0])
+    verified = int(octathlon("verify output").out.splitlines()[-1].split()[0])
     assert verified >= sum(playable_here(path) for path in MATCHES if "civ" not in path.stem)
     assert "18 with a replay" in octathlon("report output").out
     octathlon("export output --format sft --player test-double --to sft.jsonl")
