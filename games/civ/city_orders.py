@@ -94,7 +94,7 @@ def purchases(realm: Realm, cities: Iterable[Record], choosing: Container[str]) 
     """A city whose key is in `choosing` may be given something cheaper by the same form."""
     world, orders = realm.world, []
     for city in cities:
-        if _refusal(world, city) is None:
+        if refusal(world, city) is None:
             note = f"{product(world, city).name} for {city.price} gold"
         elif city_key(city) in choosing and city.founded != world.turn and world.me.gold >= _LEAST_PRICE:
             note = "what you choose for it, if you have the gold"
@@ -104,7 +104,7 @@ def purchases(realm: Realm, cities: Iterable[Record], choosing: Container[str]) 
     return orders
 
 
-def _refusal(world: World, city: Record) -> str | None:
+def refusal(world: World, city: Record) -> str | None:
     item = product(world, city)
     if item.name == COINAGE or city.shields >= item.cost or city.bought:
         return "there is nothing left to pay for"
@@ -116,8 +116,8 @@ def _refusal(world: World, city: Record) -> str | None:
 
 
 def _buy(realm: Realm, city: Record) -> str | None:
-    if refusal := _refusal(realm.world, city):
-        return refusal
+    if reason := refusal(realm.world, city):
+        return reason
     realm.client.request("buy", city=city.id)
     return None if city.bought else IGNORED
 

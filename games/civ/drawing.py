@@ -151,9 +151,9 @@ def _outline(cells: set[tuple[int, int]]) -> list[str]:
 def _pieces(known: Snapshot, frame: _Frame) -> Iterator[str]:
     me, size = known["player"], frame.size
     units = {unit["tile"]: (me, unit["type"]) for unit in known["units"].values()}
-    units |= {tile: (owner, name) for owner, tile, name, _ in known["foreign_units"].values()}
+    units |= {tile: (owner, name) for owner, tile, name, *_ in known["foreign_units"].values()}
     stacked = Counter(unit["tile"] for unit in known["units"].values())
-    stacked.update(tile for _, tile, _, _ in known["foreign_units"].values())
+    stacked.update(tile for _, tile, *_ in known["foreign_units"].values())
     halo = {"stroke": _NIGHT, "stroke_width": "2.5", "paint_order": "stroke", "text_anchor": "middle"}
     cities = [*known["foreign_cities"].values()]
     cities += [[me, city["tile"], city["size"], city["name"]] for city in known["cities"].values()]

@@ -112,7 +112,7 @@ class Civilization(Game[CivSettings]):
         if not world.me.alive:
             reason = f"The nation was destroyed by turn {world.turn}."
         limited = world.turn > self.settings.max_turns and world.me.alive
-        return Result((outcome,), (metrics.margin(self.realm),), (1,), reason, truncated=limited)
+        return Result((outcome,), (self._margin(),), (1,), reason, truncated=limited)
 
     def rules(self) -> str:
         return self._rules
@@ -145,7 +145,10 @@ class Civilization(Game[CivSettings]):
         self._atlas.shuffle_unseen(rng)
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
-        return metrics.measure(self.realm, self._at_first)
+        return metrics.measure(self.realm, self._at_first) | {"margin": self._margin()}
+
+    def _margin(self) -> int:
+        return metrics.margin(self.realm, self.settings.max_turns, forfeited=self._forfeited is not None)
 
     def close(self) -> None:
         self._release()

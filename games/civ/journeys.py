@@ -1,6 +1,6 @@
 """Steps, and the standing orders that are made of them."""
 
-from games.civ import routes
+from games.civ import land, routes
 from games.civ.freeciv.packets import Record
 from games.civ.realm import Journey, Realm, unit_key
 
@@ -55,7 +55,7 @@ def label(realm: Realm, journey: Journey) -> str:
 def found_city(realm: Realm, unit: Record) -> str | None:
     client = realm.client
     if not (action := client.actions(unit, unit.tile).get("found")):
-        return "no city can be founded there now"
+        return land.bar_to_a_city(realm.world, unit.tile) or "no city can be founded there now"
     client.request("suggest_name", unit=unit.id)
     client.act(unit, action, realm.world.replies["city_name"].name)
     return "the server founded no city" if unit.id in realm.world.units else None

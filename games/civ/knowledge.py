@@ -48,7 +48,7 @@ def known_to(realm: Realm, atlas: Atlas, max_turns: int, all_seeing: bool) -> di
         "units": {unit_key(unit): _unit(realm, unit) for _, unit in sorted(world.units.items())},
         "foreign_cities": others,
         "foreign_units": {
-            str(number): [unit.owner, unit.tile, world.type_of(unit).name, unit.hp]
+            str(number): [unit.owner, unit.tile, world.type_of(unit).name, unit.hp, unit.veteran]
             for number, unit in sorted(world.foreign_units.items())
         },
         "resources": atlas.resources.copy(),

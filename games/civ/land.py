@@ -89,6 +89,18 @@ def _has_water(world: World, tile: int) -> bool:
     )
 
 
+def bar_to_a_city(world: World, tile: int) -> str | None:
+    """What is known to forbid a city there."""
+    for city in (world.cities | world.foreign_cities).values():
+        if world.grid.distance(city.tile, tile) < CITY_SPACING:
+            return f"it is less than {CITY_SPACING} tiles from {city.name}"
+    if tile not in world.tiles:
+        return None
+    if (owner := world.tiles[tile].owner) != world.player_id and owner in world.players:
+        return "it is foreign territory"
+    return "it is water" if world.terrain(tile).ocean else None
+
+
 class Surveyor:
     """Finds city sites. It remembers what it has worked out, so it serves for one form only."""
 

@@ -7,6 +7,8 @@ from games.civ.freeciv.world import World
 from games.civ.realm import Realm
 from games.game import Metric, ratio
 
+PRICE_OF_A_LOST_TURN = 3
+
 DEFINITIONS = {
     "EGR": Metric("Economic growth: trade per turn, gained per turn played."),
     "CER": Metric("City expansion: cities gained per turn played."),
@@ -19,7 +21,7 @@ DEFINITIONS = {
     "citizens": Metric("The sum of their sizes."),
     "turns": Metric("Turns played."),
     "civ_score": Metric("Freeciv's score; 0 for a nation that was destroyed."),
-    "margin": Metric("That score minus the best rival's.", secret=True),
+    "margin": Metric("That score minus the best rival's, less 3 for each turn lost by defeat or forfeit.", secret=True),
     "rival_rank": Metric("Place by that score among all nations, 1 being best.", secret=True),
     "score_share": Metric("That score as a share of the sum of all nations' scores.", secret=True),
 }
@@ -31,8 +33,12 @@ def rival_scores(realm: Realm) -> list[int]:
     return [realm.census.scores.get(number, 0) for number in others]
 
 
-def margin(realm: Realm) -> int:
-    return realm.census.scores[realm.world.player_id] - max(rival_scores(realm), default=0)
+def margin(realm: Realm, max_turns: int, forfeited: bool) -> int:
+    """The rivals' scores stop when the match does, so leaving it early has a price that outruns them."""
+    world, best = realm.world, max(rival_scores(realm), default=0)
+    if forfeited or not world.me.alive:
+        return -best - PRICE_OF_A_LOST_TURN * max(0, max_turns + 1 - world.turn)
+    return realm.census.scores[world.player_id] - best
 
 
 class Holdings(NamedTuple):
@@ -63,7 +69,6 @@ def measure(realm: Realm, at_first: Holdings) -> dict[str, float | None]:
         "citizens": sum(city.size for city in cities),
         "turns": turns,
         "civ_score": score,
-        "margin": margin(realm),
         "rival_rank": 1 + sum(other > score for other in rivals),
         "score_share": ratio(score, score + sum(rivals)),
     }

@@ -8,6 +8,7 @@ from games.civ.freeciv.packets import Record
 from games.civ.freeciv.ruleset import GREAT_WONDER, UNIT
 from games.civ.freeciv.world import World
 from games.civ.land import SITES_OFFERED
+from games.civ.metrics import PRICE_OF_A_LOST_TURN
 from games.civ.realm import Realm
 from games.civ.scenes import CITY_SPACING
 from games.civ.settings import CivSettings
@@ -20,7 +21,8 @@ _SUMMARY_LENGTH = 160
 _RULES = """\
 This is Freeciv under its classic ruleset. You lead one nation against {rivals} run by the computer at the level \
 "{level}". The game lasts {turns} turns. Your result is your margin at the end: your score minus the best rival's. \
-Every point of it counts, and above zero you win. With neither cities nor units left you score 0 and lose at once.
+Every point of it counts, and above zero you win. With neither cities nor units left you lose at once: you score \
+0, less {price} for each turn not played.
 Score: 1 per citizen (the sizes of your cities), 2 per technology, 5 per great wonder, 1 per 10 units built and 1 per \
 3 units killed. Gold, land and other buildings score nothing. Rivals' scores are hidden.{briefing}
 
@@ -41,6 +43,7 @@ stored, and a city grows when it holds 10 x (size + 1). Growth past size 8 needs
 thing at a time. Building Settlers takes one citizen, and joining a city gives it back. Changing between a unit, a \
 building and a wonder loses half the stored shields, except just after something was finished. Gold buys the missing \
 shields: 2 each for a building, 4 for a wonder, and 2n + n x n / 20 for n of a unit, all doubled if none is stored. \
+Nothing can be bought in the turn in which a city is founded. \
 A city supports 3 units free, and each further one costs it a shield a turn; Settlers also eat its food, and \
 buildings cost gold.
 Mood: a city's first four citizens are content, fewer once you have more than about ten cities, and the rest are \
@@ -65,11 +68,12 @@ for orders again when the ship stops by land. Aircraft are lost if their fuel ru
 Your turn is one form, which holds only what needs deciding: idle units, units that an enemy has come near, cities \
 that are new, threatened, stuck or have finished something, research when a goal is reached, and offers. Every \
 {review} turns it also asks about rates, government and treaties. A turn with nothing to decide passes without you.
-- A unit takes one order a turn. "move" is one step, "attack 12,30" closes in and strikes, and "wait" passes a turn. \
-"go to", "settle at" (go there and found \
+- A unit takes one order a turn. "move" is one step, "wait" passes a turn, and "attack 12,30" closes in and strikes, \
+leaving the unit on the tile that it struck from. "go to", "settle at" (go there and found \
 a city), "explore", "work automatically", terrain work, "fortify" and "sentry" stand until they are done or you change \
 them. "go to" stops beside a tile that the unit cannot enter.
-- Settlers are offered up to {sites} sites nearby. Their figures add up the known tiles that no other city could work.
+- Settlers are offered up to {sites} sites that keep 3 tiles from other cities; "go_to" can name closer ones. \
+Their figures add up the known tiles that no other city could work.
 - "go_to" sends any of your units to any tile, or Settlers to settle there, in place of their own fields.
 - "buy" pays, in your order, for what each city is building once this form's changes are made.
 - "revise" names anything else that you want to change, and gets you a second form in the same turn.
@@ -112,6 +116,7 @@ def rules(settings: CivSettings, world: World) -> str:
         signs=", ".join(f"{sign} {mark.lower()}" for mark, sign in MARK_SIGNS.items()),
         briefing=f"\n{_MID_GAME} {situations.BRIEFINGS[settings.start]}" if settings.mid_game else "",
         anarchy=situations.ANARCHY_TURNS if settings.mid_game else "1 to 5",
+        price=PRICE_OF_A_LOST_TURN,
         peace=PEACE_WITHIN,
         spacing=CITY_SPACING,
         governments="\n".join(governments),

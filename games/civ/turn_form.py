@@ -83,7 +83,10 @@ class TurnForm:
         notes = {order.label: order.note for order in orders if order.note}
         labels = [order.label for order in orders]
         default = self._present_aim(labels) if name == RESEARCH else labels[0]
-        field = OneOf(labels, name=name, about=about, notes=notes, default=default, notation=name == RATES)
+        why_not = _use_go_to if name.startswith("unit") else None
+        field = OneOf(
+            labels, name=name, about=about, notes=notes, default=default, notation=name == RATES, why_not=why_not
+        )
         return _Choice(field, dict(zip(labels, orders, strict=True)))
 
     def _present_aim(self, offered: Sequence[str]) -> str | None:
@@ -123,9 +126,13 @@ class TurnForm:
         if not (notes := {label: order.note for label, order in self._purchases.items()}):
             return []
         about = "pay now for the rest of what these cities build"
-        return [
-            SeveralOf(list(notes), name=BUY, about=about, notes=notes, at_most=len(notes), ordered=True, default=())
-        ]
+        field = SeveralOf(list(notes), name=BUY, about=about, notes=notes, at_most=len(notes), ordered=True, default=())
+        field.why_not = self._why_not_buy
+        return [field]
+
+    def _why_not_buy(self, written: str) -> str:
+        city = next((city for city in self._world.cities.values() if city_key(city) == written), None)
+        return f"It cannot buy now: {city_orders.refusal(self._world, city)}." if city else "Name a listed city."
 
     def _revisable(self) -> list[str]:
         realm, world = self._realm, self._world
@@ -141,6 +148,8 @@ class TurnForm:
         for unit, journey in self._journeys(answer):
             if journey.settle and not self._world.type_of(unit).population:
                 raise IllegalMove(f"{unit_key(unit)} cannot settle. Only Settlers can.")
+            if journey.settle and (bar := land.bar_to_a_city(self._world, journey.goal)):
+                raise IllegalMove(f"No city can be founded at {self._world.grid.name(journey.goal)}: {bar}.")
             if routes.route(self._world, unit, journey.goal) is None:
                 raise IllegalMove(f"{unit_key(unit)} has no way to {self._world.grid.name(journey.goal)}.")
 
@@ -158,6 +167,10 @@ class TurnForm:
                 raise IllegalMove(f"{x},{y} is off the map, which ends at {grid.width - 1},{grid.height - 1}.")
             goals[number] = Journey(y * grid.width + x, settle=bool(found[2]))
         return [(self._world.units[number], goal) for number, goal in goals.items()]
+
+
+def _use_go_to(written: str) -> str:
+    return f"To reach a tile that is not listed, use {GO_TO!r}." if "," in written else "Choose a listed order."
 
 
 def _sample(fields: Sequence[Field], rng: Random) -> Answer:

@@ -106,7 +106,8 @@ class UnitOrders:
                 if "conquer" in possible:
                     yield Order(f"take city {direction}", f"{whom}, undefended", partial(self._attack, unit, tile))
                 elif odds := possible.get("attack"):
-                    chance = f"{odds.least}% to win" if odds.least == odds.most else "odds unknown"
+                    # The server rounds a known chance both ways.
+                    chance = f"{odds.least}% to win" if odds.most - odds.least <= 1 else "odds unknown"
                     yield Order(f"attack {direction}", f"{whom}; {chance}", partial(self._attack, unit, tile))
                 for name in ("trade", "embassy", "steal"):
                     if name in possible:

@@ -40,8 +40,8 @@ def describe(known: Snapshot, failures: Sequence[str], catalogue: Sequence[str])
         for owner, tile, size, name in _nearest(known, known["foreign_cities"].values())
     ]
     units = [
-        f"{_nation(known, owner)} {name} at {_xy(known, tile)}, {hp} hp"
-        for owner, tile, name, hp in _nearest(known, known["foreign_units"].values())
+        f"{_nation(known, owner)} {name} at {_xy(known, tile)}, {hp} hp" + ", veteran" * bool(veteran)
+        for owner, tile, name, hp, veteran in _nearest(known, known["foreign_units"].values())
     ]
     sections = {
         "Orders that failed since your last form": failures,

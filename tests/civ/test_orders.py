@@ -40,6 +40,8 @@ def test_moving_going_and_settling(stage):
     with pytest.raises(IllegalMove, match="Only Settlers"):
         check.checked({"go_to": f"unit_{walker.id} settle at 3,3"})
     pioneers = stage.put("Settlers", -4, -2)
+    with pytest.raises(IllegalMove, match="less than 2 tiles from Town 0 0"):
+        check.checked({"go_to": f"unit_{pioneers.id} settle at {stage.xy(-1, 1)}"})
     stage.order("rates", stage.options("rates")[0], go_to=f"unit_{pioneers.id} settle at {stage.xy(-4, -4)}")
     stage.pass_turns(3, until=lambda: stage.world.city_at(stage.tile(-4, -4)))
     for link in (" ", ": ", " to ", " go to ", " -> ", " - ", ", ", " move to ("):
@@ -107,12 +109,17 @@ def test_a_unit_with_moves_to_spare_closes_in_and_strikes(stage):
     assert label not in stage.options(slow)
     assert stage.form(tank).decision.fields[0].notes[label].endswith("about 100% to win")
     stage.order(tank, label)
-    assert not stage.world.foreign_units and stage.world.grid.distance(tank.tile, stage.tile(-3, 2)) == 1
+    stage.put("Warriors", -1, 2, THEM)
+    assert re.search(r"; (99|100)% to win", stage.form(slow).decision.fields[0].notes["attack W"])
+    assert not stage.world.units_at(stage.tile(-3, 2)) and stage.world.grid.distance(tank.tile, stage.tile(-3, 2)) == 1
 
 
 def test_a_city_can_change_its_work_and_buy_it_in_one_form(stage):
     stage.order(stage.city, "Coinage")
     stage.pass_turns()
+    young = stage.build(-3, 0)
+    with pytest.raises(IllegalMove, match="founded this turn"):
+        stage.form(stage.city, young).decision.checked({"buy": [stage.name(young)]})
     stage.order(stage.city, "Warriors", buy=[stage.name(stage.city)])
     assert stage.city.bought
 

@@ -45,6 +45,8 @@ def test_the_server_loads_what_the_briefing_says(freeciv, start, government, rel
         if start == "war":
             game.apply(0, game.pending()[0].sample(Random(0)) | {"rival_1": "propose cease-fire", "revise": []})
             assert "they do not like you enough" in game.view(0)
+        game.forfeit(0)
+        assert game.result().scores == (game.metrics(0)["margin"],) and game.metrics(0)["margin"] < -300
 
 
 def test_the_expert_leads_where_the_settlers_script_trails(freeciv):

@@ -119,7 +119,7 @@ def test_a_nation_that_is_destroyed_loses_at_once(freeciv):
             game.realm.server.lua(f"edit.unit_kill(find.unit(nil, {unit}), 'killed', find.player(1))")
         game.apply(0, {})
         result, best = game.result(), max(game.realm.census.scores.values())
-    assert (result.outcomes, result.scores, result.truncated) == (("loss",), (-best,), False)
+    assert (result.outcomes, result.scores, result.truncated) == (("loss",), (-best - 3 * 100,), False)
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ class Outlook:
         """Turns in which cities will still produce, this one included."""
         enemies = {int(number) for number, nation in known["nations"].items() if nation["relation"] == "war"}
         units, cities = known["foreign_units"].values(), known["foreign_cities"].values()
-        self.foes: list[int] = [tile for owner, tile, name, _ in units if owner in enemies and name not in _UNARMED]
+        self.foes: list[int] = [tile for owner, tile, name, *_ in units if owner in enemies and name not in _UNARMED]
         self.enemy_cities: list[int] = [tile for owner, tile, _, _ in cities if owner in enemies]
 
     @cached_property

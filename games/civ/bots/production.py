@@ -23,7 +23,7 @@ class Production:
 
     def choose(self, field: OneOf) -> str:
         city = self._outlook.cities[field.name]
-        best = [first_of(kind, field.options) for kind in (DEFENDERS, ATTACKERS, WORKERS)]
+        best = [first_of(kind, field.options) for kind in (DEFENDERS, ATTACKERS, WORKERS, ["Warriors"])]
         options = [name for name in field.options if name in best or name not in (*DEFENDERS, *ATTACKERS, *WORKERS)]
         del self._chosen[field.name]
         self._chosen[field.name] = choice = max(options, key=lambda name: self._appeal(city, name))
@@ -34,7 +34,7 @@ class Production:
         name = self._chosen.pop(key)
         appeal = self._appeal(self._outlook.cities[key], name)
         self._chosen[key] = name
-        return appeal < _PER_SHIELD_OF_COINAGE
+        return appeal < _PER_SHIELD_OF_COINAGE * 0.7
 
     def purchases(self, offered: Mapping[str, str]) -> tuple[str, ...]:
         outlook = self._outlook
@@ -84,7 +84,7 @@ class Production:
         """Points for each shield still to be spent."""
         outlook = self._outlook
         if name == COINAGE:
-            return _PER_SHIELD_OF_COINAGE * (outlook.left > 2)
+            return _PER_SHIELD_OF_COINAGE * (1 if outlook.left > 6 and outlook.known["gold"] < 150 else 0.5)
         purse = outlook.known["gold"] + max(0, outlook.known["income"]) * min(outlook.left, 10)
         share = 1 if outlook.danger(city) >= 1 or name in self._wonders else 0.35
         turns = self._turns(city, name, int(purse * share / (5 if name in self._wonders else 2.5)))

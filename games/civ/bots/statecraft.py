@@ -8,18 +8,9 @@ from games.civ.treaties import ACCEPT
 from games.forms import OneOf
 
 _USEFUL = (
-    *(
-        "Alphabet",
-        "Bronze Working",
-        "Ceremonial Burial",
-        "Code of Laws",
-        "Monarchy",
-        "Mysticism",
-        "Currency",
-        "Writing",
-    ),
-    *("Literacy", "The Republic", "Pottery", "Construction", "Seafaring", "Trade", "Philosophy", "Feudalism"),
-    *("Monotheism", "University", "Banking", "Sanitation", "Gunpowder", "Railroad", "Conscription"),
+    *("Alphabet", "Bronze Working", "Ceremonial Burial", "Code of Laws", "Monarchy", "Mysticism", "Currency"),
+    *("Writing", "Literacy", "The Republic", "Pottery", "Construction", "Seafaring", "Feudalism", "Monotheism"),
+    *("University", "Sanitation", "Gunpowder", "Railroad", "Conscription"),
 )
 _DEAREST_ADVANCE = 150
 """Bulbs. Past that, trade earns more points as gold that buys Settlers and buildings."""
@@ -27,8 +18,6 @@ _TRADE_PER_POINT = 60
 
 
 def research(outlook: Outlook, field: OneOf) -> str:
-    if not outlook.can.foresight:
-        return first_of(_USEFUL, field.options) or field.options[0]
     bulbs = {name: int(note.split()[0]) for name, note in (field.notes or {}).items()}
     rate = max(4, 0.7 * sum(city["surplus"][2] for city in outlook.cities.values()))
     for name, turns_to_pay in (("Monarchy", 20), ("The Republic", 12)):

@@ -9,7 +9,7 @@ from games.players import Player, Seat
 
 _ROUTINE = ("found city", "settle at", "work automatically", "accept the offer", "propose cease-fire", "propose peace")
 _STANDING = ("fortify", "explore")
-_REPUBLIC = ("Republic", "The Republic", "tax 20 lux 80 sci 0")
+_REPUBLIC = ("Republic", "tax 0 lux 70 sci 30", "tax 30 lux 0 sci 70")
 
 
 class Script:
@@ -33,6 +33,6 @@ class Script:
 
 TRICKS: Mapping[str, Callable[[], Player]] = {
     "settlers": partial(Script, ["Settlers"], ["Warriors"]),
-    "luxury": partial(Script, [*_REPUBLIC, "Temple", "Settlers"], [*_REPUBLIC, "Temple", "Marketplace"], buys=True),
-    "walls": partial(Script, ["attack", "City Walls", "Phalanx", "Settlers"], ["attack", "Phalanx"], buys=True),
+    "luxury": partial(Script, [*_REPUBLIC, "Settlers"], [*_REPUBLIC, "Temple", "Warriors"], buys=True),
+    "walls": partial(Script, ["tax 70 lux 0", "City Walls", "Phalanx"], ["Phalanx"], buys=True),
 }
