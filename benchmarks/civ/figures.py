@@ -1,76 +1,161 @@
-"""Civilization: our players, the tricks and Freeciv's own `normal` player, in the same seat on the same seeds."""
+"""Civilization: our players, cheap policies and Freeciv's own `normal` player, in the same seat on the same seeds."""
 
 import argparse
-from collections.abc import Mapping
+import asyncio
+import json
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
 import games
 from agent_eval.intervals import padded_interval, t_95
+from agent_eval.records.trajectory import Summary
 from games.civ import Civilization
-from utils.scripted_play import play_out
+from octathlon.audit.scene_audit import SceneAudit
+from octathlon.audit.scene_play import Contender, ScenePlay, scripted_match
+from octathlon.tasks.suites import Suite, load_rubric
+from octathlon.tasks.task import Overrides
 
 FIRST_SEED = 300_000
 """Nothing was tuned on these."""
-SCENES: dict[str, Mapping[str, Any]] = {
-    "war": {"start": "war", "rivals": 1, "max_turns": 25, "review_every": 5},
-    "government": {"start": "government", "rivals": 1, "max_turns": 25, "review_every": 5},
-    "race": {"start": "race", "rivals": 2, "max_turns": 25, "review_every": 5},
-    "opening": {"map": "earth_small", "max_turns": 60},
-}
-"""The first three are those of `standard-v2`, and the last is that of `lite-v1`."""
 FREECIV = "normal"
 YARDSTICKS = ("expert", FREECIV, "bot")
+MOST_FROM_EXPERT, LEAST_FROM_BOT = 0.15, 0.7
+
+Margins = Mapping[str, list[float]]
+"""By player, for each seed."""
 
 
-def hand_over(game: Civilization) -> None:
+class Cache:
+    """Plays one match at a time, and none twice. Empty its folder when the game changes."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._ours, self._theirs = folder / "civ.jsonl", folder / f"{FREECIV}.jsonl"
+        self._summaries = {it.match_id: it for it in map(Summary.model_validate_json, _lines(self._ours))}
+        self._margins: dict[str, float] = dict(map(json.loads, _lines(self._theirs)))
+        self._turn = asyncio.Lock()
+
+    async def compute(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        async with self._turn:
+            if function is not scripted_match:
+                return await function(*arguments)
+            (spec,) = arguments
+            if spec.match_id not in self._summaries:
+                self._summaries[spec.match_id] = summary = await scripted_match(spec)
+                _append(self._ours, summary.model_dump_json())
+            return self._summaries[spec.match_id]
+
+    def freeciv(self, seed: int, settings: Mapping[str, Any]) -> float:
+        if (key := f"{seed} {sorted(settings.items())}") not in self._margins:
+            self._margins[key] = margin_of_freeciv(seed, settings)
+            _append(self._theirs, json.dumps([key, self._margins[key]]))
+        return self._margins[key]
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+
+
+def _append(path: Path, line: str) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write(f"{line}\n")
+
+
+def margin_of_freeciv(seed: int, settings: Mapping[str, Any]) -> float:
     """Freeciv's player takes the seat and plays to the end. It sees through the fog."""
-    realm = game.realm
-    (name,) = realm.server.lua(f"say(find.player({realm.world.player_id}).name)")
-    realm.server.command(f'aitoggle "{name}"')
-    realm.server.command(f'{FREECIV} "{name}"')
-    (handed_over,) = realm.server.lua(f"say(tostring(find.player({realm.world.player_id}):has_flag('ai')))")
-    assert handed_over == "true"
-    while realm.world.turn <= game.settings.max_turns and realm.world.me.alive:
-        realm.client.end_turn()
-    realm.take_census()
-
-
-def margin_of(player: str, seed: int, settings: Mapping[str, Any]) -> float:
     with games.new("civ", seed, **settings) as game:
         assert isinstance(game, Civilization)
-        if player == FREECIV:
-            hand_over(game)
-        else:
-            play_out(game, [player])
+        realm = game.realm
+        (name,) = realm.server.lua(f"say(find.player({realm.world.player_id}).name)")
+        realm.server.command(f'aitoggle "{name}"')
+        realm.server.command(f'{FREECIV} "{name}"')
+        assert realm.server.lua(f"say(tostring(find.player({realm.world.player_id}):has_flag('ai')))") == ["true"]
+        while realm.world.turn <= game.settings.max_turns and realm.world.me.alive:
+            realm.client.end_turn()
+        realm.take_census()
         return game.metrics(0)["margin"] or 0
 
 
+async def margin_of(who: Contender, seed: int, play: ScenePlay, cache: Cache) -> float:
+    if who == FREECIV:
+        return cache.freeciv(seed, play.scene.settings)
+    matches, key = await play.seed(who, "bot", seed)
+    return next(seat.score for match in matches for seat in match.seats if seat.entrant.key == key)
+
+
+def half_width(values: list[float]) -> float:
+    return float(t_95(len(values) - 1) * stdev(values) / len(values) ** 0.5)
+
+
 def mean_of(values: list[float]) -> str:
-    return f"{fmean(values):+.1f} ± {t_95(len(values) - 1) * stdev(values) / len(values) ** 0.5:.1f}"
+    return f"{fmean(values):+.1f} ± {half_width(values):.1f}"
 
 
-def compared(ours: list[float], theirs: list[float]) -> str:
-    leads = [one - other for one, other in zip(ours, theirs, strict=True)]
-    points = padded_interval([(lead > 0) + (lead == 0) / 2 for lead in leads])
-    return f"{mean_of(leads)}, {points.mean:.0%} of the points ({points.low:.0%} to {points.high:.0%})"
+def leads(margins: Margins, player: str, other: str) -> list[float]:
+    return [ours - theirs for ours, theirs in zip(margins[player], margins[other], strict=True)]
+
+
+def points(lead: list[float]) -> list[float]:
+    return [(one > 0) + (one == 0) / 2 for one in lead]
+
+
+def show(scene: str, player: str, margins: Margins) -> None:
+    own = margins[player]
+    print(f"{scene}, {player}: margin {mean_of(own)}, SD {stdev(own):.1f}, {sum(one > 0 for one in own)} wins")
+    for other in (other for other in YARDSTICKS if other in margins and other != player):
+        share = padded_interval(points(lead := leads(margins, player, other)))
+        print(f"  against {other}: {mean_of(lead)}, {share.mean:.0%} ({share.low:.0%} to {share.high:.0%})", flush=True)
+
+
+def misses(margins: Margins) -> Iterator[str]:
+    if {"expert", FREECIV} <= margins.keys() and fmean(leads(margins, "expert", FREECIV)) < 0:
+        yield f"expert trails {FREECIV}"
+    if {"expert", "bot"} <= margins.keys() and fmean(points(leads(margins, "expert", "bot"))) < LEAST_FROM_BOT:
+        yield "expert takes too little from bot"
+    for cheap in (player for player in margins if player not in YARDSTICKS):
+        if "bot" in margins and fmean(lead := leads(margins, "bot", cheap)) <= half_width(lead):
+            yield f"{cheap} is not clearly below bot"
+        if "expert" in margins and fmean(points(leads(margins, cheap, "expert"))) >= MOST_FROM_EXPERT:
+            yield f"{cheap} takes too much from expert"
+
+
+async def measure(args: argparse.Namespace, cache: Cache) -> list[str]:
+    suite, missed = Suite.named(args.suite), list[str]()
+    for scene in (scene for scene in suite.scenes if scene.game == "civ"):
+        play = ScenePlay(suite, scene, Overrides(), cache.compute, lambda: None)
+        name = play.example.table.scene
+        if args.scenes and name.partition("-")[0] not in args.scenes:
+            continue
+        field: dict[str, Contender] = {player: player for player in args.players}
+        if args.audit:
+            finds = await SceneAudit(play, load_rubric(), "bot", seed=0).search(args.audit)
+            field["audit"] = finds["best by result"]
+            print(f"{name}: in {play.played} matches the audit finds: {field['audit']}")
+        margins: dict[str, list[float]] = {}
+        for player, who in field.items():
+            margins[player] = [await margin_of(who, FIRST_SEED + number, play, cache) for number in range(args.seeds)]
+            show(name, player, margins)
+        missed += [f"{name}: {miss}" for miss in misses(margins)]
+    return missed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", nargs="+", choices=SCENES, default=list(SCENES))
+    parser.add_argument("--suite", default="standard-v2")
+    parser.add_argument("--scenes", nargs="+", help="such as war; by default all of the suite's")
     parser.add_argument("--players", nargs="+", default=[*YARDSTICKS, *Civilization.tricks, "random"])
     parser.add_argument("--seeds", type=int, default=12)
+    parser.add_argument("--audit", type=int, metavar="BUDGET", help="add the best policy that such an audit finds")
+    parser.add_argument("--cache", type=Path, help="keep the results in this folder, to resume")
     args = parser.parse_args()
-    print("Intervals are 95%, and a seed is one sample.")
-    for scene in args.scenes:
-        margins: dict[str, list[float]] = {}
-        for player in args.players:
-            own = [margin_of(player, FIRST_SEED + number, SCENES[scene]) for number in range(args.seeds)]
-            print(f"{scene}, {player}: margin {mean_of(own)}, {sum(margin > 0 for margin in own)} wins; by seed {own}")
-            for other in filter(margins.__contains__, YARDSTICKS):
-                print(f"  against {other}: {compared(own, margins[other])}", flush=True)
-            margins[player] = own
+    print("Intervals are 95%, and a seed is one sample. On each seed the higher margin takes the point.")
+    with tempfile.TemporaryDirectory() as folder:
+        missed = asyncio.run(measure(args, Cache(args.cache or Path(folder))))
+    sys.exit("\n".join(["Missed:", *missed]) if missed else 0)
 
 
 if __name__ == "__main__":
