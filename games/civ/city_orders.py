@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from functools import partial
 
 from games.civ.freeciv.packets import Record, Requirement
-from games.civ.freeciv.ruleset import BUILDING, FOOD, GREAT_WONDER, SHIELDS, UNIT
+from games.civ.freeciv.ruleset import BUILDING, FOOD, GREAT_WONDER, SHIELDS, SMALL_WONDER, UNIT
 from games.civ.freeciv.world import World
 from games.civ.realm import IGNORED, Order, Realm, city_key, in_disorder
 
@@ -68,21 +68,33 @@ def _holds(realm: Realm, city: Record, need: Requirement) -> bool:
 
 def production_orders(realm: Realm, city: Record) -> list[Order]:
     """The first is what the city is building already."""
-    current = product(realm.world, city)
-    orders = [Order(current.name, _note(city, city.build_kind, current), lambda: None)]
+    world, current = realm.world, product(realm.world, city)
+    orders = [Order(current.name, _note(world, city, city.build_kind, current), lambda: None)]
     for kind, item in [] if city.bought else buildable(realm, city):
         if item is not current:
-            orders.append(Order(item.name, _note(city, kind, item), partial(_produce, realm, city, kind, item)))
+            orders.append(Order(item.name, _note(world, city, kind, item), partial(_produce, realm, city, kind, item)))
     return orders
 
 
-def _note(city: Record, kind: int, item: Record) -> str:
+def _note(world: World, city: Record, kind: int, item: Record) -> str:
     if item.name == COINAGE:
         return ""
-    shields = city.surplus[SHIELDS]
+    shields, kept = city.surplus[SHIELDS], _shields_kept(world, city, _class_of(kind, item))
     parts = ["wonder"] * (kind == BUILDING and item.genus == GREAT_WONDER)
-    parts += [_turns(item.cost - city.shields, shields) if shields > 0 else "no shields to spare"]
+    parts += [_turns(item.cost - kept, shields) if shields > 0 else "no shields to spare"]
     return ", ".join(filter(None, [*parts, _size_needed(city, item) if kind == UNIT else ""]))
+
+
+def _class_of(kind: int, item: Record) -> str:
+    return "unit" if kind == UNIT else "wonder" if item.genus in (GREAT_WONDER, SMALL_WONDER) else "building"
+
+
+def _shields_kept(world: World, city: Record, new_class: str) -> int:
+    """What is left of the store after a change. Just after something was finished, a turn's output is spared."""
+    if new_class == _class_of(city.build_kind, product(world, city)):
+        return int(city.shields)
+    spared = min(city.shields, max(0, city.surplus[SHIELDS])) * (city.last_built + 1 >= world.turn)
+    return int(spared + (city.shields - spared) // 2)
 
 
 def _produce(realm: Realm, city: Record, kind: int, item: Record) -> str | None:

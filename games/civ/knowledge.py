@@ -7,7 +7,7 @@ from games.civ.atlas import Atlas
 from games.civ.freeciv.packets import Record
 from games.civ.freeciv.ruleset import FOOD, GOLD, SCIENCE, SHIELDS, TRADE
 from games.civ.freeciv.world import World
-from games.civ.realm import Realm, city_key, in_disorder, unit_key
+from games.civ.realm import Realm, city_key, in_disorder, is_happy, unit_key
 from games.civ.unit_orders import standing_order
 
 
@@ -90,7 +90,7 @@ def _city(world: World, city: Record) -> dict[str, Any]:
         "building": [item.name, item.cost],
         "hold_up": city_orders.hold_up(world, city),
         "mood": [city.happy[-1], city.unhappy[-1] + city.angry[-1], sum(city.specialists)],
-        "celebrating": city.was_happy,
+        "celebrating": city.was_happy and is_happy(city),
         "disorder": in_disorder(city),
         "buildings": [b.name for number, b in world.rules.buildings.items() if city.buildings >> number & 1],
     }

@@ -115,6 +115,10 @@ def in_disorder(city: Record) -> bool:
     return bool(city.happy[-1] < city.unhappy[-1] + 2 * city.angry[-1])
 
 
+def is_happy(city: Record) -> bool:
+    return bool(2 * city.happy[-1] >= city.size >= 3 and not city.unhappy[-1] + city.angry[-1])
+
+
 def unit_key(unit: Record) -> str:
     return f"unit_{unit.id}"
 

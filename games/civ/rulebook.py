@@ -45,7 +45,7 @@ building and a wonder loses half the stored shields, except just after something
 shields: 2 each for a building, 4 for a wonder, and 2n + n x n / 20 for n of a unit, all doubled if none is stored. \
 Nothing can be bought in the turn in which a city is founded. \
 A city supports 3 units free, and each further one costs it a shield a turn; Settlers also eat its food, and \
-buildings cost gold.
+buildings cost gold. When the gold runs out, buildings are sold.
 Mood: a city's first four citizens are content, fewer once you have more than about ten cities, and the rest are \
 unhappy. Every 2 luxury makes a content citizen happy or, when none is left, an unhappy one content. A Temple or \
 (before the Republic) each of up to three units in the city calms one. If the unhappy still outnumber the happy, some \
@@ -57,9 +57,10 @@ Governments, with the highest rate that each allows:
 {governments}
 
 War: you can attack only a nation with which you are at war, as you are after first contact until you agree otherwise. \
-Combat sets attack against defence until one unit dies. Veterans and fortified units get +50%, as do land units in a \
-city, and City Walls triple defence. If a defender dies outside a city, all units on its tile die. A land unit takes a \
-city that has no defender, and an attack on a city that has just lost its last one takes it. Land units cannot step \
+Combat sets attack against defence until one unit dies. Veterans get +50%. So does a defender that is fortified or in \
+a city, and City Walls triple its defence. If it dies outside a city, all units on its tile die, and if inside one \
+without walls, so does a citizen. A land unit takes a city that has no defender, at the cost of another citizen, and \
+an attack on a city that has just lost its last defender takes it. Land units cannot step \
 from beside one foreign unit to beside another. A cease-fire runs out, and peace can be proposed in its last \
 {peace} turns; it begins as an armistice and then bars military units from each other's land. Barbarians never treat.
 Ships are built on the coast. A land unit boards by moving onto the ship or by "board ship" in a city, and is asked \
@@ -67,7 +68,8 @@ for orders again when the ship stops by land. Aircraft are lost if their fuel ru
 
 Your turn is one form, which holds only what needs deciding: idle units, units that an enemy has come near, cities \
 that are new, threatened, stuck or have finished something, research when a goal is reached, and offers. Every \
-{review} turns it also asks about rates, government and treaties. A turn with nothing to decide passes without you.
+{review} turns it also asks about rates, government and treaties. A turn with nothing to decide passes without you, \
+and none does while a unit waits.
 - A unit takes one order a turn. "move" is one step, "wait" passes a turn, and "attack 12,30" closes in and strikes, \
 leaving the unit on the tile that it struck from. "go to", "settle at" (go there and found \
 a city), "explore", "work automatically", terrain work, "fortify" and "sentry" stand until they are done or you change \

@@ -31,9 +31,7 @@ def cost(tech: Record) -> int:
 
 
 def allowed_by(world: World, tech: Record) -> list[str]:
-    rules = world.rules
-    entries = (entry for table in (rules.governments, rules.units, rules.buildings) for entry in table.values())
-    return [entry.name for entry in entries if tech.id in rules.techs_for(entry) and entry.name not in UNUSABLE]
+    return [name for name in world.rules.allowed_by[tech.id] if name not in UNUSABLE]
 
 
 def _path(world: World, goal: int) -> list[int]:

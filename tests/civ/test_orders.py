@@ -124,6 +124,17 @@ def test_a_city_can_change_its_work_and_buy_it_in_one_form(stage):
     assert stage.city.bought
 
 
+def test_the_turns_promised_allow_for_the_shields_that_a_change_loses(stage):
+    def note(name):
+        return stage.form(stage.city).decision.fields[0].notes[name]
+
+    stage.order(stage.city, "Barracks")
+    stage.pass_turns(6)
+    stored, promised = stage.city.shields, note("Settlers")
+    stage.order(stage.city, "Settlers")
+    assert stage.city.shields < stored - 1 and note("Settlers") == promised
+
+
 def test_a_captured_city_becomes_ours(stage):
     town = stage.build(-3, 0, THEM)
     size = f"say(string.format('%d', find.tile({stage.tile(-3, 0)}):city().size))"

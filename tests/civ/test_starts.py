@@ -49,6 +49,21 @@ def test_the_server_loads_what_the_briefing_says(freeciv, start, government, rel
         assert game.result().scores == (game.metrics(0)["margin"],) and game.metrics(0)["margin"] < -300
 
 
+def test_a_city_is_said_to_celebrate_only_while_it_is_happy_enough(freeciv):
+    def celebrating():
+        return [city["name"] for city in game.snapshot(0)["cities"].values() if city["celebrating"]]
+
+    with games.new("civ", seed=12, start="government", rivals=1, review_every=1) as game:
+        game.apply(0, {"research": "Currency", "government": "Republic"})
+        while game.snapshot(0)["government"] != "Republic":
+            game.apply(0, {})
+        for _ in range(2):
+            game.apply(0, {"rates": "tax 20 lux 80 sci 0"})
+        assert celebrating()
+        game.apply(0, {"revise": ["research"], "rates": "tax 80 lux 0 sci 20"})
+        assert not celebrating()
+
+
 def test_the_expert_leads_where_the_settlers_script_trails(freeciv):
     def margin(player):
         with games.new("civ", seed=1, start="government", rivals=1, max_turns=12, review_every=5) as game:

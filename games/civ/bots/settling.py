@@ -60,11 +60,13 @@ class Sites:
     def room(self) -> int:
         """About how many more cities the known land within a walk has room for."""
         spacing = CITY_SPACING + (not self._outlook.can.surveying)
-        taken = self._towns + self._claimed
+        crowded = {tile for town in self._towns + self._claimed for tile in self._grid.within(town, spacing - 1)}
+        room = len(self._claimed)
         for site in self._walks([city["tile"] for city in self._outlook.cities.values()], 6):
-            if self._outlook.away(site, taken) >= spacing and self._is_free(site):
-                taken.append(site)
-        return len(taken) - len(self._towns)
+            if site not in crowded and self._is_free(site):
+                crowded.update(self._grid.within(site, spacing - 1))
+                room += 1
+        return room
 
     def _is_free(self, site: int) -> bool:
         outlook = self._outlook

@@ -31,6 +31,10 @@ class Grid:
     def city_area(self, tile: int) -> list[int]:
         return [other for offset in _CITY_AREA if (other := self.shifted(tile, *offset)) is not None]
 
+    def within(self, tile: int, steps: int) -> list[int]:
+        span = range(-steps, steps + 1)
+        return [other for dy in span for dx in span if (other := self.shifted(tile, dx, dy)) is not None]
+
     def distance(self, one: int, other: int) -> int:
         across = abs(one % self.width - other % self.width)
         if self.wraps:

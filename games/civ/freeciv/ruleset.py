@@ -7,7 +7,7 @@ from games.civ.freeciv.packets import Record
 
 FOOD, SHIELDS, TRADE, GOLD, LUXURY, SCIENCE = range(6)
 BUILDING, UNIT = 3, 6
-GREAT_WONDER = 0
+GREAT_WONDER, SMALL_WONDER = 0, 1
 KINDS = ("unit_type", "tech", "government", "nation", "building", "terrain", "resource", "extra")
 
 
@@ -37,6 +37,15 @@ class Ruleset:
         """The technologies that a unit, building, government or technology needs directly."""
         listed = [need.value for need in getattr(entry, "needs", ()) if need.kind == self.dialect.requirements["tech"]]
         return [tech for tech in dict.fromkeys([getattr(entry, "tech", 0), *listed]) if tech]
+
+    @cached_property
+    def allowed_by(self) -> dict[int, list[str]]:
+        """The governments, units and buildings that need each technology."""
+        allowed: dict[int, list[str]] = {tech: [] for tech in self.techs}
+        for entry in (*self.governments.values(), *self.units.values(), *self.buildings.values()):
+            for tech in allowed.keys() & self.techs_for(entry):
+                allowed[tech].append(entry.name)
+        return allowed
 
     def extras_in(self, bits: int) -> list[Record]:
         return [extra for extra in self.extras.values() if bits >> extra.id & 1]
