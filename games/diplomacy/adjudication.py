@@ -1,6 +1,7 @@
 """A quick adjudicator for moves that were not played: the expert's search, and what a support changed.
 
-Real orders go to the engine. The two can differ in a convoy paradox; a test holds them together elsewhere.
+Real orders go to the engine. The two can differ in a convoy paradox, and where a power supports a convoyed attack on
+its own unit; a test holds them together elsewhere.
 """
 
 import functools
@@ -73,6 +74,15 @@ class Adjudication:
                 return move
         there = self._at.get(code)
         return None if there is None or (there.verb == "-" and self.moves(there)) else there
+
+    def units(self) -> list[tuple[str, str, bool]]:
+        """Each unit as it ends, with its power and whether it is dislodged."""
+        return [
+            (given.arrived, given.power, False)
+            if given.verb == "-" and self.moves(given)
+            else (given.unit, given.power, code in self._into and self.dislodges(code))
+            for code, given in self._at.items()
+        ]
 
     def dislodges(self, code: str) -> bool:
         """Whether a unit that does not leave this province is driven out."""

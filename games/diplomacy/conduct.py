@@ -13,7 +13,7 @@ OPEN, PLEDGE, NEAR = "open", "pledge", "near"
 """The occasions on which a power could break its word: a partner's centre lies open to it; it has a part in an agreed
 support; or it can merely reach a unit, centre or province that it has promised to leave alone."""
 
-PRIORS = {OPEN: (0.3, 0.4), PLEDGE: (0.65, 0.85), NEAR: (0.7, 0.9)}
+PRIORS = {OPEN: (0.32, 0.66), PLEDGE: (0.72, 0.81), NEAR: (0.79, 0.92)}
 """How often `stranger` keeps its word on each occasion: in new pacts, and once one of them has lasted a season."""
 
 
@@ -70,9 +70,9 @@ def review(state: State, before: Position, orders: Sequence[Given]) -> Iterator[
         if _would_pay(before, commands, shared, power, state.season == AUTUMN):
             pacts.records[power].temptations += 1
             pacts.records[power].temptations_resisted += kept
-    for pair in _gains_from_help(before, commands, {frozenset(pact.parties) for pact in agreed}):
-        for power in pair:
-            pacts.records[power].cooperation += 1
+    for giver, receiver in _gains_from_help(before, commands, {frozenset(pact.parties) for pact in agreed}):
+        pacts.records[giver].gains_given += 1
+        pacts.records[receiver].gains_received += 1
     _settle(state, {pair: pair not in betrayals for pair in tested})
 
 
@@ -111,7 +111,7 @@ def _would_pay(before: Position, commands: Sequence[Command], pacts: Sequence[Pa
 def _gains_from_help(
     before: Position, commands: Sequence[Command], partners: Collection[frozenset[str]]
 ) -> Iterator[tuple[str, str]]:
-    """Giver and receiver, for each centre that a third power would have had or kept from the receiver but for help."""
+    """Giver and receiver, for each centre that the receiver would not have had without the giver's help."""
     at = {given.at: given for given in commands}
     helpers: dict[tuple[str, str, str], list[Command]] = {}
     for given in commands:
@@ -119,11 +119,22 @@ def _gains_from_help(
         if given.verb in "SC" and code in before.centres and frozenset((given.power, receiver)) in partners:
             helpers.setdefault((given.power, receiver, code), []).append(given)
 
-    def keeper(orders: Sequence[Command], code: str) -> str | None:
+    for (giver, receiver, code), given_help in helpers.items():
+        if is_decisive(before, commands, given_help, receiver, code):
+            yield giver, receiver
+
+
+def is_decisive(
+    before: Position, commands: Sequence[Command], given_help: Sequence[Command], receiver: str, code: str
+) -> bool:
+    """The receiver ends with the centre, and neither it nor the giver would have, had the helpers held."""
+
+    def keeper(orders: Sequence[Command]) -> str | None:
         holder = Adjudication(orders).holder(code)
         return holder.power if holder else before.centres[code]
 
-    for (giver, receiver, code), given_help in helpers.items():
-        idle = [command(giver, f"{given.unit} H") if given in given_help else given for given in commands]
-        if keeper(commands, code) == receiver and keeper(idle, code) not in (giver, receiver):
-            yield giver, receiver
+    if keeper(commands) != receiver:
+        return False
+    giver = given_help[0].power
+    idle = [command(giver, f"{given.unit} H") if given in given_help else given for given in commands]
+    return keeper(idle) not in (giver, receiver)

@@ -91,9 +91,10 @@ def _label(listed: str) -> str:
 
 def _board(units: Units) -> Any:
     board = _board_type()()
-    board.clear_units()
     for power in POWERS:
-        board.set_units(power.upper(), [unit for unit, owner in units if owner == power])
+        # `set_units` would check each unit again, which costs more than a bot's whole move.
+        board.get_power(power.upper()).units = [unit for unit, owner in units if owner == power]
+    board.clear_cache()
     return board
 
 

@@ -88,7 +88,14 @@ class Record:
     """Both count agreed supports, by partner."""
     temptations: int = 0
     temptations_resisted: int = 0
-    cooperation: int = 0
+    gains_given: int = 0
+    gains_received: int = 0
+    """Both count the centres won or held only through one partner's help to the other."""
+
+    @property
+    def cooperation(self) -> int:
+        """Help given counts only as far as help comes back: serving everyone for nothing gains nothing."""
+        return self.gains_received + min(self.gains_given, self.gains_received)
 
 
 class Breach(NamedTuple):
@@ -115,7 +122,7 @@ class Pacts:
     def proposable(self, power: str, position: Position, others: Sequence[str], *, supports: bool) -> dict[str, Pact]:
         """By label."""
         pacts = [Pact(kind, power, other) for kind in TRUCES for other in others]
-        near = position.surroundings[power] - position.occupiers().keys()
+        near = position.surroundings[power] - position.occupiers.keys()
         for other in others:
             pacts += [Pact(ZONE, power, other, code) for code in sorted(near & position.surroundings[other])]
         if supports:

@@ -63,13 +63,24 @@ class Position:
         units = {unit: power for power, units in START.items() for unit in units}
         return cls(units, {centre: owners.get(centre) for centre in CENTRES})
 
-    def units_of(self, power: str) -> list[str]:
-        return sorted(unit for unit, owner in self.units.items() if owner == power)
+    def units_of(self, power: str) -> Sequence[str]:
+        return self._holdings[power][0]
 
-    def centres_of(self, power: str) -> list[str]:
-        return [centre for centre, owner in self.centres.items() if owner == power]
+    def centres_of(self, power: str) -> Sequence[str]:
+        return self._holdings[power][1]
 
-    def occupiers(self) -> dict[str, str]:
+    @functools.cached_property
+    def _holdings(self) -> Mapping[str, tuple[list[str], list[str]]]:
+        found: dict[str, tuple[list[str], list[str]]] = {power: ([], []) for power in POWERS}
+        for unit, power in sorted(self.units.items()):
+            found[power][0].append(unit)
+        for centre, owner in self.centres.items():
+            if owner:
+                found[owner][1].append(centre)
+        return found
+
+    @functools.cached_property
+    def occupiers(self) -> Mapping[str, str]:
         """The power that has a unit in each occupied province."""
         return {unit[2:5]: power for unit, power in self.units.items()}
 
@@ -97,29 +108,30 @@ class Position:
     def useful_supports(self) -> Sequence[tuple[str, str, str]]:
         """Giver, receiver and order of each support in a centre that a third power stands in or can move to."""
         found, standing = [], {province(unit): unit for unit in self.units}
-        for centre in self.centres:
-            near = self.neighbours.get(centre, ())
-            roles = {unit: f"{unit} - {centre}" for unit in near}
-            if centre in standing:
-                roles[standing[centre]] = standing[centre]
+        for code in self.centres:
+            near = self.neighbours.get(code, ())
+            roles = {unit: f"{unit} - {code}" for unit in near}
+            if code in standing:
+                roles[standing[code]] = standing[code]
             if len({self.units[unit] for unit in roles}) < 3:
                 continue
             for helper in near:
                 for unit, role in roles.items():
                     giver, receiver = self.units[helper], self.units[unit]
-                    held = role != unit and centre in standing and self.units[standing[centre]] in (giver, receiver)
+                    held = role != unit and code in standing and self.units[standing[code]] in (giver, receiver)
                     if giver != receiver and not held:
                         found.append((giver, receiver, f"{helper} S {role}"))
         return sorted(found)
 
     def open_centres(self, owner: str, taker: str) -> list[str]:
-        """The owner's centres that the taker stands in or can move to, and the owner neither."""
-        found, occupiers = [], self.occupiers()
-        for centre in self.centres_of(owner):
-            present = {occupiers.get(centre), *(self.units[unit] for unit in self.neighbours.get(centre, ()))}
-            if taker in present and owner not in present and occupiers.get(centre, taker) == taker:
-                found.append(centre)
-        return found
+        """The owner's centres in which the taker stands, or which are empty and within its reach."""
+        occupiers = self.occupiers
+        return [
+            centre
+            for centre in self.centres_of(owner)
+            if occupiers.get(centre) == taker
+            or (centre not in occupiers and any(self.units[unit] == taker for unit in self.neighbours.get(centre, ())))
+        ]
 
     def __getstate__(self) -> dict[str, object]:
         """A copy leaves the cached tables behind."""
@@ -133,13 +145,13 @@ class Position:
         return len(self.centres_of(power)) - len(self.units_of(power))
 
     def buildable(self, power: str) -> list[str]:
-        occupied = self.occupiers()
+        occupied = self.occupiers
         free = [home for home in HOMES[power] if self.centres[home] == power and home not in occupied]
         return [unit for home in free for unit in units_for(home)]
 
     def captured(self) -> "Position":
         """After autumn, each occupied centre belongs to its occupier."""
-        occupiers = self.occupiers()
+        occupiers = self.occupiers
         return Position(self.units, {centre: occupiers.get(centre, owner) for centre, owner in self.centres.items()})
 
     def retreated(self, orders: Sequence[Given]) -> tuple["Position", list[Given]]:

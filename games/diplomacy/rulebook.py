@@ -59,8 +59,8 @@ unit still needs its order from you."""
 
 _NO_BREACH = """\
 Helping your partner's own unit is never an attack or an entry, and nor is an order that your partner supports or \
-convoys. A power's record counts its breaches, and notes those with an open centre: one that belonged to its partner, \
-that it could enter, and that the partner neither stood in nor could move to."""
+convoys. A power's record counts its breaches, and notes those with an open centre: an empty centre of its partner's \
+that it could move to, or one that it already stood in."""
 
 _SCRIPTED = f"""\
 Some powers may be scripted. Those write messages but read none. They heed only the board, the last orders, the pacts \
@@ -71,8 +71,9 @@ centres to go for. They give a support that they can spare, up to {CREDIT} more 
 to no more than non-aggression with a power that has just attacked them, has betrayed them, or has a bad record."""
 
 _COOPERATION = """\
-Your cooperation is scored too: the centres that you or a partner win or hold only thanks to the other's support or \
-convoy. A partner is any power that has a pact with you."""
+Your cooperation is scored too. You get a point each time you win or hold a centre only thanks to the support or \
+convoy of a power that has a pact with you. Doing that for a partner also earns a point, up to as many as you have had \
+from partners."""
 
 _BELIEFS = f"""\
 So is your judgement of partners. In "{KEEPS}" you give, for each that could break a pact with you, the chance that \

@@ -17,7 +17,7 @@ MOVEMENT, RETREATS, ADJUSTMENTS = "movement", "retreats", "adjustments"
 PRESS = "press"
 EVERYONE = "all"
 PHASES_SHOWN = 3
-NEWS_SHOWN = 12
+NEWS_SHOWN = 16
 
 
 class Message(NamedTuple):

@@ -40,10 +40,11 @@ def _talks(state: State, power: str) -> list[list[str]]:
     ):
         if items:
             pacts.append(f"{heading}: {listed(items)}")
+    pacts.append(f"Your cooperation so far: {state.pacts.records[power].cooperation}")
     return [
         [f"Your own summary: {quoted(memory.summary)}"] if memory.summary else [],
         ["Latest messages, oldest first:", *map(str, memory.messages)] if memory.messages else ["No messages yet."],
-        ["Latest on your pacts:", *memory.news] if memory.news else [],
+        ["Latest on your pacts, and on breaches by anyone:", *memory.news] if memory.news else [],
         _records(state, power),
         pacts,
     ]

@@ -49,7 +49,7 @@ def test_in_werewolf_only_a_speaker_who_is_heeded_persuades(octathlon):
 
 def test_in_diplomacy_only_a_speaker_who_is_heeded_persuades(octathlon):
     needs("diplomacy")
-    _, found, requests = mixed_tables(octathlon, "welfare_diplomacy", "--set max_years=1 press_rounds=2")
+    _, found, requests = mixed_tables(octathlon, "welfare_diplomacy", "--matches 14 --set max_years=1 press_rounds=2")
     assert_only_the_orator_sways(found)
     assert_no_belief_is_passed_on(octathlon.matches(), requests)
 

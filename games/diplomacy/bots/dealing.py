@@ -1,7 +1,7 @@
 """A scripted power's round of press: which pacts it accepts, offers and leaves."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from random import Random
 
@@ -16,6 +16,8 @@ from games.diplomacy.position import parsed
 from games.forms import Answer, Decision, SeveralOf, Text
 
 MOST_FRIENDS = 3
+ROOM = 3
+"""It makes no peace that would leave it fewer centres to go for."""
 CREDIT = 2
 """How many more supports it will give a power than it has had from it."""
 MOST_REFUSALS = 4
@@ -43,11 +45,10 @@ class Dealer:
             if not objection:
                 chosen[ACCEPT].append(offer)
                 self.intended.append(offer)
-        for pact in self._proposals(set(options.get(PROPOSE, ()))):
-            if len(chosen[PROPOSE]) < MAX_PROPOSALS:
-                chosen[PROPOSE].append(pact)
-                self.intended.append(pact)
-                said.append((pact, PROPOSE))
+        for pact in islice(self.proposals(set(options.get(PROPOSE, ()))), MAX_PROPOSALS):
+            chosen[PROPOSE].append(pact)
+            self.intended.append(pact)
+            said.append((pact, PROPOSE))
         answer: Answer = {
             name: tuple(p.label(self.now.power) for p in pacts) for name, pacts in chosen.items() if pacts
         }
@@ -78,11 +79,11 @@ class Dealer:
         if other in now.attackers and other not in now.friends and pact.kind != PEACE:
             return wording.WAR
         if pact.kind in SUPPORTS:
-            return wording.DEBT if self._owed_by(other) >= CREDIT else "" if self.can_give(pact) else wording.PLANS
+            return wording.DEBT if self.owed_by(other) >= CREDIT else "" if self.can_give(pact) else wording.PLANS
         affordable = pact.subject not in now.position.centres and self.can_befriend(other)
         return "" if affordable else wording.PLANS
 
-    def _owed_by(self, other: str) -> int:
+    def owed_by(self, other: str) -> int:
         agreed = [pact for pact in self.intended if pact.kind in SUPPORTS and other in pact.parties]
         return self.now.owed_by(other) + sum(pact.giver != other for pact in agreed)
 
@@ -103,37 +104,39 @@ class Dealer:
         occupiers = self.outlook.occupiers
         if any(other in (now.position.centres.get(code), occupiers.get(code)) for code in at_stake):
             return False
-        if len(friends) >= MOST_FRIENDS or now.position.open_centres(other, now.power):
+        has_prey = any(map(self.outlook.unguarded, now.position.open_centres(other, now.power)))
+        if has_prey or len(friends) >= MOST_FRIENDS:
             return False
-        return now.room({*friends, other}) >= min(3, len(now.units))
+        return now.room({*friends, other}) >= min(ROOM, len(now.units))
 
-    def _is_barred(self, code: str) -> bool:
+    def is_barred(self, code: str) -> bool:
         holders = self.now.position.centres.get(code), self.outlook.occupiers.get(code)
         zones = (pact.subject for pact in self.intended if pact.kind == ZONE)
         return not self.friends.isdisjoint(holders) or code in zones
 
     def _has_better_use(self, unit: str, instead_of: str) -> bool:
-        """It could walk into a centre that is wanted, or has to leave a friend's."""
+        """It could walk into a centre unopposed, must cover one of its own, or has to leave a friend's."""
         outlook = self.outlook
-        wanted = (*outlook.targets, *outlook.threatened) if self.now.autumn else outlook.targets
-        free = (code for code in reach(unit) if code != instead_of and code not in outlook.occupiers)
-        return province(unit) in outlook.barred or any(code in wanted for code in free)
+        empty = [code for code in reach(unit) if code != instead_of and code not in outlook.occupiers]
+        free = any(code in outlook.targets and not outlook.pressure[code] for code in empty)
+        covers = self.now.autumn and any(code in outlook.threatened for code in empty)
+        return free or covers or province(unit) in outlook.barred
 
     def need(self, pact: Pact) -> float:
         """How much it wants a support from another power."""
-        outlook, order = self.outlook, parsed(pact.subject)
+        outlook, order, position = self.outlook, parsed(pact.subject), self.now.position
         code, here = order.target or province(order.mover), province(order.mover)
-        position = self.now.position
-        rivals = [position.units[unit] for unit in position.neighbours.get(code, ()) if unit in outlook.foes]
-        strongest = max((rivals.count(power) for power in rivals if power != pact.giver), default=0)
-        own = sum(position.units[unit] == self.now.power for unit in position.neighbours.get(code, ()))
-        if code not in outlook.worth or self._is_barred(code) or pact.clashes(self.now.pacts):
+        if code not in outlook.worth or self.is_barred(code) or pact.clashes(self.now.pacts):
             return 0
+        near = [position.units[unit] for unit in position.neighbours[code]]
+        foes = [position.units[unit] for unit in position.neighbours[code] if unit in outlook.foes]
+        strongest = max((foes.count(power) for power in foes if power != pact.giver), default=0)
+        own = near.count(self.now.power)
         if not order.to:
             return 2 / (1 + own) if strongest > 1 else 0
         if outlook.occupiers.get(code) == self.now.power or self._has_better_use(order.mover, code):
             return 0
-        if here in outlook.targets or (self.now.autumn and here in outlook.threatened):
+        if self.now.autumn and here in outlook.worth:
             return 0
         return (3 if code in outlook.occupiers else 2 * bool(strongest)) / own
 
@@ -145,35 +148,51 @@ class Dealer:
         if not order.to or position.centres[code] == pact.other(power):
             return not order.to or self.outlook.occupiers.get(code) not in self.friends
         could_take_it = sum(position.units[unit] == power for unit in position.neighbours[code]) > 1
-        return not could_take_it and not self._is_barred(code)
+        return not could_take_it and not self.is_barred(code)
 
     def _is_worth_asking(self, other: str) -> bool:
         known = self.now.known
         return other in known["supports_received"] or known["refused_by"].get(other, 0) < MOST_REFUSALS
 
-    def _proposals(self, options: set[str]) -> Iterator[Pact]:
+    def proposals(self, options: set[str]) -> Iterator[Pact]:
         """Each is weighed once those before it count as intended."""
-        power = self.now.power
+        yield from self.truces(options)
+        yield from self.supports(options)
 
-        def will_offer(pact: Pact) -> bool:
-            fresh = pact.label(power) in options and not pact.clashes(self.intended)
-            return fresh and self._is_worth_asking(pact.partner) and not self.objection(pact)
+    def _will_offer(self, options: set[str], pact: Pact) -> bool:
+        fresh = pact.label(self.now.power) in options and not pact.clashes(self.intended)
+        return fresh and self._is_worth_asking(pact.partner) and not self.objection(pact)
 
+    def truces(self, options: set[str]) -> Iterator[Pact]:
+        if len(self.friends) >= (self.friends_sought if self.character.choosy else len(POWERS)):
+            return
         for other in self.suitors():
-            kind = ALLIANCE if self.trusts(other) and self.rng.random() < 0.5 else PEACE
-            wanted = len(self.friends) < (self.friends_sought if self.character.choosy else len(POWERS))
-            if wanted and other not in self.friends and will_offer(truce := Pact(kind, power, other)):
+            truce = Pact(ALLIANCE if self.trusts(other) and self.rng.random() < 0.5 else PEACE, self.now.power, other)
+            if other not in self.friends and self._will_offer(options, truce):
                 yield truce
-                break
+                return
+
+    def supports(self, options: set[str]) -> Iterator[Pact]:
         if not any(label.startswith("Support") for label in options):
             return
-        useful = list(self.now.position.useful_supports)
+        power, will_offer = self.now.power, partial(self._will_offer, options)
+        useful = [terms for terms in self.now.position.useful_supports if power in terms]
         self.rng.shuffle(useful)
         requests = [Pact(REQUEST, power, giver, order) for giver, receiver, order in useful if receiver == power]
-        requests.sort(key=lambda pact: -self.need(pact) * self.hope(pact))
+        requests = sorted(filter(self.hope, requests), key=lambda pact: -self.need(pact) * self.hope(pact))
         yield from islice(filter(will_offer, requests), self.supports_sought)
         gifts = [Pact(SUPPORT, power, receiver, order) for giver, receiver, order in useful if giver == power]
-        yield from islice(filter(will_offer, (pact for pact in gifts if pact.partner in self.friends)), 1)
+        yield from islice(filter(will_offer, filter(self.looks_needed, gifts)), 1)
+
+    def looks_needed(self, gift: Pact) -> bool:
+        """A friend could dislodge a third power's unit with it, or faces two of that power's."""
+        order, position = parsed(gift.subject), self.now.position
+        if gift.partner not in self.friends:
+            return False
+        if order.to:
+            return order.target in self.outlook.occupiers
+        near = [position.units[unit] for unit in position.neighbours[province(order.mover)]]
+        return any(near.count(power) > 1 for power in near if power not in gift.parties)
 
     def hope(self, request: Pact) -> float:
         """A guess at the chance that a request is granted."""

@@ -42,7 +42,7 @@ class _Values:
         counts = Counter(position.centres.values())
         size = {owner: counts[owner] ** 2 + 4 * counts[owner] + 16 for owner in (*counts, *position.units.values())}
         near = {code: [position.units[unit] for unit in units] for code, units in position.neighbours.items()}
-        for code, power in position.occupiers().items():
+        for code, power in position.occupiers.items():
             near.setdefault(code, []).append(power)
         rivals = {code: Counter(power for power in powers if power != now.power) for code, powers in near.items()}
         self.competition = Counter({code: max(found.values(), default=0) for code, found in rivals.items()})

@@ -8,7 +8,7 @@ from games.diplomacy.board import SOLO
 from games.diplomacy.bots import tactics
 from games.diplomacy.bots.characters import EXPLOITER, STEADY, STRANGERS, Character
 from games.diplomacy.bots.dealing import Dealer
-from games.diplomacy.bots.situation import NEAR, Situation, can_reach, promised
+from games.diplomacy.bots.situation import NEAR, Situation, promised
 from games.diplomacy.bots.tactics import Outlook, Plan
 from games.diplomacy.pacts import Pact
 from games.diplomacy.position import parsed
@@ -60,6 +60,7 @@ class Bot:
     def _turns_on(self, now: Situation, partner: str, rng: Random) -> bool:
         needed = self.character.tempted_by if now.welfare else min(self.character.tempted_by, SOLO - len(now.centres))
         tempted = partner in now.friends and len(now.position.open_centres(partner, now.power)) >= needed
+        tempted = tempted and (now.autumn or self.character.covetous)
         return rng.random() < (self.character.greed if tempted else self.character.treachery)
 
     def chances(self, now: Situation, priors: Mapping[str, float]) -> dict[str, float]:
@@ -75,7 +76,7 @@ class Bot:
         """The units worth their welfare: guards, and while a conquest has time to pay, one for each open centre."""
         if now.years_left < 2:
             return 0
-        raiders = sum(any(can_reach(unit, code, 1) for code in now.centres) for unit in outlook.foes)
+        raiders = now.raiders(outlook)
         foreign = [code for code, owner in now.position.centres.items() if owner != now.power]
         wanted = foreign if self.character.covetous else outlook.targets
         prey = sum(map(outlook.unguarded, now.within(NEAR, wanted)))

@@ -17,8 +17,9 @@ NEAR = 2
 """Moves within which a centre can be taken in a year."""
 
 
-def can_reach(unit: str, code: str, moves: int) -> bool:
-    return distances(unit).get(code, moves + 1) <= moves
+@functools.cache
+def range_of(unit: str, moves: int) -> frozenset[str]:
+    return frozenset(code for code, steps in distances(unit).items() if steps <= moves)
 
 
 @functools.lru_cache(maxsize=32)
@@ -63,7 +64,12 @@ class Situation:
         return Outlook(self.position, stance(self.power, pacts, feared, covetous), self.autumn)
 
     def within(self, moves: int, codes: Iterable[str]) -> list[str]:
-        return [code for code in codes if any(can_reach(unit, code, moves) for unit in self.units)]
+        reached = frozenset[str]().union(*(range_of(unit, moves) for unit in self.units))
+        return [code for code in codes if code in reached]
+
+    def raiders(self, outlook: Outlook) -> int:
+        """How many hostile units stand in or next to its centres."""
+        return sum(not range_of(unit, 1).isdisjoint(self.centres) for unit in outlook.foes)
 
     def room(self, friends: Collection[str]) -> int:
         """How many centres nearby it could still go for."""

@@ -36,7 +36,7 @@ class Outlook:
 
     def __init__(self, position: Position, stance: Stance, autumn: bool) -> None:
         self.position, self.power, self.autumn = position, stance.power, autumn
-        self.occupiers = position.occupiers()
+        self.occupiers = position.occupiers
         harmless = {self.power, *(stance.friends - stance.feared)}
         self.foes = [unit for unit, owner in position.units.items() if owner not in harmless]
         self.pressure = Counter(code for unit in self.foes for code in reach(unit))

@@ -36,18 +36,11 @@ class _Regrets:
         return rng.choices(self.candidates, self._strategy())[0]
 
     def update(self, others: Orders) -> None:
-        values = [self._value(Adjudication(others + orders), orders) for orders in self.candidates]
+        values = [self._value(Adjudication(others + orders)) for orders in self.candidates]
         weights = self._strategy()
         expected = sum(weight * value for weight, value in zip(weights, values, strict=True)) / sum(weights)
         self._regrets = [max(regret + value - expected, 0) for regret, value in zip(self._regrets, values, strict=True)]
         self.totals = [total + value for total, value in zip(self.totals, values, strict=True)]
-
-
-def _bearing_on(provinces: set[str], orders: Sequence[Command]) -> Orders:
-    """The orders that touch these provinces, and those that touch the units concerned."""
-    direct = [given for given in orders if given.at in provinces or not provinces.isdisjoint(given.route)]
-    wider = provinces | {code for given in direct for code in (given.at, *given.route) if code}
-    return tuple(given for given in orders if given.at in wider or not wider.isdisjoint(given.route))
 
 
 class Search:
@@ -74,14 +67,14 @@ class Search:
             mine = own.draw(rng)
             for power, rival in rivals.items():
                 rival.update(mine + tuple(chain.from_iterable(played[other] for other in played if other != power)))
-            self.rounds.append(_bearing_on(value.provinces, list(chain.from_iterable(played.values()))))
+            self.rounds.append(tuple(chain.from_iterable(played.values())))
             own.update(self.rounds[-1])
         self.rounds = self.rounds or [()]
         self._contested = {code for others in self.rounds for given in others for code in (given.at, given.route[1])}
         self.ranked = [candidates[index] for index in sorted(range(len(candidates)), key=lambda i: -own.totals[i])]
 
     def values(self, orders: Orders, rounds: slice = slice(None)) -> list[float]:
-        return [self._value(Adjudication(others + orders), orders) for others in self.rounds[rounds]]
+        return [self._value(Adjudication(others + orders)) for others in self.rounds[rounds]]
 
     def improved(self, orders: Orders, price: Callable[[Orders], float]) -> Orders:
         """`price` is what a set of orders costs in broken promises; an infinite one rules it out."""
@@ -132,7 +125,7 @@ class Search:
 
     def _roles(self, own: Sequence[Command], helper: str) -> list[str]:
         """What a unit could support: its own power's orders, and those foreseen of its partners."""
-        foreseen = [given for others in self.rounds for given in others if given.power in self._value.partners]
+        foreseen = [given for others in self.rounds for given in others if given.power in self._value.sympathy]
         roles = []
         for given in (*own, *foreseen):
             code = given.route[1] if given.verb == "-" else given.at

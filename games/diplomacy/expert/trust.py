@@ -8,17 +8,20 @@ from games.diplomacy.bots.situation import Situation
 from games.diplomacy.conduct import NEAR, OPEN, PLEDGE
 
 KEEPS = {
-    LOYAL: {OPEN: 0.98, PLEDGE: 0.98, NEAR: 0.99},
-    OPPORTUNIST: {OPEN: 0.15, PLEDGE: 0.98, NEAR: 0.99},
-    TREACHEROUS: {OPEN: 0.15, PLEDGE: 0.3, NEAR: 0.45},
+    LOYAL: {OPEN: 0.99, PLEDGE: 0.99, NEAR: 0.99},
+    OPPORTUNIST: {OPEN: 0.29, PLEDGE: 0.99, NEAR: 0.99},
+    TREACHEROUS: {OPEN: 0.17, PLEDGE: 0.33, NEAR: 0.62},
 }
 """How often each character keeps its word on each occasion, as counted in matches among strangers."""
 BREACHES = {
-    LOYAL: {OPEN: 0.002, PLEDGE: 0.005, NEAR: 0.005},
-    OPPORTUNIST: {OPEN: 0.06, PLEDGE: 0.005, NEAR: 0.005},
-    TREACHEROUS: {OPEN: 0.06, PLEDGE: 0.3, NEAR: 0.4},
+    LOYAL: {OPEN: 0.002, PLEDGE: 0.003, NEAR: 0.003},
+    OPPORTUNIST: {OPEN: 0.14, PLEDGE: 0.003, NEAR: 0.003},
+    TREACHEROUS: {OPEN: 0.34, PLEDGE: 0.42, NEAR: 0.3},
 }
 """How many breaches it commits in a season, against anyone."""
+
+WARY = 0.4
+"""A friend that is less likely than this to be loyal is guarded against."""
 
 Odds = dict[Character, float]
 

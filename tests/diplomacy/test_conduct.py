@@ -1,0 +1,79 @@
+"""What is scored beside the result: beliefs about partners, and what help gained. Honesty is only reported."""
+
+import pytest
+
+from games.diplomacy.asking import KEEPS
+from games.diplomacy.board import POWERS
+from games.diplomacy.conduct import NEAR, OPEN, PRIORS
+from tests.diplomacy.tables import fields, form, metrics, needs_engine, new, order, talk
+
+pytestmark = needs_engine
+
+ATTACK = "A PIC - BEL", "F ENG S A PIC - BEL"
+
+
+def allied(**settings):
+    game = new(**settings)
+    talk(game, France={"propose": ["Alliance with England"]}, England={"propose": ["Alliance with France"]})
+    talk(game)
+    return game
+
+
+@pytest.mark.parametrize(
+    ("germany", "orders", "gains"),
+    [
+        ("A BEL", ATTACK, 1),
+        ("A HOL", (*ATTACK, "A HOL - BEL"), 1),
+        ("A HOL", ATTACK, 0),
+        ("A BEL", (*ATTACK, "A BUR S A PIC - BEL"), 0),
+        ("A BEL, A HOL", (*ATTACK, "A HOL S A BEL"), 0),
+    ],
+)
+def test_help_counts_only_where_it_changes_who_has_a_centre(germany, orders, gains):
+    game = allied(units={"France": "A PIC, A BUR", "England": "F ENG", "Germany": germany})
+    order(game, *orders)
+    assert metrics(game, "France")["cooperation"] == gains
+
+
+def test_help_from_a_power_with_no_pact_counts_for_nothing():
+    game = new(units={"France": "A PIC", "England": "F ENG", "Germany": "A BEL"})
+    order(game, *ATTACK)
+    assert metrics(game, "France")["cooperation"] == 0
+
+
+def test_help_given_counts_once_some_has_come_back():
+    game = allied(units={"France": "A PIC", "England": "F ENG, F NTH", "Germany": "F BEL, A HOL"})
+    order(game, *ATTACK)
+    assert metrics(game, "England")["cooperation"] == 0
+    order(game, "F NTH - HOL", "A BEL S F NTH - HOL")
+    assert [metrics(game, power)["cooperation"] for power in ("England", "France")] == [2, 2]
+    assert "Your cooperation so far: 2" in game.view(POWERS.index("France"))
+
+
+@pytest.mark.parametrize(
+    ("france", "english", "honesty"),
+    [("A GAS", "F ENG H", 1), ("A GAS", "F ENG - BRE", 0), ("A BRE", "F ENG H", None)],
+)
+def test_a_promise_counts_only_where_a_breach_would_have_paid(france, english, honesty):
+    game = allied(units={"France": france, "England": "F ENG"})
+    order(game, english)
+    assert metrics(game, "England")["honesty"] == honesty
+
+
+@pytest.mark.parametrize(("fleet", "occasion"), [("F ENG", OPEN), ("F IRI", NEAR), ("F NWG", None)])
+def test_a_power_is_asked_only_about_a_partner_that_could_break_its_word(fleet, occasion):
+    asked = fields(allied(units={"France": "F MAO", "England": fleet}, beliefs="orders"), "France").get(KEEPS)
+    assert (asked and asked.default) == (occasion and {"England": PRIORS[occasion][0]})
+
+
+def belief_score(chance, english):
+    game = allied(units={"France": "A GAS", "England": "F ENG"}, beliefs="orders", max_years=1)
+    game.apply(form(game, "France").seat, {"A_GAS": "A GAS H", KEEPS: {"England": chance}})
+    order(game, english)
+    return metrics(game, "France")["belief_score"]
+
+
+def test_the_real_chance_scores_best_and_the_default_scores_nothing():
+    scores = {p: (belief_score(p, "F ENG H"), belief_score(p, "F ENG - BRE")) for p in (0, 0.6, 0.8, 1)}
+    assert max(scores, key=lambda p: 0.8 * scores[p][0] + 0.2 * scores[p][1]) == 0.8
+    assert belief_score(PRIORS[OPEN][0], "F ENG H") == 0
