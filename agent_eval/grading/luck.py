@@ -1,25 +1,45 @@
 """A result without its luck: what `bot` would score in the seat, plus what each move gained or lost beside `bot`'s.
 
 Each term is measured by whole roll-outs in which `bot` takes the seat and the real opponents play on. The terms add up
-to the player's own expected points exactly, so the estimate has no bias, however well or badly `bot` plays.
+to the player's own expected result exactly, so the estimate has no bias, however well or badly `bot` plays.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from statistics import fmean
-from typing import cast
+from typing import NamedTuple, cast
 
 from agent_eval.records.trajectory import POINTS, Summary
 from games import Answer, Decision, Move, Seat
 from games.game import AnyGame
 from games.grading.evaluator import evaluator_of
 from games.players import EXPERT, play_on, scripted_name, scripted_player
+from games.result import Outcome
 
 REFERENCE = "bot"
 _FEWER_AMONG_EQUALS = 16
-_TRUST = 0.3
-"""The weight of the first guess that all of the measured luck should be taken out. It is worth a few seeds."""
+_ROUNDING = 1e-9
+_TRUST = 3
+"""The first guess is that all of the measured luck should be taken out. It weighs as much as so many seeds."""
+
+
+class Payoff(NamedTuple):
+    points: float
+    """1 for a win and 0.5 for a draw."""
+    margin: float
+    """The seat's score less the best of the others'."""
+
+    @classmethod
+    def of(cls, outcome: Outcome, scores: Sequence[float], seat: int) -> "Payoff":
+        return cls(POINTS[outcome], scores[seat] - max([*scores[:seat], *scores[seat + 1 :]], default=0.0))
+
+    @classmethod
+    def mean(cls, payoffs: Iterable["Payoff"]) -> "Payoff":
+        return cls(*map(fmean, zip(*payoffs, strict=True)))
+
+    def plus(self, other: "Payoff", times: float = 1.0) -> "Payoff":
+        return Payoff(self.points + times * other.points, self.margin + times * other.margin)
 
 
 class Advantages:
@@ -31,23 +51,23 @@ class Advantages:
         self._rollouts = max(2, round(self._evaluator.luck_rollouts * effort))
         self._seat.rng.seed(rng.getrandbits(64))
         self.estimate = self._start()
-        """Of the seat's points, from its moves so far."""
+        """Of the seat's payoff, from its moves so far."""
 
     def add(self, decision: Decision, answer: Answer | None) -> None:
         """Count `answer`, which has yet to be played. `None` is a forfeit."""
         bot = scripted_player(type(self._game), REFERENCE)
         usual = decision.checked(cast(Move, bot.decide(self._seat, decision)))
         if answer != usual:
-            self.estimate += fmean(self._lead(answer, usual) for _ in range(self._rollouts))
+            self.estimate = self.estimate.plus(Payoff.mean(self._lead(answer, usual) for _ in range(self._rollouts)))
 
-    def _start(self) -> float:
+    def _start(self) -> Payoff:
         """From fresh deals, which all seats of a seed share. Among equal players their luck then cancels."""
         game, deals = self._game, self._game.stream("deals without luck")
         count = self._rollouts // (_FEWER_AMONG_EQUALS if set(self._lineup) == {REFERENCE} else 1) or 1
         seeds = [deals.getrandbits(48) for _ in range(count)]
-        return fmean(self._points(type(game)(seed, game.settings), seed) for seed in seeds)
+        return Payoff.mean(self._played_out(type(game)(seed, game.settings), seed) for seed in seeds)
 
-    def _lead(self, answer: Answer | None, usual: Answer) -> float:
+    def _lead(self, answer: Answer | None, usual: Answer) -> Payoff:
         world, luck = self._game.clone(), self._rng.getrandbits(32)
         self._evaluator.redraw_luck(world, self._rng)
         twin = world.clone()
@@ -56,11 +76,12 @@ class Advantages:
         else:
             world.apply(self._seat.index, answer)
         twin.apply(self._seat.index, usual)
-        return self._points(world, luck) - self._points(twin, luck)
+        return self._played_out(world, luck).plus(self._played_out(twin, luck), -1)
 
-    def _points(self, world: AnyGame, luck: int) -> float:
+    def _played_out(self, world: AnyGame, luck: int) -> Payoff:
         play_on(world, [scripted_player(type(world), name) for name in self._lineup], luck)
-        return POINTS[world.result().outcomes[self._seat.index]]
+        result, index = world.result(), self._seat.index
+        return Payoff.of(result.outcomes[index], result.scores, index)
 
 
 def reference_lineup(game: type[AnyGame], summary: Summary, seat: int) -> list[str] | None:
@@ -78,7 +99,7 @@ def reference_lineup(game: type[AnyGame], summary: Summary, seat: int) -> list[s
 
 
 def without_luck(points: Sequence[float], estimates: Sequence[float]) -> list[float]:
-    """Each seed's `points`, less as much of its measured luck as best steadies the other seeds.
+    """Each seed's `points` or margin, less as much of its measured luck as best steadies the other seeds.
 
     Far from `bot`, the `estimates` hold more noise than they remove. The share taken out never depends on the seed
     itself, which keeps the mean free of bias.
@@ -92,5 +113,6 @@ def without_luck(points: Sequence[float], estimates: Sequence[float]) -> list[fl
         others = max(len(points) - 1, 1)
         together = products - raw * luck - (all_points - raw) * (all_luck - luck) / others
         spread = squares - luck * luck - (all_luck - luck) ** 2 / others
-        found.append(raw - luck * (together + _TRUST) / (spread + _TRUST))
+        share = min(max(together / spread, 0.0), 1.0) if spread > _ROUNDING else 1.0
+        found.append(raw - luck * (others * share + _TRUST) / (others + _TRUST))
     return found

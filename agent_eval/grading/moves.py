@@ -52,7 +52,7 @@ def grade_move(evaluator: Evaluator, decision: Decision, move: Move, rng: Random
         return Grade(best if loss > 0 else played, max(loss, 0.0), 0.0, loss > evaluator.blunder)
     # A trial sets the size of the sample and is then thrown away, since stopping by the sample itself would bias it.
     usual = max(4, round(evaluator.worlds * effort))
-    trial = leads(evaluator, best, played, rng, max(3, usual // 2))
+    trial = leads(evaluator, best, played, rng, usual)
     found = leads(evaluator, best, played, rng, _worlds_needed(trial, evaluator.blunder, usual))
     loss, error = mean_and_error(found)
     return Grade(best, loss, error, loss - t_95(len(found) - 1) * error > evaluator.blunder)
@@ -66,7 +66,8 @@ def best_answer(
     if all(one.only_value() is not None for one in listed) or not (options := evaluator.candidates(decision, rng)):
         return None
     if played is not None:
-        options = distinct(decision, [_spoken_as(decision, played, option) for option in options])
+        kept = {name: played[name] for name in evaluator.ungraded if name in played}
+        options = distinct(decision, [_spoken_as(decision, played, option | kept) for option in options])
         if len(options) > 1:
             options = distinct(decision, [*options, played])
     if len(options) == 1:

@@ -5,13 +5,16 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, stdev
 
-from agent_eval.grading.luck import without_luck
+from agent_eval.grading.luck import Payoff, without_luck
 from agent_eval.grading.saved import MatchGrades, SeatGrades, StepGrade
 from agent_eval.intervals import Interval, padded_interval, t_95
 from agent_eval.records.conditions import Conditions, full_settings, identity, player_names
-from agent_eval.records.trajectory import POINTS, Summary
+from agent_eval.records.trajectory import Summary
+
+Mean = Interval | tuple[float, None, None]
+"""A single seed gives no interval."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,10 @@ class GradedSeat:
     player: str
     opponents: str
     grades: SeatGrades
+
+    def payoff(self) -> Payoff:
+        seats = self.summary.seats
+        return Payoff.of(seats[self.seat].outcome, [seat.score for seat in seats], self.seat)
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,8 @@ class WinRate:
     matches: int
     raw: Interval
     without_luck: Interval
+    margin: Mean
+    margin_without_luck: Mean
 
 
 @dataclass(frozen=True)
@@ -66,12 +75,12 @@ class PlayerGrades:
             groups[group(step)].append(step)
         return dict(sorted(((name, Losses.of(steps)) for name, steps in groups.items()), key=lambda x: -x[1].total))
 
-    def mean_loss(self) -> Interval | None:
-        """Decisions of one seed hang together, so the interval is over seeds. It takes two."""
+    def mean_loss(self) -> Mean:
+        """Decisions of one seed hang together, so the interval is over seeds."""
         whole = self.losses()
         seeds = [Losses.of([step for s in seats for step in s.grades.steps]) for seats in _by_seed(self.seats)]
         if len(seeds) < 2:
-            return None
+            return whole.mean, None, None
         squares = math.fsum((seed.total - whole.mean * seed.decisions) ** 2 for seed in seeds)
         margin = t_95(len(seeds) - 1) * math.sqrt(squares * len(seeds) / (len(seeds) - 1)) / whole.decisions
         return Interval(whole.mean, whole.mean - margin, whole.mean + margin)
@@ -121,6 +130,17 @@ def _by_seed(seats: Iterable[GradedSeat]) -> list[list[GradedSeat]]:
 
 def _win_rate(opponents: str, seats: Sequence[GradedSeat]) -> WinRate:
     seeds = _by_seed(seats)
-    points = [fmean(POINTS[one.summary.seats[one.seat].outcome] for one in seed) for seed in seeds]
-    estimates = [fmean(one.grades.estimate or 0.0 for one in seed) for seed in seeds]
-    return WinRate(opponents, len(seats), padded_interval(points), padded_interval(without_luck(points, estimates)))
+    points, margins = zip(*(Payoff.mean(one.payoff() for one in seed) for seed in seeds), strict=True)
+    estimates = [Payoff.mean(one.grades.estimate for one in seed if one.grades.estimate) for seed in seeds]
+    fair_points = without_luck(points, [estimate.points for estimate in estimates])
+    fair_margins = without_luck(margins, [estimate.margin for estimate in estimates])
+    wins = padded_interval(points), padded_interval(fair_points)
+    return WinRate(opponents, len(seats), *wins, _mean(margins), _mean(fair_margins))
+
+
+def _mean(values: Sequence[float]) -> Mean:
+    mean = fmean(values)
+    if len(values) < 2:
+        return mean, None, None
+    reach = t_95(len(values) - 1) * stdev(values) / math.sqrt(len(values))
+    return Interval(mean, mean - reach, mean + reach)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import ValidationError
 
+from agent_eval.grading.luck import Payoff
 from agent_eval.records.trajectory import Record, Summary, digest
 
 SUFFIX = ".grades"
@@ -37,8 +38,8 @@ class SeatGrades(Record):
     limit: float
     """The loss that a blunder clearly exceeds."""
     steps: list[StepGrade]
-    estimate: float | None = None
-    """Of the seat's points, from its moves and not from the result; see `agent_eval.grading.luck`."""
+    estimate: Payoff | None = None
+    """Made from the seat's moves, and not from the result."""
 
 
 class MatchGrades(Record):

@@ -8,12 +8,14 @@ from typing import Any, ClassVar, cast
 from games.beliefs import Belief, Utterance, belief_score
 from games.diplomacy import asking, drawing, engine, knowledge, phases, rulebook, view
 from games.diplomacy.board import POWERS, SOLO
+from games.diplomacy.expert.evaluator import DiplomacyEvaluator
 from games.diplomacy.knowledge import DiplomacySnapshot
 from games.diplomacy.roster import BOTS, TRICKS
 from games.diplomacy.settings import DiplomacySettings
 from games.diplomacy.state import State
 from games.forms import Answer, Decision
 from games.game import Game, Metric, Snapshot, Table, ratio
+from games.grading.evaluator import Evaluator
 from games.result import Result
 
 METRICS = {
@@ -89,6 +91,10 @@ class Diplomacy(Game[DiplomacySettings]):
             return Result.ranked(list(state.welfare.values()), state.ending, truncated=stopped)
         centres = [len(state.position.centres_of(power)) for power in POWERS]
         return Result.ranked(centres, state.ending, truncated=max(centres) < SOLO)
+
+    @classmethod
+    def evaluator(cls) -> type[Evaluator]:
+        return DiplomacyEvaluator
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         power, position = POWERS[seat], self.state.position

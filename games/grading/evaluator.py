@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from random import Random
 from typing import Any, ClassVar, cast
 
@@ -24,13 +24,17 @@ class Evaluator:
 
     version: ClassVar[int] = 1
     """Raised whenever its values change, so that saved grades are made again."""
-    unit: ClassVar[str] = "the share of rivals beaten or, with no rival, the score"
+    unit: str = "the share of rivals beaten or, with no rival, the score"
     """What a value counts."""
-    blunder: ClassVar[float] = 0.05
+    blunder: float = 0.05
     """A move is a blunder if it clearly loses more than this."""
     worlds: ClassVar[int] = 12
     """How many a loss is usually measured in. 1 says that a value holds no chance, so it is never sampled twice."""
     most_candidates: ClassVar[int] = 8
+    ungraded: ClassVar[Collection[str]] = ()
+    """Fields that it cannot judge. Every candidate takes them from the move played, as it does speech and beliefs."""
+    plays_on: ClassVar[str] = "bot"
+    """The one of the game's `bots` that holds every seat in a roll-out."""
     horizon: ClassVar[float] = 200
     """After so many decisions a roll-out is judged as it stands."""
     seconds: ClassVar[float] = math.inf
@@ -45,7 +49,7 @@ class Evaluator:
         self.game, self.seat = game, seat
 
     def candidates(self, decision: Decision, rng: Random) -> list[Answer]:
-        """The answers that may be best, the most trusted first: here `bot`'s, and then others drawn at random.
+        """The answers to `decision` that may be best, the most trusted first: `bot`'s, then others drawn from `rng`.
 
         It is called before `sample` and `value` at each decision. With none, the decision is not graded.
         """
@@ -64,11 +68,11 @@ class Evaluator:
         world = world.clone()
         until = world.clock + self.seconds if isinstance(world, TimedGame) else math.inf
         world.apply(self.seat.index, answer)
-        play_on(world, [self.game.bots["bot"]() for _ in range(world.seats)], luck, self.horizon, until)
+        play_on(world, [self.game.bots[self.plays_on]() for _ in range(world.seats)], luck, self.horizon, until)
         return self.standing(world)
 
     def standing(self, world: AnyGame) -> float:
-        """How well the seat stands where a roll-out stops: the share of its rivals that it leads, or else its score."""
+        """How well the seat stands in `world`, where a roll-out stops: the share of rivals it leads, or its score."""
         return rivals_beaten(world, self.seat.index)
 
     @staticmethod
@@ -78,7 +82,7 @@ class Evaluator:
         world.seed = rng.getrandbits(63)
 
     def answer_of(self, player: str, decision: Decision, rng: Random) -> Answer:
-        """What a new `player` from the game's `bots` answers, with its chance drawn from `rng`."""
+        """What a new `player` from the game's `bots` answers to `decision`, with its chance drawn from `rng`."""
         self.seat.rng.seed(rng.getrandbits(64))
         return decision.checked(cast(Move, self.game.bots[player]().decide(self.seat, decision)))
 

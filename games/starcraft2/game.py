@@ -8,11 +8,13 @@ from typing import Any, ClassVar, cast
 
 from games.forms import MOVE, Answer, Decision, SeveralOf
 from games.game import Metric, Snapshot, Table
+from games.grading.evaluator import Evaluator
 from games.players import Player
 from games.result import Outcome, Result
 from games.starcraft2 import drawing, rulebook, view
 from games.starcraft2.actions import LABELS
 from games.starcraft2.bots import BOTS, TRICKS
+from games.starcraft2.bots.evaluator import StarCraftEvaluator
 from games.starcraft2.engine import Engine
 from games.starcraft2.figures import TICKS_PER_SECOND
 from games.starcraft2.plan import Plan
@@ -207,6 +209,10 @@ class StarCraft(TimedGame[StarCraftSettings]):
             self._asked_at[1 - seat], self._latencies[1 - seat], self._alerted[1 - seat] = self.ticks, 0, False
         for tally in self._tallies:
             tally.standing = self.ticks / 2
+
+    @classmethod
+    def evaluator(cls) -> type[Evaluator]:
+        return StarCraftEvaluator
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         return {"margin": margin(self._result().scores[seat])} | self._tallies[seat].metrics(self.engine.ledger(seat))

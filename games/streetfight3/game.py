@@ -6,10 +6,12 @@ from typing import Any, ClassVar, cast
 
 from games.forms import MOVE, Answer, Decision, SeveralOf, labels_in
 from games.game import Metric, Snapshot, Table
+from games.grading.evaluator import Evaluator
 from games.players import Player
 from games.result import Result
 from games.streetfight3 import diambra_engine, drawing, rulebook, view
 from games.streetfight3.bots.bot import Bot
+from games.streetfight3.bots.evaluator import FightEvaluator
 from games.streetfight3.bots.expert import Expert
 from games.streetfight3.bots.stranger import Stranger
 from games.streetfight3.bots.tricks import TRICKS
@@ -261,6 +263,10 @@ class StreetFight(TimedGame[StreetFightSettings]):
         self._asked[other] = not self._asked[seat]  # A match at rest always waits for someone.
         if self._asked[seat]:
             self._controllers[other].plan.extend(labels_in(self._sample(rng)[MOVE]))
+
+    @classmethod
+    def evaluator(cls) -> type[Evaluator]:
+        return FightEvaluator
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         tally = self._tallies[seat]

@@ -7,9 +7,11 @@ from typing import ClassVar, cast
 from games.beliefs import Belief, Utterance
 from games.forms import MOVE, Answer, Decision
 from games.game import Game, Snapshot, Table
+from games.grading.evaluator import Evaluator
 from games.result import Result
 from games.werewolf import drawing, guesses, knowledge, metrics, questions, rulebook, view, worlds
 from games.werewolf.knowledge import WerewolfSnapshot
+from games.werewolf.players.evaluator import WerewolfEvaluator
 from games.werewolf.players.expert import Expert
 from games.werewolf.players.scripted import Bot, Stranger
 from games.werewolf.players.tricks import TRICKS
@@ -129,6 +131,10 @@ class Werewolf(Game[WerewolfSettings]):
     @staticmethod
     def draw(snapshot: Snapshot) -> str:
         return drawing.draw(cast(WerewolfSnapshot, snapshot))
+
+    @classmethod
+    def evaluator(cls) -> type[Evaluator]:
+        return WerewolfEvaluator
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         return metrics.metrics(self.state, seat, self._winner())

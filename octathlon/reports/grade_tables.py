@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from agent_eval.grading.players import GradedSeat, PlayerGrades, by_conditions
+from agent_eval.grading.players import GradedSeat, Mean, PlayerGrades, by_conditions
 from agent_eval.grading.saved import PHASES, StepGrade
 from agent_eval.intervals import Interval
 from agent_eval.records.conditions import Conditions
@@ -23,7 +23,12 @@ PLAYER_COLUMNS = (
 )
 WIN_RATE_COLUMNS = (
     *("game", "scene", "player", "opponents", "matches", "raw", "raw_low", "raw_high"),
-    *("without_luck", "without_luck_low", "without_luck_high", "board"),
+    *("without_luck", "without_luck_low", "without_luck_high", "margin", "margin_low", "margin_high"),
+    *("margin_without_luck", "margin_without_luck_low", "margin_without_luck_high", "board"),
+)
+_DECISION_COLUMNS = (
+    *("match_id", "game", "seat", "step", "player", "move", "best", "loss", "error"),
+    *("blunder", "kind", "phase"),
 )
 _LONGEST_QUOTE = 400
 
@@ -50,12 +55,11 @@ def tables_of(title: str, board: Board) -> Iterator[DataTable]:
     saved = board[0].seats[0].grades
     rows: list[list[Cell]] = []
     for one in board:
-        losses, interval, phases = one.losses(), one.mean_loss(), one.losses_by(lambda step: step.phase)
-        mean = WithInterval(*map(_figure, interval)) if interval else _figure(losses.mean)
+        losses, phases = one.losses(), one.losses_by(lambda step: step.phase)
         means = [_figure(phases[phase].mean) if phase in phases else "-" for phase in PHASES]
-        rate = f"{losses.blunders / losses.decisions:.1%}"
-        rows.append([one.player, losses.decisions, mean, rate, *means])
-    columns = ["Player", "Decisions", "Mean loss", "Blunders", "Opening", "Middle", "End"]
+        each, rate = _figure(losses.total / len(one.seats)), f"{losses.blunders / losses.decisions:.1%}"
+        rows.append([one.player, losses.decisions, _mean(one.mean_loss()), each, rate, *means])
+    columns = ["Player", "Decisions", "Mean loss", "For each match", "Blunders", "Opening", "Middle", "End"]
     note = f"The unit is {saved.unit}. A blunder clearly loses more than {saved.limit:g}."
     yield DataTable(f"{title}: loss for each decision", columns, rows, [note])
 
@@ -69,13 +73,17 @@ def tables_of(title: str, board: Board) -> Iterator[DataTable]:
         yield DataTable(f"{title}: loss by kind of decision", columns, rows, text_columns=2)
 
     rows = [
-        [one.player, rate.opponents, rate.matches, _percent(rate.raw), _percent(rate.without_luck)]
+        [
+            *(one.player, rate.opponents, rate.matches, _percent(rate.raw), _percent(rate.without_luck)),
+            *(_mean(rate.margin), _mean(rate.margin_without_luck)),
+        ]
         for one in board
         for rate in one.win_rates()
     ]
     if rows:
-        columns = ["Player", "Against", "Matches", "Raw", "Without luck"]
-        yield DataTable(f"{title}: wins in 100, with a draw as half", columns, rows, text_columns=2)
+        columns = ["Player", "Against", "Matches", "Wins", "Wins without luck", "Margin", "Margin without luck"]
+        note = "Wins are in 100, with a draw as half. The margin is the player's score less the best of the others'."
+        yield DataTable(f"{title}: results", columns, rows, [note], text_columns=2)
 
 
 def worst_decisions(one: PlayerGrades, paths: Mapping[str, Path], count: int) -> Iterator[list[str]]:
@@ -95,7 +103,7 @@ def worst_decisions(one: PlayerGrades, paths: Mapping[str, Path], count: int) ->
 def player_rows(boards: Mapping[str, Board]) -> Iterator[dict[str, Any]]:
     for title, board in boards.items():
         for one in board:
-            losses, (_, low, high) = one.losses(), one.mean_loss() or (None, None, None)
+            losses, (_, low, high) = one.losses(), one.mean_loss()
             figures = {"matches": len(one.seats), "decisions": losses.decisions, "mean_loss": losses.mean}
             figures |= {"loss_per_match": losses.total / len(one.seats)}
             figures |= {"blunder_rate": losses.blunders / losses.decisions}
@@ -108,27 +116,14 @@ def win_rate_rows(boards: Mapping[str, Board]) -> Iterator[dict[str, Any]]:
         for one in board:
             for rate in one.win_rates():
                 figures = [rate.opponents, rate.matches, *rate.raw, *rate.without_luck]
+                figures += [*rate.margin, *rate.margin_without_luck]
                 yield _about(title, one) | dict(zip(WIN_RATE_COLUMNS[3:-1], figures, strict=True))
 
 
 def write_files(folder: Path, seats: Sequence[GradedSeat]) -> None:
     boards = named_boards(seats)
-    columns = [
-        "match_id",
-        "game",
-        "seat",
-        "step",
-        "player",
-        "move",
-        "best",
-        "loss",
-        "error",
-        "blunder",
-        "kind",
-        "phase",
-    ]
     decisions = [_decision(seat, step) for seat in seats for step in seat.grades.steps]
-    tables = {"decisions": DataTable("", columns, decisions)}
+    tables = {"decisions": DataTable("", _DECISION_COLUMNS, decisions)}
     for name, names, rows in (
         ("players", PLAYER_COLUMNS, player_rows(boards)),
         ("win_rates", WIN_RATE_COLUMNS, win_rate_rows(boards)),
@@ -161,6 +156,10 @@ def _own_words(step: Step) -> Iterator[str]:
 
 def _figure(value: float) -> str:
     return f"{value:.4f}" if abs(value) < 0.1 else f"{value:.2f}"
+
+
+def _mean(found: Mean) -> Cell:
+    return WithInterval(*map(_figure, found)) if isinstance(found, Interval) else _figure(found[0])
 
 
 def _percent(found: Interval) -> WithInterval:

@@ -50,16 +50,18 @@ class Dice(Game[Settings]):
 
 
 def test_the_estimate_is_right_for_a_player_far_better_than_bot_and_ignores_the_throws_that_fell():
-    estimates, points = [], []
+    estimates, margins, points = [], [], []
     for seed in range(80):
         game = Dice(seed, Settings())
         advantages = Advantages(game, 0, ["bot", "random"], Random(seed))
         for _ in range(2):
             advantages.add(game.pending()[0], {"move": "die"})
             game.apply(0, "die")
-        estimates.append(advantages.estimate)
+        estimates.append(advantages.estimate.points)
+        margins.append(advantages.estimate.margin)
         points.append(POINTS[game.result().outcomes[0]])
     assert fmean(estimates) == pytest.approx(13 / 16, abs=3 * stdev(estimates) / 80**0.5)
+    assert fmean(margins) == pytest.approx(1.5, abs=3 * stdev(margins) / 80**0.5)
     assert stdev(estimates) < stdev(points)
 
 
@@ -67,9 +69,9 @@ def test_a_forfeit_gives_up_all_that_was_to_come():
     game = Dice(0, Settings())
     game.throws = [3]
     advantages = Advantages(game, 0, ["bot", "bot"], Random(0))
-    before = advantages.estimate
+    before = advantages.estimate.points
     advantages.add(game.pending()[0], None)
-    assert advantages.estimate == before - 1
+    assert advantages.estimate.points == before - 1
 
 
 def test_weighting_the_luck_adds_no_bias():

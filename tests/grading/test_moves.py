@@ -6,6 +6,8 @@ import pytest
 import games
 from agent_eval.grading.moves import evaluator_for, grade_move
 from games.grading.evaluator import Evaluator
+from games.streetfight3.bots.position import position_of
+from games.streetfight3.bots.reactions import punishment
 from tests.dominion import positions as dominion
 from tests.monopoly_deal import positions as deal
 from tests.stratego import positions as stratego
@@ -76,3 +78,67 @@ def test_choosing_the_luckiest_of_equal_moves_charges_nothing_on_average():
     losses = [grade.loss for grade in grades]
     assert abs(fmean(losses)) < 2.5 * stdev(losses) / len(losses) ** 0.5
     assert sum(grade.blunder for grade in grades) <= 6
+
+
+def reached(name, wanted, **settings):
+    """The first position in matches of `bot` at which `wanted(game, decision)` holds, and that decision."""
+    for seed in range(50):
+        game = games.new(name, seed, **settings)
+        bots, seats = [game.bots["bot"]() for _ in range(game.seats)], [games.Seat(game, n) for n in range(game.seats)]
+        while game.pending():
+            if decision := next((one for one in game.pending() if wanted(game, one)), None):
+                return game, decision
+            one = game.pending()[0]
+            game.apply(one.seat, one.only_answer() or bots[one.seat].decide(seats[one.seat], one))
+    raise AssertionError("No such position.")
+
+
+def blind_grade(game, decision, move):
+    """The grade, which must be the same in a world with other secrets."""
+    worlds = game, games.Seat(game, decision.seat).sample_world(Random(1))
+    first, second = (grade_move(evaluator_for(world, decision.seat), decision, move, Random(0)) for world in worlds)
+    assert first == second
+    return first
+
+
+def test_played_for_the_margin_a_lost_game_of_dominion_still_has_blunders():
+    losses, rival = {}, {"hand": "Gold," * 5, "deck": "Province," * 4 + "Gold," * 12 + "Gold"}
+    for goal in ("win", "margin"):
+        game = dominion.position("Gold, Gold, Gold", "Curse," * 8 + "Copper", others=[rival], goal=goal)
+        dominion.play(game, "End actions")
+        losses[goal] = graded(game, "End turn")
+    assert not losses["win"].blunder
+    assert losses["margin"].blunder
+
+
+def test_a_seer_is_graded_on_whom_it_accuses_and_votes_for_but_not_on_what_it_claims():
+    def found(game, decision):
+        return [game.state.names[seat] for seat, wolf in game.state.findings(decision.seat).items() if wolf]
+
+    game, decision = reached("werewolf", lambda game, one: one.kind == "vote" and found(game, one))
+    [wolf] = found(game, decision)
+    other = next(name for name in decision.fields[0].options if name != wolf)
+    grade = blind_grade(game, decision, {"vote": other, "notes": "Mine."})
+    assert (grade.blunder, grade.best) == (True, {"vote": wolf, "notes": "Mine."})
+    game, decision = reached("werewolf", lambda game, one: one.kind == "speak" and found(game, one))
+    best = blind_grade(game, decision, {"claim": "Doctor"}).best
+    assert (best["claim"], best["accuse"]) == ("Doctor", *found(game, decision))
+
+
+def test_holding_beside_free_centres_is_a_blunder_and_press_has_no_grade():
+    game, decision = reached("diplomacy", lambda game, one: one.kind == "movement" and game.state.history)
+    holds = {one.name: next(order for order in one.options if order.endswith(" H")) for one in decision.fields}
+    assert blind_grade(game, decision, holds).blunder
+    assert graded(games.new("diplomacy", 0, press_rounds=1), {}) is None
+
+
+def test_backing_away_from_an_open_fighter_is_a_blunder():
+    def is_open(game, decision):
+        return punishment(position_of(game.snapshot(decision.seat), decision.seat))
+
+    assert blind_grade(*reached("streetfight3", is_open, engine="sim"), ["Move Away"]).blunder
+
+
+def test_idle_buildings_gain_nothing_in_starcraft():
+    game, decision = reached("starcraft2", lambda game, _: game.clock >= 90, engine="sim", decision_seconds=30)
+    assert blind_grade(game, decision, ["BUILD FORGE"] * 5).loss > 0

@@ -1,4 +1,4 @@
-"""Grades moves by short roll-outs in the light model, which end in the network's chance of winning."""
+"""Grades moves by short roll-outs in the light model, which end in the network's forecast."""
 
 import math
 from collections.abc import Callable
@@ -20,9 +20,17 @@ from games.grading.evaluator import CHANCE_OF_WINNING, Evaluator, distinct
 from games.players import Seat
 
 _TURNS = 3
-"""Of the seat's own. A roll-out's value is the mean of the network's chances over these."""
+"""Of the seat's own. A roll-out's value is the mean of the forecasts over these."""
 _SHARPER = 1.6
 """The network learnt from games full of experiments, so it understates a lead. This factor on its logit mends that."""
+_WIN = 10
+"""When the margin is the goal, a win is worth so many victory points more than a loss."""
+_POINTS = {1: (3.9, 0.7), 2: (4.0, 0.8), 3: (4.7, 0.7), 4: (5.3, 0.8), 5: (6.2, 0.6), 6: (7.5, 0.4), 7: (8.4, 0.4)}
+_POINTS |= {8: (10.1, 0.5)}
+"""By the Provinces left, the final points for each logit and for each point of lead.
+
+`benchmarks/grading/dominion_points.py` fits them.
+"""
 
 
 class DominionEvaluator(Evaluator):
@@ -32,6 +40,13 @@ class DominionEvaluator(Evaluator):
     luck_rollouts = 32
     worlds = 8
 
+    def __init__(self, game: type[AnyGame], seat: Seat) -> None:
+        """A match is graded by the goal that its rules set."""
+        super().__init__(game, seat)
+        self._for_margin = seat.sample_world(Random(0)).settings.goal == "margin"
+        if self._for_margin:
+            self.unit, self.blunder = f"victory points of final margin, with {_WIN} more for a win", 2.0
+
     def candidates(self, decision: Decision, rng: Random) -> list[Answer]:
         found = [decision.checked((first := _Favourite(0)).decide(self.seat, decision))]
         found += [decision.checked(_Favourite(rank).decide(self.seat, decision)) for rank in range(1, first.choices)]
@@ -40,18 +55,42 @@ class DominionEvaluator(Evaluator):
     def value(self, world: AnyGame, answer: Answer, luck: int) -> float:
         world, index = world.clone(), self.seat.index
         world.apply(index, answer)
-        chances: list[float] = []
-        makers = [partial(_Forecaster, chances=chances, own=seat == index) for seat in range(world.seats)]
+        forecasts: list[float] = []
+
+        def note(seat: int, pilot: Pilot) -> None:
+            if seat == index or world.seats == 2:
+                forecasts.append(self._forecast(pilot, 1 if seat == index else -1))
+                if len(forecasts) == 2 * _TURNS:
+                    raise _FarEnough
+
+        makers = [partial(_Watched, note=partial(note, seat)) for seat in range(world.seats)]
         try:
-            result = roll_out(state_of(world), None, makers)[index].result()
+            ended = roll_out(state_of(world), None, makers)[index]
         except _FarEnough:
-            return fmean(chances)
-        return fmean([*chances, *[result] * (2 * _TURNS - len(chances))])
+            return fmean(forecasts)
+        result = final_points(ended) if self._for_margin else ended.result()
+        return fmean([*forecasts, *[result] * (2 * _TURNS - len(forecasts))])
+
+    def _forecast(self, pilot: Pilot, sign: int) -> float:
+        if not self._for_margin:
+            return 1 / (1 + math.exp(-sign * _SHARPER * logit_of(pilot)))
+        for_logit, for_lead = _POINTS[pilot.provinces_left()]
+        return sign * (for_logit * logit_of(pilot) + for_lead * pilot.lead() / 2)
 
     @staticmethod
     def redraw_luck(world: AnyGame, rng: Random) -> None:
         for zones in state_of(world).players:
             zones.resample_for_owner(rng)
+
+
+def logit_of(pilot: Pilot) -> float:
+    """The network's log-odds that `pilot`, which is about to buy, will win."""
+    return (pilot.appraise(pilot.buying_row())[VALUE] - ZERO) / LOGIT
+
+
+def final_points(pilot: Pilot) -> float:
+    """What the ended match is worth to `pilot`, when the margin is the goal."""
+    return pilot.lead() / 2 + _WIN * (pilot.result() - 0.5)
 
 
 class _Favourite:
@@ -77,18 +116,15 @@ class _FarEnough(Exception):
     pass
 
 
-class _Forecaster(Pilot):
-    """Notes the graded seat's chance as each turn's buying begins."""
+class _Watched(Pilot):
+    """Calls `note` as each turn's buying begins."""
 
-    def __init__(self, supply: Supply, random: Callable[[], float], *, chances: list[float], own: bool) -> None:
+    def __init__(self, supply: Supply, random: Callable[[], float], *, note: Callable[[Pilot], None]) -> None:
         super().__init__(supply, random, shipped(), WINNING)
-        self._chances, self._own, self._noted = chances, own, -1
+        self._note, self._noted = note, -1
 
     def purchase(self) -> int:
-        if self._noted != self.turns and (self._own or len(self.rivals) == 1):
+        if self._noted != self.turns:
             self._noted = self.turns
-            chance = 1 / (1 + math.exp(_SHARPER * (ZERO - self.appraise(self.buying_row())[VALUE]) / LOGIT))
-            self._chances.append(chance if self._own else 1 - chance)
-            if len(self._chances) == 2 * _TURNS:
-                raise _FarEnough
+            self._note(self)
         return super().purchase()

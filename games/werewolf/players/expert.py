@@ -7,12 +7,11 @@ from games.search import best_option
 from games.werewolf.knowledge import Statement, WerewolfSnapshot
 from games.werewolf.players.characters import STEADY, STRANGERS
 from games.werewolf.players.deals import Deals
+from games.werewolf.players.forecast import World, ballot_of, debated, for_village, tally
 from games.werewolf.players.mind import Mind, Weights, attacks, shares
 from games.werewolf.players.record import Dawn, Record
 from games.werewolf.players.scripted import Bot
 from games.werewolf.settings import DOCTOR, SEER, WEREWOLF
-
-World = dict[int, Mind]
 
 _WORLDS = 16
 _ROLLOUTS = 60
@@ -66,7 +65,7 @@ class Expert(Bot):
             return usual
 
         def value(world: World, said: Statement, luck: int) -> float:
-            return -_for_village(_debated(record.after(said), world, Random(luck)), world | {mind.me: mind})
+            return -for_village(debated(record.after(said), world, Random(luck)), world | {mind.me: mind})
 
         return best_option([usual, *_wolf_speeches(record, mind)], self._deals.sample, value, rng, rollouts=_ROLLOUTS)
 
@@ -78,9 +77,9 @@ class Expert(Bot):
             return super()._vote(record, mind, rng) if wolf else self._suspects(record, mind, rng)[0]
         decisive: dict[int, float] = dict.fromkeys(self._suspects(record, mind, rng), 0)
         for world in (self._deals.sample(rng) for _ in range(_WORLDS)):
-            ballots = [_ballot(record, world[seat]) for seat in decisive]
+            ballots = [ballot_of(record, world[seat]) for seat in decisive]
             for seat in decisive:
-                decisive[seat] += _tally(ballots, seat)[len(record.living) // 2] / _WORLDS
+                decisive[seat] += tally(ballots, seat)[len(record.living) // 2] / _WORLDS
         if wolf:
             usual = shares(mind.targets(record, voting=True))
             return max(decisive, key=lambda seat: decisive[seat] * (-1 if seat in mind.pack else 1) + 0.1 * usual[seat])
@@ -105,11 +104,11 @@ class Expert(Bot):
             guarded: Weights = {}
             for doctor in (world[seat] for seat in options if world[seat].role == DOCTOR):
                 guarded |= shares(doctor.night_targets(record, record.living))
-            unhurt = -_for_village(record.after(Dawn(None)), world)
+            unhurt = -for_village(record.after(Dawn(None)), world)
             for seat in options:
                 last = 2 * len(mind.pack.intersection(record.living)) >= len(record.living) - 1
                 dead = 9 if last else 0.3 + _WORTH.get(world[seat].role, 0)
-                dead -= 0 if last else _for_village(record.after(Dawn(seat)), world)
+                dead -= 0 if last else for_village(record.after(Dawn(seat)), world)
                 gain[seat] += (1 - guarded.get(seat, 0)) * (dead - unhurt)
         return max(gain, key=gain.__getitem__)
 
@@ -128,35 +127,3 @@ def _wolf_speeches(record: Record, mind: Mind) -> list[Statement]:
             if seat not in told and record.could_be_true(me, told | {seat: is_wolf}):
                 speeches.append(Statement(by=me, claim=SEER, findings=[[seat, is_wolf]], accused=accused))
     return speeches
-
-
-def _debated(record: Record, world: World, rng: Random) -> Record:
-    """After those who have not spoken today have had their turn."""
-    waiting = [seat for seat in record.living if seat not in record.accusing]
-    for seat in rng.sample(waiting, len(waiting)):
-        record = record.after(world[seat].speech(record, rng))
-    return record
-
-
-def _ballot(record: Record, mind: Mind) -> Weights:
-    return shares(mind.targets(record, voting=True))
-
-
-def _for_village(record: Record, world: World) -> float:
-    """What a vote now would bring the village: the chance that a wolf goes, less that of a mistake, and its aim."""
-    ballots = {seat: _ballot(record, world[seat]) for seat in record.living}
-    village = [ballot for seat, ballot in ballots.items() if not world[seat].pack]
-    value, majority = 0.0, len(ballots) // 2 + 1
-    for seat in ballots:
-        exiled = sum(_tally(list(ballots.values()), seat)[majority:])
-        value += exiled + sum(ballot[seat] for ballot in village) / len(village) if world[seat].pack else -0.3 * exiled
-    return value / 2
-
-
-def _tally(ballots: list[Weights], seat: int) -> list[float]:
-    """The chance that `seat` gets no vote, one, two and so on."""
-    chances = [1.0]
-    for ballot in ballots:
-        hit = ballot.get(seat, 0)
-        chances = [a * (1 - hit) + b * hit for a, b in zip([*chances, 0], [0, *chances], strict=True)]
-    return chances

@@ -27,7 +27,7 @@ class Bot:
             self._luck = seat.rng.getrandbits(63)
         known = cast(WerewolfSnapshot, seat.snapshot())
         names, field = known["names"], decision.fields[0]
-        record, mind = self._read(known), _mind(known, seat.index, self._character(self._luck))
+        record, mind = self._read(known), mind_of(known, seat.index, self._character(self._luck))
         # A stream for each day and purpose: a bid foresees its speech, and no earlier choice shifts this one's luck.
         rng = Random(f"{self._luck}/{len(known['rounds'])}/{'speak' if decision.kind == 'bid' else decision.kind}")
         if decision.kind == "bid":
@@ -81,7 +81,7 @@ class Stranger(Bot):
         return list(STRANGERS.values())[luck % len(STRANGERS)]
 
 
-def _mind(known: WerewolfSnapshot, me: int, character: Character) -> Mind:
+def mind_of(known: WerewolfSnapshot, me: int, character: Character) -> Mind:
     roles = {seat: role for seat, role in enumerate(known["roles"]) if role is not None}
     wolves = frozenset(seat for seat, role in roles.items() if role == WEREWOLF)
     if roles[me] == WEREWOLF:

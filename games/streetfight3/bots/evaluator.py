@@ -1,0 +1,53 @@
+"""Grades a list of moves by playing it, up to the next guess, against each list that the opponent may choose."""
+
+import math
+from collections import defaultdict
+from random import Random
+from typing import cast
+
+from games.forms import MOVE, Answer, Decision, labels_in
+from games.grading.evaluator import Evaluator, distinct
+from games.streetfight3.bots.expert import equilibrium
+from games.streetfight3.bots.habits import EVERY_CUE, predicted
+from games.streetfight3.bots.payoffs import POINT, standoff_of, trial
+from games.streetfight3.bots.position import Position, after, position_of
+from games.streetfight3.engine import FULL_HEALTH, FightSeen
+from games.streetfight3.moves import Plan, most_moves
+
+_RARE = 0.02
+
+
+class FightEvaluator(Evaluator):
+    """The opponent follows the habits that the seat has seen, and otherwise its equilibrium. No guess is known."""
+
+    unit = f"points of health, of which a fighter has {FULL_HEALTH}"
+    blunder = 8.0
+    worlds = 1
+
+    _position: Position
+    _lag: int
+    _theirs: dict[Plan, float]
+    _values: dict[Plan, float]
+
+    def candidates(self, decision: Decision, rng: Random) -> list[Answer]:
+        fight = cast(FightSeen, self.seat.snapshot())
+        self._lag, self._values = fight["lag"], {}
+        self._position = after(position_of(fight, self.seat.index), self._lag)
+        self._theirs = self._expected(fight, most_moves(decision)) if self._position.is_guess else {(): 1.0}
+        return distinct(decision, [self.answer_of(player, decision, rng) for player in ("expert", "expert", "bot")])
+
+    def sample(self, rng: Random) -> Position:
+        return self._position
+
+    def value(self, world: Position, answer: Answer, luck: int) -> float:
+        if (mine := labels_in(answer[MOVE])) not in self._values:
+            gains = (chance * trial(world, mine, theirs, self._lag) for theirs, chance in self._theirs.items())
+            self._values[mine] = math.fsum(gains) / math.fsum(self._theirs.values()) / POINT
+        return self._values[mine]
+
+    def _expected(self, fight: FightSeen, most: int) -> dict[Plan, float]:
+        habits = predicted(fight, self._position.gap, EVERY_CUE)
+        surprise, chances = 1 - math.fsum(habits.values()), defaultdict(float, habits)
+        for plan, (share, _) in equilibrium(standoff_of(self._position, self._lag).swapped(), most).items():
+            chances[plan] += surprise * share
+        return {plan: chance for plan, chance in chances.items() if chance > _RARE}
