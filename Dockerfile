@@ -2,7 +2,7 @@
 FROM python:3.11-slim-bookworm AS build
 RUN pip install --no-cache-dir uv
 # `diambra` cannot share an image with sc2, ray or wandb.
-ARG EXTRAS="diplomacy gamedev parquet ray wandb"
+ARG EXTRAS="diplomacy gamedev mcp parquet ray wandb"
 ENV UV_PROJECT_ENVIRONMENT=/opt/octathlon UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 WORKDIR /source
 # The dependencies come first, so that a change to the source does not fetch them again.

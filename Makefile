@@ -2,7 +2,7 @@
 
 # Extras of pyproject.toml that go into .venv, and Debian packages that the outside engines and the browser tests need.
 EXTRAS = diplomacy sc2
-TEST_EXTRAS = parquet ray wandb gamedev
+TEST_EXTRAS = parquet ray wandb gamedev mcp
 SYSTEM_PACKAGES = freeciv-server libgl1 libglib2.0-0 libxcb1 chromium bubblewrap
 
 BIN = .venv/bin

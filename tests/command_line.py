@@ -25,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 def needs(module):
     """Skip without an optional package, except in CI, which installs them all."""
     if importlib.util.find_spec(module) is None and not os.environ.get("CI"):
-        pytest.skip(f"{module} is not installed")
+        pytest.skip(f"{module} is not installed", allow_module_level=True)
 
 
 @dataclass

@@ -62,17 +62,21 @@ def answer_in(reply: Reply) -> str:
 
 
 def usual_look_ups(seat: Seat) -> list[LookUp]:
+    return look_ups_through(lambda: seat)
+
+
+def look_ups_through(seat: Callable[[], Seat]) -> list[LookUp]:
     def rules() -> str:
         """The rules of this match."""
-        return seat.rules()
+        return seat().rules()
 
     def explain(name: str) -> str:
         """The text of a card, unit or place. Give its name, or the label of an option."""
-        return seat.explain(name) or seat.explain(name.title()) or "The game has no text on that."
+        return seat().explain(name) or seat().explain(name.title()) or "The game has no text on that."
 
     def log(lines: Annotated[int, Field(ge=1, le=_MOST_LINES)], skip: Annotated[int, Field(ge=0)] = 0) -> str:
         """The last `lines` events that you witnessed, oldest first. `skip` goes back past that many."""
-        events = seat.log(lines + skip)
+        events = seat().log(lines + skip)
         return "\n".join(events[: max(len(events) - skip, 0)]) or "There are no such events."
 
     return [rules, explain, log]

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from octathlon.cli.arguments import parse
 
 _MODULES = {
-    **dict.fromkeys(["play", "tournament", "run", "learn"], "play"),
+    **dict.fromkeys(["play", "tournament", "run", "learn", "serve"], "play"),
     **dict.fromkeys(["rate", "compare", "curve"], "ratings"),
     **dict.fromkeys(["verify", "replay", "export", "search"], "records"),
     **dict.fromkeys(["init", "create_yaml"], "configs"),

@@ -100,6 +100,19 @@ def _playing_commands(command: _NewCommand) -> None:
     run.add_argument("--runs_log_path", "--runs-log-path", type=Path, metavar="FILE", help="log a line per task here")
     _run_options(run, "matches per task, in place of its num_matches", repeats=True)
 
+    serve = command("serve", "give seats to outside programs, over MCP")
+    add = serve.add_argument
+    add("paths", nargs="*", type=Path, metavar="GAME_OR_FILE", help="a game's name, or task files")
+    add("--players", nargs="+", default=[], metavar="PLAYER", help="mcp:NAME for a program, and any others as for play")
+    add("--among", metavar="PLAYER", help="each of --players holds one seat, and this one the others")
+    add("--suite", metavar="NAME", help="a suite's name or file, in place of a game")
+    add("--games", nargs="+", default=[], metavar="GAME", help="only these games of the suite")
+    add("--stdio", action="store_true", help="serve one seat on stdin and stdout, in place of HTTP")
+    add("--port", type=_number(int, 0, 65535), metavar="N", help="on 127.0.0.1 (default: any that is free)")
+    add("--seats", type=Path, metavar="DIR", help="where each seat's address and token go (default: seats)")
+    add("--timeout", type=_number(float, 1, 10**6), default=3600, metavar="X", help="seconds per move (default: 3600)")
+    _run_options(serve, "single matches, as for play or run", repeats=True, served=True)
+
     doctor = command("doctor", "show which games, keys and players are ready here")
     doctor.add_argument("--players", "--models", nargs="+", default=[], metavar="PLAYER", help="try one form per game")
 
@@ -112,7 +125,7 @@ def _playing_commands(command: _NewCommand) -> None:
     create.add_argument("--dry-run", action="store_true", help="check and list the tasks; write nothing")
 
 
-def _run_options(parser: argparse.ArgumentParser, matches: str, *, repeats: bool = False) -> None:
+def _run_options(parser: argparse.ArgumentParser, matches: str, *, repeats: bool = False, served: bool = False) -> None:
     add = parser.add_argument
     add("--matches", type=_number(int, 1, 1_000_000), metavar="N", help=matches)
     add("--seed", type=_number(int, 0, 10**15), metavar="S", help="the first seed (default: 0)")
@@ -122,13 +135,17 @@ def _run_options(parser: argparse.ArgumentParser, matches: str, *, repeats: bool
     add("--output", type=Path, metavar="DIR", help="where results go; run again to resume (default: output)")
     add("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="a game setting")
     add("--on-invalid", choices=["random", "forfeit"], help="after three invalid replies (default: random)")
-    add("--workers", type=_number(int, 1, 256), metavar="N", help="processes (default: as the run needs)")
-    add("--concurrency", type=_number(int, 1, 10_000), metavar="N", help="matches in flight (default: 16)")
+    in_flight = f"matches in flight (default: {1 if served else 16})"
+    add("--concurrency", type=_number(int, 1, 10_000), metavar="N", help=in_flight)
     add("--budget-usd", type=_number(float, 0, 10**9), metavar="X", help="a hard cap on what these matches may cost")
     add("--dry-run", action="store_true", help="check and list the tasks and estimate their cost; call nothing")
     add("--reasoning-tokens", type=_number(int, 0, 10**6), metavar="N", help="for --dry-run to assume in each call")
-    add("--no-llm", action="store_true", help="play at random in place of every model")
-    _backend_options(parser)
+    if served:
+        parser.set_defaults(workers=1, no_llm=False, backend="local", ray_address=None)
+    else:
+        add("--no-llm", action="store_true", help="play at random in place of every model")
+        add("--workers", type=_number(int, 1, 256), metavar="N", help="processes (default: as the run needs)")
+        _backend_options(parser)
     add("--wandb", action="store_true", help="also send metrics and results to Weights & Biases")
     add("--weave", action="store_true", help="the same, with every prompt and reply as Weave traces")
 

@@ -3,7 +3,7 @@
 import argparse
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -76,6 +76,9 @@ def play(planned: Experiment, args: argparse.Namespace) -> RunReport | None:
         return complete(planned.play(listener))
 
 
+CarryOut = Callable[[Experiment, argparse.Namespace], RunReport | None]
+
+
 def ray_address(args: argparse.Namespace) -> str | None:
     return cast(str | None, args.ray_address) or ("auto" if args.backend == "ray" else None)
 
@@ -91,10 +94,10 @@ def terminal(tasks: Sequence[Task]) -> Iterator[Listener]:
 def show_standings(report: RunReport) -> None:
     for task, standings in report.plan.standings.items():
         # Beside one seat, the wins of a scripted player that holds all the others say nothing.
-        shown = [who for who in task.players if not task.filler or who.evaluated or who.config]
+        shown = [who for who in task.players if not task.filler or who.evaluated or who.is_model]
         if not standings or not shown:
             continue
-        models = any(who.config for who in task.players)
+        models = any(who.is_model for who in task.players)
         timed = task.table.real_time
         columns = ["player", "wins", "draws", "losses", "mean score"]
         columns += ["calls", "invalid", "fallbacks", "cost"] * models + ["latency"] * timed

@@ -54,7 +54,7 @@ class CustomAgentSeat(AgentSeat):
         self._key, self._tariff, self._client, self._match_replies = who.key, who.config.tariff(), client, replies
         self._timeline = Timeline()
         self._overlap_known = True
-        source, new_agent = replies.source(who.key, client, index), who.user_class or make_agent
+        source, new_agent = replies.source(who.key, client.complete, index), who.user_class or make_agent
         self._label = who.label
         with _blamed_on(who.label, game):
             super().__init__(game, index, who.config, who.latency, source, recorder, on_invalid, notes, new_agent)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from agent_eval.records.trajectory import Step
-from agent_manager.calls import Reply
+from agent_manager.calls import Reply, Request
 from agent_manager.parsing.reasoning import spoken
 from games import Decision, IllegalMove, form_text
 from octathlon.match.messages import CallFailure, CallId, Halted
@@ -29,6 +29,9 @@ class Rehearsal:
     async def admit(self, call: CallId, most_input_tokens: int) -> None:
         self.unanswered += 1
         raise Halted("interrupted", "the journal does not hold this request")
+
+    async def send(self, request: Request) -> Reply:
+        raise AssertionError("no call was admitted")
 
     async def settle(self, call: CallId, reply: Reply) -> float:
         raise AssertionError("no call was admitted")

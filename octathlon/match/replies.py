@@ -9,7 +9,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import astuple
 
 from agent_manager.calls import DoubtfulSetupFault, ProviderFault, ReadEarlier, Reply, Request, SetupFault
-from agent_manager.providers import Client
 from octathlon.match.earlier_readings import Readings, next_try
 from octathlon.match.loop import next_stage
 from octathlon.match.messages import CallFailure, CallId, Halted, Journaled, Scheduler
@@ -66,12 +65,12 @@ class MatchReplies:
         self._asked[key] += 1
         return CallId(self._match_id, player, f"{key}/{self._asked[key]}")
 
-    def source(self, player: str, client: Client, seat: int) -> ReplySource:
+    def source(self, player: str, send: Send, seat: int) -> ReplySource:
         """For our own agent, which never stops waiting for a call."""
 
         async def reply(decision: int, request: Request) -> Reply:
             call, most_input_tokens = self.identify(player, seat, decision, request)
-            return self._journaled(call) or await self._call(call, client.complete, request, most_input_tokens)
+            return self._journaled(call) or await self._call(call, send, request, most_input_tokens)
 
         return reply
 

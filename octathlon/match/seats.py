@@ -5,7 +5,8 @@ import inspect
 import json
 import time
 import weakref
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from random import Random
 from typing import Protocol
 
@@ -19,10 +20,11 @@ from games import Answer, Decision, IllegalMove, Move, NoAnswer, Player, Seat
 from games.form_text import answer_text, describe, parse
 from games.game import AnyGame
 from games.players import scripted_player
-from octathlon.match.loop import next_stage, step_for
+from octathlon.match.loop import SeatDriver, next_stage, step_for
 from octathlon.match.messages import CallId
 from octathlon.match.recorder import Recorder
-from octathlon.match.replies import MatchReplies, ReplySource
+from octathlon.match.replies import MatchReplies, ReplySource, Send
+from octathlon.tasks.players import PlayerSpec
 
 AFTER_THE_MATCH = 0
 """In place of a decision's number."""
@@ -141,6 +143,18 @@ class AgentSeat:
         order = self._asks = self._asks + 1
         exchanges[order] = Exchange(purpose, request, await self._replies(self._decisions, request))
         return exchanges[order]
+
+
+NewAgentSeat = Callable[[Send], AgentSeat]
+ProgramDrivers = Mapping[int, Callable[[NewAgentSeat], SeatDriver]]
+"""By seat. An outside program stands in for the model of our agent, so each gives that agent its `Send`."""
+
+
+class Programs(Protocol):
+    """The outside programs of a run."""
+
+    def seated(self, game: AnyGame, players: Sequence[PlayerSpec]) -> AbstractContextManager[ProgramDrivers]:
+        """For the length of a match. It may raise `Halted`."""
 
 
 class HumanSeat:

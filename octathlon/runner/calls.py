@@ -107,8 +107,9 @@ class CallScheduler:
         return self.halt or next((model.halt for model in models if model.halt), None)
 
     async def admit(self, call: CallId, most_input_tokens: int) -> None:
-        account, model = self._account(call), self.models[call.player]
-        self._check(account)
+        self._check(account := self._account(call))
+        if (model := self.models.get(call.player)) is None:  # An outside program, whose calls are its own affair.
+            return
         worst = model.config.cost(most_input_tokens, model.config.max_tokens or 0) or 0.0
         await model.limiter.acquire()
         worst += (overrun := model.dearest_overrun)
@@ -138,7 +139,8 @@ class CallScheduler:
         account = self._account(call)
         self._write(account.journal.save, call.key, reply, call.start)
         account.replies += 1
-        if (attempt := account.attempts.get(call.key)) is None:  # A person's answer.
+        if (attempt := account.attempts.get(call.key)) is None:  # The answer of a person or an outside program.
+            self.budget.settle(0.0, reply.cost_usd or 0.0)
             return 0.0
         unpriced = attempt.reserved if reply.cost_usd is None else 0.0
         self._close_attempt(account, call.key, reply.cost_usd or unpriced)

@@ -6,7 +6,7 @@ import math
 import os
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from agent_eval.records.trajectory import Usage
@@ -14,7 +14,7 @@ from games import InputError
 from games._common.wording import counted
 from octathlon.events import Listener, ModelProgress, Notice, Progress
 from octathlon.match.messages import Finished, Halted
-from octathlon.match.seats import HumanPlayer
+from octathlon.match.seats import HumanPlayer, Programs
 from octathlon.processes import open_file_limit
 from octathlon.reports.tracking import Tracker
 from octathlon.runner import ray_cluster
@@ -48,6 +48,10 @@ class RunOptions:
     """Who plays the seats of `human`."""
     wind_down_seconds: float = 3
     """How long a cancelled run waits for the calls in flight."""
+    programs: Programs | None = None
+    """Who seats the outside programs. It needs `workers` to be 1."""
+    on_start: Callable[[], None] = lambda: None
+    """Called before the first match, once every check has passed and the folder is locked."""
 
 
 @dataclass
@@ -76,6 +80,8 @@ async def run_tasks(tasks: Sequence[Task], store: Store, options: RunOptions, li
         require_cappable(tasks)
     if options.human is None and any(task.has_human for task in tasks):
         raise InputError("a human needs a terminal or a browser. Play with `octathlon play` or `octathlon view`.")
+    if not options.programs and (outside := [who for task in tasks for who in task.players if who.program]):
+        raise InputError(f"{outside[0].label} is an outside program. Give it its seat with `octathlon serve`.")
     if not store.root.exists():  # So that a refusal leaves nothing behind.
         Plan(tasks, store).require_ready()
     with _on_backend(tasks, options) as options, store.locked({task.folder for task in tasks}):
@@ -134,7 +140,12 @@ class _Run:
             await estimator.prepare(self._tasks)
         size, concurrency = self._capacity()
         remote = ray_cluster.RayActor if options.ray_address else ChildProcess if size > 1 else None
-        workers: Workers = RemoteWorkers(scheduler, size, remote) if remote else LocalWorker(scheduler, options.human)
+        options.on_start()
+        workers: Workers = (
+            RemoteWorkers(scheduler, size, remote)
+            if remote
+            else LocalWorker(scheduler, options.human, options.programs)
+        )
         coordinator = Coordinator(plan, self._store, scheduler, estimator, concurrency, self._note_finished)
         reporting = asyncio.create_task(self._keep_reporting(coordinator, scheduler))
         try:

@@ -1,7 +1,7 @@
 """A worker plays many matches on one event loop. It touches no file, so it can as well be on another machine."""
 
 import traceback
-from contextlib import aclosing, suppress
+from contextlib import aclosing, nullcontext, suppress
 from datetime import UTC, datetime
 
 from agent_eval.records.files import encode
@@ -15,12 +15,12 @@ from octathlon.match.expert_seat import Compute, ExpertSeat
 from octathlon.match.loop import SeatDriver, on_engine, play, started
 from octathlon.match.messages import Finished, Halted, Journaled, Scheduler
 from octathlon.match.recorder import Recorder
-from octathlon.match.replies import MatchReplies
-from octathlon.match.seats import AgentSeat, HumanPlayer, HumanSeat, ScriptedSeat
+from octathlon.match.replies import MatchReplies, Send
+from octathlon.match.seats import AgentSeat, HumanPlayer, HumanSeat, ProgramDrivers, Programs, ScriptedSeat
 from octathlon.match.series import concluded, notes_for
 from octathlon.reports.transcript import transcript
 from octathlon.runner.compute import ComputePool, computed
-from octathlon.tasks.players import PlayerSpec
+from octathlon.tasks.players import PROGRAM_OPTIONS, PlayerSpec
 from octathlon.tasks.task import MatchSpec
 
 
@@ -28,9 +28,11 @@ class Worker:
     compute = staticmethod(computed)
     """For work that is no match and calls no model."""
 
-    def __init__(self, scheduler: Scheduler, human: HumanPlayer | None = None) -> None:
+    def __init__(
+        self, scheduler: Scheduler, human: HumanPlayer | None = None, programs: Programs | None = None
+    ) -> None:
         self._scheduler = scheduler
-        self._human = human
+        self._human, self._programs = human, programs
         self._clients: dict[str, Client] = {}
         self._compute = ComputePool(1)
 
@@ -63,7 +65,10 @@ class Worker:
                     return [], 0
                 recorder = Recorder(game, with_frames=False)
                 players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
-                drivers = [self._driver(game, seat, who, spec, replies, recorder) for seat, who in enumerate(players)]
+                unserved = dict.fromkeys(range(game.seats), lambda new_agent: new_agent(rehearsal.send))
+                drivers = [
+                    self._driver(game, n, who, spec, replies, recorder, unserved) for n, who in enumerate(players)
+                ]
                 with suppress(Halted):
                     await play(game, drivers, recorder)
             return replies.used, rehearsal.unanswered
@@ -74,12 +79,13 @@ class Worker:
     async def _play(self, game: AnyGame, spec: MatchSpec, replies: MatchReplies, *, read_earlier: bool) -> Finished:
         recorder = Recorder(game)
         players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
-        drivers = [self._driver(game, seat, who, spec, replies, recorder) for seat, who in enumerate(players)]
-        try:
-            await play(game, drivers, recorder)
-        except (Halted, Exception):  # An agent's other calls may still be in flight.
-            await replies.count_abandoned()
-            raise
+        with self._programs.seated(game, players) if self._programs else nullcontext({}) as served:
+            drivers = [self._driver(game, n, who, spec, replies, recorder, served) for n, who in enumerate(players)]
+            try:
+                await play(game, drivers, recorder)
+            except (Halted, Exception):  # An agent's other calls may still be in flight.
+                await replies.count_abandoned()
+                raise
         series = await concluded(spec.series, [who.entrant for who in players], drivers)
         await replies.count_abandoned()
         seated = [(who.entrant, who.evaluated) for who in players]
@@ -87,17 +93,24 @@ class Worker:
         trajectory.summary.lost_usd, trajectory.summary.series = replies.lost_usd, series
         if read_earlier:
             trajectory.summary.versions["reader"] = "mixed"
-        if spec.models():
+        if with_models := any(who.is_model for who in players):
             trajectory.summary.finished_at = datetime.now(UTC).isoformat(timespec="seconds")
         files = {**await on_engine(game.table.external, game.artifacts), ".json": encode(trajectory)}
-        if spec.models():
+        if with_models:
             files[".log"] = "\n".join([*transcript(trajectory, prompts=True), ""]).encode()
         uncalled = {step.seat for step in trajectory.steps if step.source != "forced" and not step.calls}
         silent = {players[seat].key for seat in uncalled if players[seat].config}
         return Finished(trajectory.summary, files, len(replies.unused), silent)
 
     def _driver(
-        self, game: AnyGame, seat: int, who: PlayerSpec, spec: MatchSpec, replies: MatchReplies, recorder: Recorder
+        self,
+        game: AnyGame,
+        seat: int,
+        who: PlayerSpec,
+        spec: MatchSpec,
+        replies: MatchReplies,
+        recorder: Recorder,
+        served: ProgramDrivers,
     ) -> SeatDriver:
         if who.script == EXPERT:
             return ExpertSeat(game, seat, who.latency, self._for_searches)
@@ -107,8 +120,15 @@ class Worker:
             client, notes = self._client(who), notes_for(who.entrant, spec.series)
             if who.user_class or who.config.agent:
                 return CustomAgentSeat(game, seat, who, client, replies, recorder, spec.on_invalid, notes)
-            source = replies.source(who.key, client, seat)
+            source = replies.source(who.key, client.complete, seat)
             return AgentSeat(game, seat, who.config, who.latency, source, recorder, spec.on_invalid, notes)
+        if who.program:
+
+            def new_agent(send: Send) -> AgentSeat:
+                source = replies.source(who.key, send, seat)
+                return AgentSeat(game, seat, PROGRAM_OPTIONS, who.latency, source, recorder, spec.on_invalid)
+
+            return served[seat](new_agent)
         if who.user_class:
             return CustomPlayerSeat(game, seat, who, spec.on_invalid)
         assert self._human is not None
@@ -118,7 +138,7 @@ class Worker:
 
     def _for_searches(self) -> Compute | None:
         """Among scripted players alone, a search keeps nobody waiting."""
-        return self._compute.call if self._clients else None
+        return self._compute.call if self._clients or self._programs else None
 
     def _client(self, who: PlayerSpec) -> Client:
         """Made as a match starts, since loading an SDK would hold up the calls being timed."""

@@ -8,7 +8,7 @@ from typing import Any, Protocol, cast
 
 from octathlon.blocking import new_loop
 from octathlon.match.messages import Finished, Journaled, Scheduler
-from octathlon.match.seats import HumanPlayer
+from octathlon.match.seats import HumanPlayer, Programs
 from octathlon.processes import start_child, stop_child, tune_for_many_matches
 from octathlon.runner.link import Link, LinkLost, RemoteScheduler
 from octathlon.runner.worker import Worker
@@ -37,10 +37,12 @@ class WorkerProcess(Protocol):
 
 
 class LocalWorker:
-    """The coordinator's own event loop as the only worker: quick to start, and within reach of a human."""
+    """The coordinator's own event loop as the only worker: quick to start, and within reach of humans and programs."""
 
-    def __init__(self, scheduler: Scheduler, human: HumanPlayer | None = None) -> None:
-        self._worker = Worker(scheduler, human)
+    def __init__(
+        self, scheduler: Scheduler, human: HumanPlayer | None = None, programs: Programs | None = None
+    ) -> None:
+        self._worker = Worker(scheduler, human, programs)
 
     async def play(self, spec: MatchSpec, journaled: Journaled, *, alone: bool = False) -> Finished:
         return await self._worker.play(spec, journaled)

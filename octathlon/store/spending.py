@@ -36,7 +36,7 @@ def of_unfinished(task: Task, spec: MatchSpec, journaled: Journaled) -> list[Spe
     """By position. A journal knows seats, so where sides may be dealt, the models share its replies evenly."""
     configs = [who.config for who in spec.models() if who.config]
     spends = []
-    for position, share in enumerate(_shares([bool(who.config) for who in spec.lineup])):
+    for position, share in enumerate(_shares([who.is_model for who in spec.lineup])):
         if task.table.sides:
             cost, besides = _of_replies(list(journaled.replies.values()) if share else [], configs)
             cost, besides = cost and cost * share, besides * share

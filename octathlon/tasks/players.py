@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 import games
 from agent_eval.records.conditions import OWN_FINGERPRINT
 from agent_eval.records.trajectory import Entrant, digest
+from agent_manager.agent.options import AgentOptions
 from agent_manager.config import YAML_SUFFIXES, LLMConfig, config_keys, config_names, find_config
 from agent_manager.providers import PROVIDERS
 from games import InputError, Player, players
@@ -20,6 +21,12 @@ from octathlon.tasks import variants
 from octathlon.tasks.user_classes import SAVED_PREFIX, UserClass
 
 HUMAN = "human"
+MCP = "mcp"
+"""In place of a provider, for an outside program that takes its seat through `octathlon serve`."""
+PROGRAM_OPTIONS = AgentOptions(tools=True, look_ups=0)
+"""A program is asked like a model that moves by a tool call. Its look-ups are answered outside the match."""
+_FRESH = "fresh"
+_PROGRAM = re.compile(rf"{MCP}:([a-z0-9][a-z0-9_.-]{{0,49}})(:{_FRESH})?")
 OTHERS = "others"
 """As a player's `seat`: all that are left once every other player has one."""
 _WITH_LATENCY = re.compile(r"(.+)@(\d{1,4}(?:\.\d+)?)s")
@@ -63,6 +70,27 @@ class PlayerSpec:
             identity["latency"] = float(latency)
         entrant = Entrant(label=label, fingerprint=digest(identity), kind=kind, config=identity)
         return cls(entrant, script, config, latency, user_class=user_class)
+
+    @classmethod
+    def of_program(cls, label: str, name: str, *, fresh: bool, latency: float | None) -> Self:
+        identity = {"provider": MCP, "model_name": name, **PROGRAM_OPTIONS.agent_identity()}
+        identity |= ({_FRESH: True} if fresh else {}) | ({} if latency is None else {"latency": float(latency)})
+        return cls(Entrant(label=label, fingerprint=digest(identity), kind="model", config=identity), latency=latency)
+
+    @property
+    def is_model(self) -> bool:
+        """A model that we call, or an outside program."""
+        return self.entrant.kind == "model"
+
+    @property
+    def program(self) -> str:
+        """The name of the outside program that it is, if it is one."""
+        return str(self.entrant.config["model_name"]) if self.entrant.config.get("provider") == MCP else ""
+
+    @property
+    def remembers(self) -> bool:
+        """An outside program that goes on from one match to the next."""
+        return bool(self.program) and _FRESH not in self.entrant.config
 
     @property
     def label(self) -> str:
@@ -121,6 +149,8 @@ class PlayerSpec:
     def saved(self) -> dict[str, Any]:
         """The `agent` entry of a task file that gives this player again."""
         who: dict[str, Any] = self.config.saved() if self.config else {"player": self.script or HUMAN}
+        if self.program:
+            who["player"] = f"{MCP}:{self.program}" + f":{_FRESH}" * (not self.remembers)
         if self.user_class:
             who["player"] = f"{SAVED_PREFIX}{self.user_class.cls.__name__}"
         own_latency = self.latency is not None and self.task_latency is None
@@ -151,6 +181,15 @@ def player_named(
         if overrides:
             raise InputError(f"{next(iter(overrides))}: is for models, and {name} is not one. Remove it.")
         return PlayerSpec.of(label or f"{script or HUMAN}{pace}", script=script, latency=latency)
+    if name and (written := name.strip().lower()).startswith(f"{MCP}:"):
+        if not (program := _PROGRAM.fullmatch(written)):
+            raise InputError(
+                f"{brief(name)}: needs a name of up to 50 letters, digits, dots, hyphens and underscores, as in "
+                f"{MCP}:my-agent or {MCP}:my-agent:{_FRESH}."
+            )
+        if overrides:
+            raise InputError(f"{next(iter(overrides))}: is for models, and {name} is an outside program. Remove it.")
+        return PlayerSpec.of_program(label or f"{written}{pace}", program[1], fresh=bool(program[2]), latency=latency)
     called, keys, source = _model(name.strip(), game, base, folders) if name else ("", {}, "")
     try:
         config = LLMConfig.read(keys | dict(overrides)).loaded(base)
@@ -206,7 +245,7 @@ def _model(
     if colon and "/" not in prefix:
         provider = next((known for known in PROVIDERS if fold(known) == fold(prefix)), None)
         if provider is None:
-            raise unknown("provider", prefix, PROVIDERS)
+            raise unknown("provider", prefix, [*PROVIDERS, MCP])
         return f"{provider}:{model}", {"provider": provider, "model_name": model}, name
     if "/" in name:
         return name, {"provider": "openrouter", "model_name": name}, name

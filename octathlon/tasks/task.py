@@ -98,7 +98,7 @@ class Task:
     @functools.cached_property
     def folder(self) -> Path:
         evaluated = [who for who in self.players if who.evaluated] or self.players
-        owner = next((who for who in evaluated if who.config), evaluated[0])
+        owner = next((who for who in evaluated if who.is_model), evaluated[0])
         pairing = "_vs_".join(dict.fromkeys(who.label for who in self.players if not who.fills))
         pairing += f"_among_{self.filler.label}" if self.filler else ""
         return self.place or Path(*map(safe_name, (owner.label, self.game, self.table.scene, pairing)))
@@ -112,7 +112,9 @@ class Task:
         """Its second and later playings. Scripted players would only play as before."""
         if times > 1 and (self.has_human or any(who.entrant.learns for who in self.players)):
             raise InputError("--repeats: a person or a model with memory would remember the deal. Play more seeds.")
-        numbers = range(2, times + 1) if any(who.config for who in self.players) else ()
+        if times > 1 and (program := next((who for who in self.players if who.remembers), None)):
+            raise InputError(f"--repeats: {program.label} would remember the deal. See `:fresh` in docs/serve.md.")
+        numbers = range(2, times + 1) if any(who.is_model for who in self.players) else ()
         return [replace(self, name=f"{self.name}, repeat {number}", repeat=number) for number in numbers]
 
     @property
@@ -158,6 +160,9 @@ class Task:
         # Only chosen settings shape the id, so that a setting added later renames no saved match.
         chosen = self.settings.model_dump(mode="json", exclude_defaults=True)
         learning = any(who.entrant.learns for who in self.players)
+        # With a filler or a single seat, a program meets each seed once, and keeps its pairing with the reference.
+        replayed = not self.filler and len(self.table.positions) > 1
+        new_deals = self.has_human or learning or (replayed and any(who.remembers for who in self.players))
         rotation = [[who.key for who in lineup] for lineup in self.lineups]
         place = Series(id=digest([self.game, chosen, self.seed, rotation, self.on_invalid]), number=0)
         for index in range(self.matches):
@@ -165,11 +170,11 @@ class Task:
             seed = self.seed + round_number
             lineup = self.lineups_on(seed)[turn]
             players = [who.key for who in lineup]
-            if self.has_human or learning:  # They would remember the deal.
+            if new_deals:  # They would remember the deal.
                 seed = int(digest([seed, players, chosen], 8), 16)
             series = place if any(who.entrant.learns for who in lineup) else None
             match_id = match_id_of(self.game, self.game_type.version, chosen, seed, players, self.on_invalid, series)
-            if any(who.config for who in lineup):
+            if any(who.is_model for who in lineup):
                 match_id = repeat_id(match_id, self.repeat)
             yield round_number, MatchSpec(match_id, self.game, settings, seed, lineup, self.on_invalid, series)
             if series:

@@ -15,6 +15,7 @@ SCRIPTS = {"create_yaml.py": "create-yaml", "multiprocess_eval_tasks.py": "run",
 PARSED_ONLY = {
     "human": "a person",
     "octathlon view": "Ctrl-C",
+    "octathlon serve": "an outside program",
     "--backend ray": "a cluster",
     "gamedev": "an agent or a browser",
     "qwen/|llamacpp:|smollm2": "another server",

@@ -1,0 +1,1 @@
+"""Seats for outside programs, over MCP."""
