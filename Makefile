@@ -11,7 +11,7 @@ SETUP = $(PYTHON) utils/setup_venv.py $(addprefix --extra ,$(EXTRAS))
 UV = PATH="$$PATH:$$PWD/.tools/bin" uv
 # The timed scripts go first, while the machine is quiet. The others are seeded, and use every core.
 TIMED = $(sort $(wildcard benchmarks/*_speed.py benchmarks/*/*_speed.py) $(addprefix benchmarks/,startup.py call_overhead.py big_run.py engines/civ_long_game.py))
-BENCHMARKS = $(TIMED) $(filter-out $(TIMED) %_fit.py %/scenes.py,$(sort $(wildcard benchmarks/*.py benchmarks/*/*.py)))
+BENCHMARKS = $(TIMED) $(filter-out $(TIMED) %_fit.py %/scenes.py %/planted.py,$(sort $(wildcard benchmarks/*.py benchmarks/*/*.py)))
 
 .PHONY: help setup demo test lint bench test-model test-install test-diambra setup-diambra local-model setup-test setup-model engines system-packages
 

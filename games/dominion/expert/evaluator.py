@@ -29,7 +29,7 @@ _POINTS = {1: (3.9, 0.7), 2: (4.0, 0.8), 3: (4.7, 0.7), 4: (5.3, 0.8), 5: (6.2, 
 _POINTS |= {8: (10.1, 0.5)}
 """By the Provinces left, the final points for each logit and for each point of lead.
 
-`benchmarks/grading/dominion_points.py` fits them.
+`benchmarks/grading/dominion_fit.py` fits them.
 """
 
 
