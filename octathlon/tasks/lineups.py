@@ -115,16 +115,15 @@ def play_tasks(
 
 
 def one_seat_advice(task: Task) -> str | None:
-    """For a line-up that gives a model or a person several seats that are rivals."""
+    """For a line-up that gives a model or a person rival seats, or a whole side in a game made for one seat."""
     keys = [who.key for who in task.lineups[0]]
     several = next((who for who in task.lineups[0] if not who.script and keys.count(who.key) > 1), None)
     other = next((who for who in task.players if who.script), None)
-    if task.table.sides or not several or not other:
+    if not several or not other or (task.table.sides and not task.game_type.among_settings):
         return None
-    return (
-        f"{several.label} holds {keys.count(several.key)} rival seats. "
-        f"To give it one, write: --players {several.label} --among {other.label}"
-    )
+    count = keys.count(several.key)
+    held = "a whole side, where it can win by knowing its own style" if task.table.sides else f"{count} rival seats"
+    return f"{several.label} holds {held}. To give it one seat, write: --players {several.label} --among {other.label}"
 
 
 def tournament_tasks(

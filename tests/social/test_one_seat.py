@@ -92,6 +92,8 @@ def test_play_seats_a_model_once_and_says_how(octathlon):
     with Loopback() as server:
         octathlon.model("m", server)
         assert "--players m --among bot" in octathlon("play tricks --players m bot --set players=4 --dry-run").out
+        assert "m holds a whole side" in octathlon("play werewolf --players m bot --dry-run").out
+        assert "--among" not in octathlon("play tug --players m bot --dry-run").out
         shown = octathlon("play tricks --players m --among bot --set players=4 --matches 4").out
     assert sorted(seats_of(octathlon.matches(), "m")) == [(n, n) for n in range(4)]
     assert "minus bot in the same seat" in shown
