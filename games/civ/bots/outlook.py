@@ -38,8 +38,6 @@ City = dict[str, Any]
 class Faculties:
     foresight: bool
     attention: bool
-    surveying: bool
-    scouting: bool
     cooperation: bool
 
 

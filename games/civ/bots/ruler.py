@@ -1,4 +1,4 @@
-"""`expert`, and `bot`, which is the same ruler without three of its faculties."""
+"""`expert`, and `bot`, which is the same ruler but answers only what it is asked."""
 
 from games._common.errors import IllegalMove
 from games.civ.agenda import GOVERNMENT, RATES, RESEARCH
@@ -15,22 +15,13 @@ from games.players import Seat
 
 
 class Ruler:
-    def __init__(
-        self,
-        *,
-        foresight: bool = True,
-        attention: bool = True,
-        surveying: bool = True,
-        scouting: bool = True,
-        cooperation: bool = True,
-    ) -> None:
+    def __init__(self, *, foresight: bool = True, attention: bool = True, cooperation: bool = True) -> None:
         """Each faculty can be turned off.
 
-        With `foresight` it plans for the last turn, and with `attention` it changes orders that it was not asked
-        about. With `surveying` it finds city sites on the map and not only in the form. With `scouting` it explores,
-        and with `cooperation` it makes treaties.
+        With `foresight` it plans for the last turn, and with `cooperation` it makes treaties. With `attention` it looks
+        at every turn, and changes orders that it was not asked about.
         """
-        self._faculties = Faculties(foresight, attention, surveying, scouting, cooperation)
+        self._faculties = Faculties(foresight, attention, cooperation)
         self._grid: Grid | None = None
         self._yields: dict[str, Yield] = {}
         self._costs: dict[str, int] = {}
@@ -53,7 +44,7 @@ class Ruler:
 
 
 def bot() -> Ruler:
-    return Ruler(foresight=False, attention=False, surveying=False)
+    return Ruler(attention=False)
 
 
 class _Turn:
@@ -102,11 +93,8 @@ class _Turn:
         if unit["type"] in WORKERS:
             return first_of(["work automatically"], field.options)
         if unit["type"] != "Settlers":
-            return first_of(["explore"] * outlook.can.scouting + ["disband", "sentry"], field.options)
-        if not outlook.can.surveying:
-            if label := self._sites.offered(unit["tile"], field.notes or {}):
-                return label
-        elif (site := self._sites.surveyed(unit["tile"])) is not None:
+            return first_of(["explore", "disband", "sentry"], field.options)
+        if (site := self._sites.surveyed(unit["tile"])) is not None:
             self._journeys.append(f"{field.name} settle at {outlook.grid.name(site)}")
             return None
         homeward = [label for label, note in (field.notes or {}).items() if note.startswith("your city")]

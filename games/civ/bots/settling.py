@@ -15,7 +15,6 @@ _ROADS_PAY = "gpd"
 _LONGEST_WALK = 9
 _WORTH_OF_A_TURN = 1.5
 _LEAST_WORTH = 15
-_OFFERED = re.compile(r"(\d+) away; food (\d+), shields (\d+), trade (\d+)")
 
 
 class Sites:
@@ -26,23 +25,6 @@ class Sites:
         self._towns = [city["tile"] for city in outlook.cities.values()]
         self._towns += [city[1] for city in outlook.known["foreign_cities"].values()]
         self._worths: dict[int, float] = {}
-
-    def offered(self, tile: int, notes: Mapping[str, str]) -> str | None:
-        """The best of the sites that the form names."""
-        worths = {}
-        for label, note in notes.items():
-            if found := _OFFERED.search(note):
-                steps, food, shields, trade = map(int, found.groups())
-                x, y = map(int, label.split()[-1].split(",")) if steps else divmod(tile, self._grid.width)[::-1]
-                site = y * self._grid.width + x
-                if food > 6 and self._outlook.away(site, self._claimed) > CITY_SPACING:
-                    centre = 6 * self._worth(site, centre=True)
-                    worths[label, site] = centre + (3 * food + 2 * shields + trade) / 2 - 9 * steps
-        if not worths:
-            return None
-        label, site = max(worths, key=worths.__getitem__)
-        self._claimed.append(site)
-        return label
 
     def surveyed(self, tile: int) -> int | None:
         """The best site on the whole known map, packed as closely as the rules allow."""
@@ -59,12 +41,11 @@ class Sites:
     @cached_property
     def room(self) -> int:
         """About how many more cities the known land within a walk has room for."""
-        spacing = CITY_SPACING + (not self._outlook.can.surveying)
-        crowded = {tile for town in self._towns + self._claimed for tile in self._grid.within(town, spacing - 1)}
+        crowded = {tile for town in self._towns + self._claimed for tile in self._grid.within(town, CITY_SPACING - 1)}
         room = len(self._claimed)
         for site in self._walks([city["tile"] for city in self._outlook.cities.values()], 6):
             if site not in crowded and self._is_free(site):
-                crowded.update(self._grid.within(site, spacing - 1))
+                crowded.update(self._grid.within(site, CITY_SPACING - 1))
                 room += 1
         return room
 
