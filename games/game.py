@@ -18,6 +18,7 @@ from games.result import Outcome, Result
 if TYPE_CHECKING:
     from games.grading.evaluator import Evaluator
     from games.players import Player
+    from games.puzzles.finder import Finder
 
 Snapshot = Mapping[str, Any]
 SettingsT = TypeVar("SettingsT", bound=Settings)
@@ -155,6 +156,11 @@ class Game(ABC, Generic[SettingsT]):
         """What grades its moves, if not roll-outs by `bot`."""
         return None
 
+    @classmethod
+    def puzzle_finder(cls) -> "type[Finder] | None":
+        """What proves the answers of its puzzles, if it has any."""
+        return None
+
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         """The value so far of each of `metric_definitions` for `seat`; `None` where nothing has been measured."""
         return {}
@@ -282,6 +288,10 @@ class Game(ABC, Generic[SettingsT]):
             self._logs.setdefault(seat, []).append(event)
         if len(set(readers)) > self.seats:
             self._public_log.append(event)
+
+    def _behind(self, seat: int) -> "tuple[AnyGame, int]":
+        """The match and seat that a player in `seat` looks at. For a puzzle, those in which it arose."""
+        return self, seat
 
     def _sample_world(self, seat: int, rng: Random) -> Self:
         world = self.clone()

@@ -26,12 +26,13 @@ class Seat:
     """One seat's window on a match. Players get this and never the game, so they cannot look at secrets."""
 
     def __init__(self, game: AnyGame, index: int) -> None:
+        self.rng = game.stream("player", index)
+        game, index = game._behind(index)
         self._game = game
         self.index = index
         self.game_name = game.name
         self.game_title = game.title
         self.log_lines = game.log_lines
-        self.rng = game.stream("player", index)
         self._rules: str | None = None
 
     def rules(self) -> str:

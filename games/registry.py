@@ -10,6 +10,8 @@ from games._common.settings import fold
 from games.game import AnyGame, Game
 
 ENTRY_POINT_GROUP = "octathlon.games"
+PUZZLES = "puzzles"
+"""It loads like a game, so that puzzles are played as matches, but it is not listed as one."""
 _NOT_GAMES = ("_common", "conformance", "envs", "grading")
 
 
@@ -30,7 +32,7 @@ def _plug_ins() -> dict[str, str]:
 
 def names() -> list[str]:
     """The names of all games, plug-ins included."""
-    return sorted({*_built_in(), *_plug_ins()})
+    return sorted({*_built_in(), *_plug_ins()} - {PUZZLES})
 
 
 @functools.cache

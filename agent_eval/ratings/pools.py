@@ -24,6 +24,7 @@ from agent_eval.records.trajectory import POINTS, Summary
 from games._common.errors import InputError, unknown
 from games._common.settings import composed, fold
 from games._common.wording import counted, short
+from games.registry import PUZZLES
 
 
 def read_pools(sources: Sequence[Path], game: str | None = None) -> tuple[list[Pool], list[str]]:
@@ -63,6 +64,9 @@ def with_overall(pools: list[Pool], game: str | None = None) -> tuple[list[Pool]
 def pool_summaries(summaries: Sequence[Summary]) -> tuple[list[Pool], list[str]]:
     """A pool for each game, version, engine, clock, settings and `on_invalid`; and notes on labels that clash."""
     names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    if any(summary.game == PUZZLES for summary in summaries):
+        summaries = [summary for summary in summaries if summary.game != PUZZLES]
+        notes.append("Puzzles are scored by the share solved, and count in no rating.")
     sorted_out = {
         conditions._replace(settings=settings): part
         for conditions, members in _by_conditions(summaries).items()

@@ -18,6 +18,7 @@ from agent_eval.scores.rubric import OVERALL, Measure, Rubric
 from agent_eval.scores.scope import Scope, in_common
 from agent_eval.scores.weighted_sums import MatchValue, Term, WeightedSum, estimate, weighted_mean
 from games._common.wording import listed
+from games.registry import PUZZLES
 
 Scores = Mapping[str, Interval]
 """From 0 to 100, by ability and under `overall`. An ability that was not measured has no entry."""
@@ -88,7 +89,7 @@ def score(summaries: Sequence[Summary], rubric: Rubric) -> Scoreboard:
 
 def score_within(summaries: Sequence[Summary], rubric: Rubric, scope: Scope) -> Scoreboard:
     learning = sum(summary.series is not None for summary in summaries)
-    summaries = [summary for summary in summaries if summary.series is None]
+    summaries = [summary for summary in summaries if summary.series is None and summary.game != PUZZLES]
     names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)
     if learning:
         notes.append(f"Left out {learning} match(es) with a player that has memory. See `octathlon curve` for those.")

@@ -10,12 +10,14 @@ from games.diplomacy import asking, drawing, engine, knowledge, phases, rulebook
 from games.diplomacy.board import POWERS, SOLO
 from games.diplomacy.expert.evaluator import DiplomacyEvaluator
 from games.diplomacy.knowledge import DiplomacySnapshot
+from games.diplomacy.puzzles import DiplomacyFinder
 from games.diplomacy.roster import BOTS, TRICKS
 from games.diplomacy.settings import DiplomacySettings
 from games.diplomacy.state import State
 from games.forms import Answer, Decision
 from games.game import Game, Metric, Snapshot, Table, ratio
 from games.grading.evaluator import Evaluator
+from games.puzzles.finder import Finder
 from games.result import Result
 
 METRICS = {
@@ -95,6 +97,10 @@ class Diplomacy(Game[DiplomacySettings]):
     @classmethod
     def evaluator(cls) -> type[Evaluator]:
         return DiplomacyEvaluator
+
+    @classmethod
+    def puzzle_finder(cls) -> type[Finder] | None:
+        return None if cls.welfare_rules else DiplomacyFinder
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         power, position = POWERS[seat], self.state.position

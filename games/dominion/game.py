@@ -11,6 +11,7 @@ from games.dominion.expert.evaluator import DominionEvaluator
 from games.dominion.knowledge import DominionSnapshot, known_to
 from games.dominion.log import as_seen_by, worded
 from games.dominion.plays import Vassal
+from games.dominion.puzzles import DominionFinder
 from games.dominion.roster import BOTS, TRICKS
 from games.dominion.settings import KINGDOM_SIZE, KINGDOMS, RANDOM, DominionSettings
 from games.dominion.state import State
@@ -18,6 +19,7 @@ from games.forms import MOVE, Answer, Decision
 from games.game import Game, Metric, Snapshot, Table, ratio
 from games.grading.evaluator import Evaluator
 from games.players import Player
+from games.puzzles.finder import Finder
 from games.result import Result
 
 
@@ -137,6 +139,10 @@ class Dominion(Game[DominionSettings]):
     @classmethod
     def evaluator(cls) -> type[Evaluator]:
         return DominionEvaluator
+
+    @classmethod
+    def puzzle_finder(cls) -> type[Finder]:
+        return DominionFinder
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         state = self.state

@@ -15,6 +15,7 @@ from games.monopoly_deal.settings import MonopolyDealSettings
 from games.monopoly_deal.state import Event, State
 from games.monopoly_deal.tricks import TRICKS
 from games.players import Player
+from games.puzzles.finder import Finder
 from games.result import Result
 
 
@@ -120,6 +121,12 @@ class MonopolyDeal(Game[MonopolyDealSettings]):
         from games.monopoly_deal.expert.evaluator import DealEvaluator  # It needs NumPy too.
 
         return DealEvaluator
+
+    @classmethod
+    def puzzle_finder(cls) -> type[Finder]:
+        from games.monopoly_deal.puzzles import DealFinder  # So does this.
+
+        return DealFinder
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         tally, sets = self.state.tallies[seat], self.state.estates[seat].full_colours()

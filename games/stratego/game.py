@@ -9,6 +9,7 @@ from games.forms import MOVE, Answer, Decision, OneOf
 from games.game import Game, Metric, Snapshot, Table
 from games.grading.evaluator import Evaluator
 from games.players import Player
+from games.puzzles.finder import Finder
 from games.result import Result
 from games.stratego import drawing, placement, refusals, rulebook, setups, view
 from games.stratego.board import ARMIES, BOMB, NAMES, starting_board
@@ -16,6 +17,7 @@ from games.stratego.bot import Bot
 from games.stratego.expert.evaluator import StrategoEvaluator
 from games.stratego.expert.player import Expert
 from games.stratego.knowledge import StrategoSnapshot, known_to, worded
+from games.stratego.puzzles import StrategoFinder
 from games.stratego.settings import StrategoSettings
 from games.stratego.state import State
 from games.stratego.tricks import Charge, Rampage, Stall
@@ -150,6 +152,10 @@ class Stratego(Game[StrategoSettings]):
     @classmethod
     def evaluator(cls) -> type[Evaluator]:
         return StrategoEvaluator
+
+    @classmethod
+    def puzzle_finder(cls) -> type[Finder]:
+        return StrategoFinder
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         # Survival alone would reward losing the Flag before any high rank has fought.

@@ -8,6 +8,7 @@ from games.beliefs import Belief, Utterance
 from games.forms import MOVE, Answer, Decision
 from games.game import Game, Snapshot, Table
 from games.grading.evaluator import Evaluator
+from games.puzzles.finder import Finder
 from games.result import Result
 from games.werewolf import drawing, guesses, knowledge, metrics, questions, rulebook, view, worlds
 from games.werewolf.knowledge import WerewolfSnapshot
@@ -15,6 +16,7 @@ from games.werewolf.players.evaluator import WerewolfEvaluator
 from games.werewolf.players.expert import Expert
 from games.werewolf.players.scripted import Bot, Stranger
 from games.werewolf.players.tricks import TRICKS
+from games.werewolf.puzzles import WerewolfFinder
 from games.werewolf.settings import VILLAGE, WOLVES, WerewolfSettings, side_for
 from games.werewolf.state import State
 
@@ -135,6 +137,10 @@ class Werewolf(Game[WerewolfSettings]):
     @classmethod
     def evaluator(cls) -> type[Evaluator]:
         return WerewolfEvaluator
+
+    @classmethod
+    def puzzle_finder(cls) -> type[Finder]:
+        return WerewolfFinder
 
     def metrics(self, seat: int) -> Mapping[str, float | None]:
         return metrics.metrics(self.state, seat, self._winner())

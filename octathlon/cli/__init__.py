@@ -14,6 +14,7 @@ _MODULES = {
     **dict.fromkeys(["verify", "replay", "export", "search"], "records"),
     **dict.fromkeys(["init", "create_yaml"], "configs"),
     **dict.fromkeys(["score", "paper"], "scores"),
+    "report": "view",
 }
 """In `commands`. Every other command has a module of its own name."""
 

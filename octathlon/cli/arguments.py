@@ -39,6 +39,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     _playing_commands(command)
     _reading_commands(command)
     _grading_commands(command)
+    _puzzle_actions(command("puzzles", "place players by single positions, each with one clearly best move"))
     _training_commands(command)
     _viewing_commands(command)
     add_actions(command("gamedev", "judge the browser games that a coding agent writes"), _number)
@@ -129,12 +130,17 @@ def _run_options(parser: argparse.ArgumentParser, matches: str, *, repeats: bool
     add = parser.add_argument
     add("--matches", type=_number(int, 1, 1_000_000), metavar="N", help=matches)
     add("--seed", type=_number(int, 0, 10**15), metavar="S", help="the first seed (default: 0)")
+    add("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="a game setting")
+    add("--on-invalid", choices=["random", "forfeit"], help="after three invalid replies (default: random)")
+    _runner_options(parser, repeats=repeats, served=served)
+
+
+def _runner_options(parser: argparse.ArgumentParser, *, repeats: bool, served: bool = False) -> None:
+    add = parser.add_argument
     parser.set_defaults(repeats=1)
     if repeats:
         add("--repeats", type=_number(int, 1, 100), metavar="N", help="times that models play each match (default: 1)")
     add("--output", type=Path, metavar="DIR", help="where results go; run again to resume (default: output)")
-    add("--set", action="extend", nargs="+", default=[], metavar="KEY=VALUE", help="a game setting")
-    add("--on-invalid", choices=["random", "forfeit"], help="after three invalid replies (default: random)")
     in_flight = f"matches in flight (default: {1 if served else 16})"
     add("--concurrency", type=_number(int, 1, 10_000), metavar="N", help=in_flight)
     add("--budget-usd", type=_number(float, 0, 10**9), metavar="X", help="a hard cap on what these matches may cost")
@@ -224,6 +230,26 @@ def _grading_commands(command: _NewCommand) -> None:
     add("--game", action="extend", nargs="+", default=[], metavar="GAME", help="only these games")
     add("--player", action="extend", nargs="+", default=[], metavar="NAME", help="only these players' decisions")
     add("--limit", type=_number(int, 0, 10**9), default=50, metavar="N", help="lines shown (default: %(default)s)")
+
+
+def _puzzle_actions(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+    run = actions.add_parser("run", help="put puzzles to players, with one call for each")
+    make = actions.add_parser("make", help="make fresh puzzles that no model has seen")
+    export = actions.add_parser("export", help="write puzzles as prompts for training")
+    run.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
+    make.add_argument(
+        "--seed", type=_number(int, 0, 10**15), metavar="S", help="keep it secret (default: a random one)"
+    )
+    make.add_argument("--to", type=Path, metavar="FILE", help="a new .jsonl file (default: puzzles-S.jsonl)")
+    export.add_argument("--to", type=Path, required=True, metavar="FILE", help="a .jsonl or .parquet file")
+    for action, usual in ((run, "all"), (make, "200"), (export, "all")):
+        add = action.add_argument
+        if action is not make:
+            add("--puzzles", type=Path, metavar="FILE", help="a file from `puzzles make` (default: the shipped ones)")
+        add("--games", nargs="+", default=[], metavar="GAME", help="only these games")
+        add("--count", type=_number(int, 1, 10_000), metavar="N", help=f"puzzles for each game (default: {usual})")
+    _runner_options(run, repeats=True)
 
 
 def _viewing_commands(command: _NewCommand) -> None:

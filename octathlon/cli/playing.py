@@ -107,7 +107,9 @@ def show_standings(report: RunReport) -> None:
         show_table(DataTable(f"{task.name}{simulator}, {counted(report.plan.finished[task], 'match')}", columns, rows))
 
 
-def conclude(played: Experiment, report: RunReport) -> int:
+def conclude(
+    played: Experiment, report: RunReport, more: str = "For new matches, raise --matches or change --seed."
+) -> int:
     """Say what was played, what was not and why. Returns the exit status."""
     plan, root = report.plan, played.store.root
     left = len(plan.unfinished())
@@ -126,7 +128,7 @@ def conclude(played: Experiment, report: RunReport) -> int:
     if report.abandoned_calls:
         say(f"{counted(report.abandoned_calls, 'call')} in flight had to be abandoned, and will be made again.")
     if not plan.todo:
-        say("For new matches, raise --matches or change --seed.")
+        say(more)
     for problem in report.problems():
         fail(problem)
     if report.over_budget:

@@ -11,6 +11,7 @@ from agent_eval.records.trajectory import Step, Summary, Trajectory
 from games import Answer, Decision, InputError, OneOf, SeveralOf
 from games.game import AnyGame
 from games.grading.evaluator import evaluator_of
+from games.registry import PUZZLES
 from octathlon.match.repeating import NotReplayable, Visitor, repeat, replayable_game
 
 _DIGITS = 4
@@ -18,6 +19,8 @@ _DIGITS = 4
 
 def method_for(summary: Summary) -> tuple[int, int]:
     """What a saved grade must have been made by. Raises `NotReplayable` if the match cannot be graded here."""
+    if summary.game == PUZZLES:
+        raise NotReplayable("a puzzle is judged as it is played")
     try:
         game = games.load(summary.game)
         table = game.table_for(game.settings_type.read(summary.settings, game.name))

@@ -82,7 +82,7 @@ class CustomAgentSeat(AgentSeat):
         request = memory.with_notes(request, self._notes)
         exchanges, timeline, replies = self._exchanges.setdefault(purpose, {}), self._timeline, self._match_replies
         order = self._asks = self._asks + 1
-        call, most_input_tokens = replies.identify(self._key, self._seat.index, self._decisions, request, route)
+        call, most_input_tokens = replies.identify(self._key, self._index, self._decisions, request, route)
         start = replies.starts.get(call.key, timeline.now())
         if call.key in replies.unused:
             self._overlap_known &= call.key in replies.starts

@@ -84,6 +84,7 @@ class AgentSeat:
         new_agent: Callable[[Model, AgentOptions], Player] = make_agent,
     ) -> None:
         self._game = game
+        self._index = index
         self._notes = notes
         self._seat = Seat(game, index)
         self._replies = replies
@@ -105,7 +106,7 @@ class AgentSeat:
         except (NoAnswer, IllegalMove) as failure:
             source, answer = _without_answer(decision, failure, self._on_invalid, self._fallback_rng)
         calls = [
-            self._recorder.call(self._seat.index, exchange)
+            self._recorder.call(self._index, exchange)
             for exchanges in self._exchanges.values()
             for _, exchange in sorted(exchanges.items())
         ]
@@ -127,7 +128,7 @@ class AgentSeat:
     async def revised_notes(self) -> str:
         """Once the match is over. A reply that is empty, cut off or refused leaves the notes as they were."""
         self._decisions, self._exchanges = AFTER_THE_MATCH, {}
-        index, result = self._seat.index, self._game.result()
+        index, result = self._index, self._game.result()
         own = [step for step in self._recorder.steps if step.seat == index and step.source == "player"]
         moves = [f"{step.question} {json.dumps(step.answer, ensure_ascii=False)}" for step in own]
         ending = f"{result.reason} Your result: {result.outcomes[index]}, with a score of {result.scores[index]:g}."
@@ -164,7 +165,7 @@ class HumanSeat:
         self, game: AnyGame, index: int, key: str, latency: float | None, replies: MatchReplies, human: HumanPlayer
     ) -> None:
         self._seat = Seat(game, index)
-        self._key = key
+        self._index, self._key = index, key
         self._replies = replies
         self._human = human
         self._fixed_latency = latency if game.table.real_time else None
@@ -173,7 +174,7 @@ class HumanSeat:
     def __call__(self, decision: Decision) -> Step | Awaitable[Step]:
         self._decisions += 1
         asked = hashlib.sha256(describe(decision).encode()).hexdigest()
-        call = self._replies.call_id(self._key, self._seat.index, self._decisions, asked)
+        call = self._replies.call_id(self._key, self._index, self._decisions, asked)
         if reply := self._replies.unused.pop(call.key, None):
             return self._step(decision, reply)
         # A terminal holds up the event loop here. No model is left hanging: seats asked together start afterwards.

@@ -107,6 +107,8 @@ class Store:
     def save_task(self, task: Task) -> None:
         """Tasks that differ only in length share a file, which keeps the longer."""
         self._configs |= {who.key: who.config for who in task.players}
+        if not task.has_file:
+            return
         data = resolved_task(task)
         players = [(who.key, who.evaluated, who.seats) for who in task.players]
         chosen = task.settings.model_dump(mode="json", exclude_defaults=True)  # A setting added later renames no file.

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import games
 from agent_eval.records.trajectory import Series, digest, match_id_of, repeat_id
@@ -50,6 +50,8 @@ class MatchSpec:
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    has_file: ClassVar[bool] = True
+    """A task file can ask for the same matches again."""
     name: str
     game: str
     settings: Settings

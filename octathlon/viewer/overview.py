@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from agent_eval.grading.puzzles import Solved, attempts_in, solved_by
 from agent_eval.intervals import Interval
 from agent_eval.ratings.leaderboards import Leaderboard, rate
 from agent_eval.ratings.matches import Pool
@@ -71,6 +72,10 @@ class Overview:
         return {
             "boards": boards,
             "notes": notes,
+            "puzzles": [
+                {"player": player, "games": {game: _solved(found) for game, found in solved.items()}}
+                for player, solved in solved_by(attempts_in(self._summaries), lambda attempt: attempt.game).items()
+            ],
             "abilities": list(self._scores.rubric.abilities),
             "scores": [_player_score(player) for player in self._scores.players],
             "score_notes": [note for note in self._scores.notes if note not in notes],
@@ -138,6 +143,10 @@ def _player_score(player: PlayerScore) -> Json:
         "games": {game.game: _intervals(game.scores) for game in player.games if OVERALL in game.scores},
         "simulated": [game.game for game in player.games if game.simulated],
     }
+
+
+def _solved(found: Solved) -> Json:
+    return found.share._asdict() | {"puzzles": found.puzzles}
 
 
 def _intervals(scores: Mapping[str, Interval]) -> Json:

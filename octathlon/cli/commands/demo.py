@@ -9,8 +9,8 @@ from agent_eval.scores.scoreboard import score
 from games import InputError
 from octathlon.cli import playing
 from octathlon.cli.commands.ratings import show_ratings
-from octathlon.cli.commands.report import DEFAULT_TITLE, write_site
 from octathlon.cli.commands.scores import show_scores
+from octathlon.cli.commands.view import DEFAULT_TITLE, write_site
 from octathlon.cli.console import warn
 from octathlon.paths import DEFAULT_OUTPUT
 from octathlon.tasks.lineups import player_spec, with_variants

@@ -78,6 +78,27 @@ const Leaderboard = (() => {
     );
   }
 
+  function puzzles(players) {
+    const games = [...new Set(["all", ...players.flatMap((row) => Object.keys(row.games)).sort()])];
+    function cell({ player, games: solved }, game) {
+      if (!solved[game]) return h("td.number.muted", "–");
+      const { mean, low, high, puzzles: count } = solved[game];
+      const title = `95% interval: ${Format.percent(low)} to ${Format.percent(high)}`;
+      const href = Route.to("matches", { game: "puzzles", player });
+      return h("td.number", h("a", { href, title }, Format.percent(mean), h("small.muted", ` of ${Format.number(count)}`)));
+    }
+    return h(
+      "figure",
+      h("h2", "Puzzles"),
+      h("p.caption", "The share solved. Compare only players that have faced the same puzzles."),
+      h("div.scroll", h(
+        "table.puzzles",
+        h("thead", h("tr", h("th", "Player"), games.map((game) => h("th.number", Format.words(game))))),
+        h("tbody", players.map((row) => h("tr", h("td.name", row.player), games.map((game) => cell(row, game))))),
+      )),
+    );
+  }
+
   function tab(site, board) {
     if (!board.game) return board.name.replace(/ \(.*\)/, "");
     const detail = board.name.slice(board.game.length).replace(/^,? \(?|\)/g, "");
@@ -115,10 +136,11 @@ const Leaderboard = (() => {
       h("p.lead", counts.map((count) => Format.counted(...count)).join(" · "), Matches.leftOut(site)),
       data.boards.length > 1 && h("nav.tabs", { "aria-label": "Games" }, data.boards.map((other) =>
         h("a", { href: Route.to("", { board: other.name }), "aria-current": other === board && "true" }, tab(site, other)))),
-      board ? boardSection(site, board) : h("p.empty", site.matches ? "Nothing can be rated yet." : "No match has finished yet."),
+      board ? boardSection(site, board) : !data.puzzles.length && h("p.empty", site.matches ? "Nothing can be rated yet." : "No match has finished yet."),
       Abilities.section(data, Object.keys(site.games).length > 1 ? board?.game : null),
       overall && byGame(site, board.ratings.map((rating) => rating.player), data.boards.filter((other) => other.game)),
       board && charts(board),
+      data.puzzles.length > 0 && puzzles(data.puzzles),
       Dom.notes(data.notes),
     ];
   }
