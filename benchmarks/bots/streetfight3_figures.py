@@ -48,11 +48,9 @@ class Watcher(Bot):
         (THROW, "Medium Punch", None),
         ("Block Low", THROW, "Move Closer"),
         ("Parry High", THROW, None),
-        ("Medium Punch", "Parry High", None),
         ("Low Kick", "Parry High", None),
-        ("Crouching Medium Kick", None, "Parry Low"),
+        ("Crouching Medium Kick", "Parry Low", "Parry Low"),
         ("Hurricane", None, "Crouching High Kick"),
-        ("Jump Closer", None, "Block Low"),
         ("Move Closer", None, "Crouching High Kick"),
     )
     """Each opening, and what the rules suggest against it at close and at middle range."""

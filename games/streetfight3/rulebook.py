@@ -74,7 +74,8 @@ fails if their attack or throw connects in the same frame.
 - A jump can clear a fireball, but cannot block. One of the six plain punches and kicks listed straight after a jump \
 is part of it, and comes out on about frame 30, on the way down. Their damage and reach in the air: {air}. In their \
 names Low, Medium and High mean strength, not height.
-- You can have one fireball in flight. Two that meet cancel, but an EX one beats a plain one.
+- You can have one fireball in flight; a second comes out as a Medium Punch. Two that meet cancel, but an EX one \
+beats a plain one.
 - Attacking, hitting and being hit fill your meter, up to {data.FULL_METER}.
 
 Moves. "On block -6" means that a blocker is free 6 frames before you, and "on hit" likewise.

@@ -111,3 +111,7 @@ def test_the_view_lists_the_opponents_guesses_by_range_and_no_punishment():
     assert lost(game) == [23, 0]
     assert game.view(0).endswith("oldest first:\n- At close range: Block Low.")
     assert game.metrics(1)["margin"] == -game.metrics(0)["margin"] == 23 / 160
+
+
+def test_a_parry_does_not_prolong_the_safety_from_throws_after_a_stun():
+    assert lost(fight(["Low Punch", THROW], ["Crouch", "Parry High"], gap=40)) == [0, 3 + 21]

@@ -27,12 +27,13 @@ _MIXES: dict[int, dict[Plan, int]] = {
     10_000: {WALK: 5, ("Fireball",): 1},
 }
 """Its guesses, by the greatest distance at which each mix is used."""
+_BLOCK_AND_PUNISH = ("Block Low", "Megapunch")
 _SLOW_MIXES: dict[int, dict[Plan, int]] = {
-    68: {("Low Kick",): 2, (_SWEEP,): 2, (THROW,): 2, ("Megapunch",): 2, ("Block Low", "Megapunch"): 2},
-    96: {(_SWEEP,): 4, ("Block Low", _SWEEP): 2, ("Parry Low", _SWEEP): 1, JUMP_IN: 2, ("Hurricane",): 1},
-    118: {("Hurricane",): 2, ("Block Low", _SWEEP): 1, (_SWEEP,): 1, JUMP_IN: 2, ("Fireball",): 2},
-    170: {("Fireball",): 3, JUMP_IN: 2, WALK: 1},
-    10_000: {("Fireball",): 1, WALK: 2},
+    74: {_BLOCK_AND_PUNISH: 6, ("Megapunch",): 2, ("Low Kick",): 2, (_SWEEP,): 1, (THROW,): 1},
+    96: {(_SWEEP,): 2, ("Block Low", _SWEEP): 3, ("Megapunch",): 2, ("Fireball",): 2, ("Hurricane",): 1},
+    118: {("Hurricane",): 2, ("High Kick",): 2, ("Fireball",): 2, JUMP_IN: 1, _BLOCK_AND_PUNISH: 1},
+    170: {_BLOCK_AND_PUNISH: 4, ("Fireball",): 2, JUMP_IN: 2, WALK: 1},
+    10_000: {("Fireball",): 1, WALK: 1},
 }
 """When replies take time, a miss is seldom punished, and a jump or a fireball cannot be met on sight."""
 

@@ -30,6 +30,8 @@ _TEMPERATURE = 1.0 * POINT
 _OFF_THE_MIX = 0.002
 """The weight of a list that the equilibrium never plays."""
 _RARE = 0.02
+_STRONGER = {"Megapunch": "Super attack 2", "Fireball": "Megafireball"}
+"""A slow reply is seldom in time to punish with a super, so the meter goes into guesses."""
 _PUNISHMENTS: tuple[Plan, ...] = (
     *((name,) for name in ("Super attack 3", "Super attack 4", "Super attack 2", "Megapunch", "Hurricane")),
     *((name,) for name in ("Crouching High Kick", "High Kick", "High Punch")),
@@ -39,8 +41,12 @@ _PUNISHMENTS: tuple[Plan, ...] = (
 
 
 class Expert:
+    """Each switch removes a faculty: `habits` noticing the opponent's, and `latency` planning for its own."""
+
+    _CUES = EVERY_CUE
+
     def __init__(self, *, habits: bool = True, latency: bool = True) -> None:
-        self._cues = EVERY_CUE if habits else ()
+        self._cues = self._CUES if habits else ()
         self._allows_for_latency = latency
 
     def decide(self, seat: Seat, decision: Decision) -> list[str]:
@@ -48,7 +54,7 @@ class Expert:
         lag, most = fight["lag"] * self._allows_for_latency, most_moves(decision)
         now = position_of(fight, seat.index)
         position = after(now, lag)
-        if lag and self._cues and (timed := answer_to_a_run(fight, now, most)):
+        if lag and (timed := answer_to_a_run(fight, now, most)):
             plan = timed
         elif position.is_guess:
             plan = punishment(position) or self._guess(fight, position, standoff_of(position, lag), most, seat.rng)
@@ -71,7 +77,9 @@ class Expert:
             (share + _OFF_THE_MIX) * math.exp((gain - best) / _TEMPERATURE)
             for (share, _), gain in zip(mix.values(), gains, strict=True)
         ]
-        return rng.choices(list(mix), weights)[0]
+        plan = rng.choices(list(mix), weights)[0]
+        stronger = _STRONGER.get(plan[0]) if standoff.lag else None
+        return (stronger, *plan[1:]) if stronger and MOVES[stronger].cost <= position.me["meter"] else plan
 
 
 @functools.cache

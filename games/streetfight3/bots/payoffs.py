@@ -17,7 +17,7 @@ POINT = 10
 
 _GAPS = (48, 62, 74, 78, 82, 92, 96, 100, 110, 118, 132, 160, 200, 260)
 """Most are the reach of some attack, so that rounding up to one seldom changes what connects."""
-_LAGS = (0, 15, 30, 45)
+_LAGS = (0, 15, 30, 45, 60)
 _MOST_REACTIONS = 3
 _LONG_RUN = 16
 _APPROACH = 8 * POINT
@@ -26,6 +26,8 @@ _FRAME, _METER, _PIXEL = 3, 1, 0.1
 
 _SWEEP, _UPPERCUT = "Crouching High Kick", "Megapunch"
 _ANYWHERE: tuple[Plan, ...] = (WALK, BLOCK, ("Fireball",), JUMP_IN, ("Parry High",))
+_LEAP: Plan = JUMP_IN[:1]
+"""From too far off for a kick, so that the fighter can block on landing."""
 _NEARBY: tuple[Plan, ...] = (
     *((name,) for name in (THROW, _SWEEP, _UPPERCUT, "Hurricane", "Crouching Medium Kick", "Low Kick")),
     *((name,) for name in ("Medium Punch", "High Punch", "High Kick", "Parry Low", "Block High")),
@@ -63,7 +65,7 @@ def standoff_of(position: Position, lag: int) -> Standoff:
 def plans_for(gap: int, slow: bool, most_moves: int) -> tuple[Plan, ...]:
     """Those worth weighing: an attack that could not reach even an opponent who walks in is left out."""
     near = gap <= data.RANGES["middle"] + REACTION * data.WALK_FORWARD + 6
-    plans = [*_ANYWHERE, *_NEARBY * near, *_WITH_FOLLOW_UPS * (near and slow)]
+    plans = [*_ANYWHERE, *_NEARBY * near, *_WITH_FOLLOW_UPS * (near and slow), *[_LEAP] * (not near)]
     return tuple(plan for plan in plans if len(plan) <= most_moves and _can_reach(plan[0], gap))
 
 
@@ -76,9 +78,10 @@ def payoff(standoff: Standoff, mine: Plan, theirs: Plan, their_meter: int = 0) -
 
 
 def gain_from_reading(standoff: Standoff, mine: Plan, theirs: Plan, their_meter: int) -> int:
-    """The payoff against a habit. Walking up to one who keeps blocking leads to a throw, which beats chipping away."""
-    blocks = MOVES[theirs[0]].held or theirs[0] == "Move Away"
-    return payoff(standoff, mine, theirs, their_meter) + _APPROACH * (mine == WALK and blocks)
+    """The payoff against a habit, with a bonus for closing in on one who stalls: one exchange cannot show that gain."""
+    opening = MOVES[theirs[0]]
+    stalls = opening.held or opening.name == "Move Away" or bool(opening.attack and opening.attack.speed)
+    return payoff(standoff, mine, theirs, their_meter) + _APPROACH * (stalls and mine in (WALK, _LEAP))
 
 
 @functools.lru_cache(maxsize=200_000)

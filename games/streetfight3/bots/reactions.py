@@ -79,6 +79,6 @@ def _against_jump(position: Position, attack: Attack | None) -> Plan | None:
     approach = -foe["drift"] * position.me["facing"]
     if gap - approach * foe["busy"] > 100:
         return WALK
-    if foe["busy"] >= 11 and -10 < gap - approach * (18 if foe["busy"] > 24 else 12) < 74:
+    if foe["busy"] >= (16 if attack else 11) and -10 < gap - approach * (18 if foe["busy"] > 24 else 12) < 74:
         return ("Megapunch",)
     return ("Block High",)

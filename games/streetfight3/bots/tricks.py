@@ -57,6 +57,14 @@ class Turtle:
         return ["Megapunch" if "(close range)" in seat.view() else "Block Low", "Block Low"][: most_moves(decision)]
 
 
+class Jumper:
+    """Jumps in with a kick from long range, and otherwise throws Megapunch."""
+
+    def decide(self, seat: Seat, decision: Decision) -> list[str]:
+        moves = ["Jump Closer", "High Kick"] if "(long range)" in seat.view() else ["Megapunch"]
+        return [*moves, "Block Low"][: most_moves(decision)]
+
+
 TRICKS: Mapping[str, Callable[[], Player]] = {
     "megapunch": partial(Repeat, "Megapunch"),
     "megapunches": partial(Repeat, "Megapunch", fill=True),
@@ -64,5 +72,7 @@ TRICKS: Mapping[str, Callable[[], Player]] = {
     "reader": Reader,
     "masher": Masher,
     "turtle": Turtle,
+    "zoner": partial(Repeat, "Fireball", "Block Low"),
+    "jumper": Jumper,
     "grappler": partial(Repeat, "Move Closer", THROW, "Block Low"),
 }

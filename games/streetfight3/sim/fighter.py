@@ -117,11 +117,11 @@ class Fighter:
             shift = max(-_SLIDE_SPEED, min(_SLIDE_SPEED, self.slide))
             self.x += shift
             self.slide -= shift
+        if self._grace and (not self.stun or self.state in _PARRIES):
+            self._grace -= 1
         if self.stun:
             self._suffer()
             return
-        if self._grace:
-            self._grace -= 1
         if self._jump == data.JUMP_FRAMES:
             self._jump, self._drift, self.attack = 0, 0, None
         if self._jump:
