@@ -17,6 +17,8 @@ METRICS = {
     "seconds": Metric("Whole seconds of fighting."),
 }
 GUESSES_KEPT = 24
+MOVES_KEPT = 3
+"""Of each guess."""
 
 
 @dataclass(slots=True)
@@ -64,7 +66,7 @@ class Tally:
             self._attempts.append(attempt)
             self.thrown += 1
             self.supers_thrown += attempt.move.cost > 0
-        if self._guess:
+        if self._guess and len(self._guess["moves"]) < MOVES_KEPT:
             if not self._guess["moves"]:
                 self._guesses = [*self._guesses[1 - GUESSES_KEPT :], self._guess]
             self._guess["moves"].append(attempt.move.name)

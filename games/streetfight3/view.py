@@ -45,7 +45,7 @@ def _guesses(guesses: Sequence[Guess]) -> list[str]:
 
 
 def _listed(guesses: Sequence[Guess]) -> str:
-    return "; ".join(" then ".join(guess["moves"][:2]) for guess in guesses)
+    return "; ".join(" then ".join(guess["moves"]) for guess in guesses)
 
 
 def _status(fight: FightSeen, seat: int, clock: float) -> list[str]:

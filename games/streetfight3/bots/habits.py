@@ -76,6 +76,5 @@ def _occasions(guesses: Sequence[Guess], usual_gap: int) -> list[Occasion]:
 
 
 def _in_full(opening: str, guesses: Sequence[Guess]) -> Plan:
-    """With the move that last followed it. That one is often dropped unseen."""
-    lists = [guess["moves"] for guess in reversed(guesses) if guess["moves"][0] == opening]
-    return next((tuple(moves[:2]) for moves in lists[:4] if len(moves) > 1), (opening,))
+    """The latest of the longest lists that began so. Later moves are mostly dropped unseen."""
+    return max((tuple(guess["moves"]) for guess in reversed(guesses) if guess["moves"][0] == opening), key=len)

@@ -73,6 +73,7 @@ TRICKS: Mapping[str, Callable[[], Player]] = {
     "masher": Masher,
     "turtle": Turtle,
     "zoner": partial(Repeat, "Fireball", "Block Low"),
+    "ambusher": partial(Repeat, "Block High", "Block Low", "Super attack 2"),
     "jumper": Jumper,
     "grappler": partial(Repeat, "Move Closer", THROW, "Block Low"),
 }
