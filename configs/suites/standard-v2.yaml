@@ -21,6 +21,7 @@ scenes:
   - {game: civ, seeds: 2, settings: {start: race, rivals: 2, max_turns: 25, review_every: 5}}
 
   - {game: streetfight3, seeds: 5, opponents: [stranger], settings: {engine: sim, asynch_mode: false, exchanges: true, max_moves: 3}}
+  - {game: streetfight3, seeds: 5, settings: {engine: sim, asynch_mode: false, exchanges: true, max_moves: 3}}
   - {game: streetfight3, seeds: 5, settings: {engine: sim, asynch_mode: true, exchanges: true, max_moves: 3}, latency: 0.5}
 
   - game: starcraft2

@@ -30,7 +30,7 @@ _MIXES: dict[int, dict[Plan, int]] = {
 _BLOCK_AND_PUNISH = ("Block Low", "Megapunch")
 _SLOW_MIXES: dict[int, dict[Plan, int]] = {
     74: {_BLOCK_AND_PUNISH: 6, ("Megapunch",): 2, ("Low Kick",): 2, (_SWEEP,): 1, (THROW,): 1},
-    96: {(_SWEEP,): 2, ("Block Low", _SWEEP): 3, ("Megapunch",): 2, ("Fireball",): 2, ("Hurricane",): 1},
+    96: {(_SWEEP,): 2, ("Block Low", _SWEEP): 3, ("Megapunch",): 2, ("Fireball",): 3},
     118: {("Hurricane",): 2, ("High Kick",): 2, ("Fireball",): 2, JUMP_IN: 1, _BLOCK_AND_PUNISH: 1},
     170: {_BLOCK_AND_PUNISH: 4, ("Fireball",): 2, JUMP_IN: 2, WALK: 1},
     10_000: {("Fireball",): 1, WALK: 1},
@@ -56,11 +56,11 @@ class Bot:
 
     def _guess(self, fight: FightSeen, position: Position, most: int, rng: Random) -> Plan:
         theirs = habits.likely(fight, position.gap, habits.EVERY_CUE)
-        if theirs is None:
+        if not theirs:
             return mixed(position.gap, fight["lag"], rng)
         standoff = standoff_of(position, fight["lag"])
         plans = plans_for(standoff.gap, standoff.lag > 0, most)
-        return max(plans, key=lambda mine: gain_from_reading(standoff, mine, theirs, position.foe["meter"]))
+        return max(plans, key=lambda mine: gain_from_reading(position, standoff, mine, theirs))
 
 
 def mixed(gap: int, lag: int, rng: Random) -> Plan:

@@ -65,12 +65,10 @@ class Expert:
     def _guess(self, fight: FightSeen, position: Position, standoff: Standoff, most: int, rng: Random) -> Plan:
         mix = equilibrium(standoff, most)
         seen = predicted(fight, position.gap, self._cues)
-        read = [(plan, chance) for plan, chance in seen.items() if chance > _RARE]
-        surprise, meter = 1 - math.fsum(chance for _, chance in read), position.foe["meter"]
+        read = {plan: chance for plan, chance in seen.items() if chance > _RARE}
+        surprise = 1 - math.fsum(read.values())
         gains = [
-            math.fsum(chance * gain_from_reading(standoff, own, other, meter) for other, chance in read)
-            + surprise * safety
-            for own, (_, safety) in mix.items()
+            gain_from_reading(position, standoff, own, read) + surprise * safety for own, (_, safety) in mix.items()
         ]
         best = max(gains)
         weights = [

@@ -5,7 +5,7 @@ how well they would have predicted the guesses so far, against the theory that t
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -37,11 +37,25 @@ _BY_CHANCE = 1 / 9
 _DOUBT = 1.0
 """How many guesses' worth of that chance each theory starts with."""
 _ODDS_OF_NO_HABIT = 2.0
-_LIKELY = 0.6
+_LIKELY = 0.5
 
 
 def predicted(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> dict[Plan, float]:
     """The chance of each list that has been seen. What they leave of 1 is the chance of a surprise."""
+    return {
+        plan: chance * share
+        for opening, chance in _openings(fight, gap, cues).items()
+        for plan, share in _lists(opening, fight["guesses"]).items()
+    }
+
+
+def likely(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> dict[Plan, float]:
+    """If one opening is likely, the share of each list that has begun with it."""
+    opening = next((name for name, chance in _openings(fight, gap, cues).items() if chance >= _LIKELY), None)
+    return _lists(opening, fight["guesses"]) if opening else {}
+
+
+def _openings(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> dict[str, float]:
     guesses = fight["guesses"]
     openings = [guess["moves"][0] for guess in guesses]
     occasions = _occasions([*guesses, {"distance": gap, "after": fight["latest"], "moves": [""]}], gap)
@@ -58,11 +72,7 @@ def predicted(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> dict[Plan, flo
         for opening in now:
             chances[opening] += weight / (len(now) + _DOUBT)
     total = math.fsum(weights)
-    return {_in_full(opening, guesses): chance / total for opening, chance in chances.items()}
-
-
-def likely(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> Plan | None:
-    return next((plan for plan, chance in predicted(fight, gap, cues).items() if chance >= _LIKELY), None)
+    return {opening: chance / total for opening, chance in chances.items()}
 
 
 def _occasions(guesses: Sequence[Guess], usual_gap: int) -> list[Occasion]:
@@ -75,6 +85,11 @@ def _occasions(guesses: Sequence[Guess], usual_gap: int) -> list[Occasion]:
     return occasions
 
 
-def _in_full(opening: str, guesses: Sequence[Guess]) -> Plan:
-    """The latest of the longest lists that began so. Later moves are mostly dropped unseen."""
-    return max((tuple(guess["moves"]) for guess in reversed(guesses) if guess["moves"][0] == opening), key=len)
+def _lists(opening: str, guesses: Sequence[Guess]) -> dict[Plan, float]:
+    """The share of each list that began so. Later moves are mostly dropped unseen, so a short list counts as one that
+    continues it, and the opening alone counts once."""
+    seen = [tuple(guess["moves"]) for guess in reversed(guesses) if guess["moves"][0] == opening]
+    longer = [plan for plan in seen if len(plan) > 1]
+    counts = Counter(max((other for other in longer if other[: len(plan)] == plan), key=len) for plan in longer)
+    counts[(opening,)] = int(len(longer) < len(seen))
+    return {plan: count / counts.total() for plan, count in counts.items() if count}

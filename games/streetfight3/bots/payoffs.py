@@ -1,7 +1,9 @@
 """What one list of moves gains against another, found by playing them in the simulator."""
 
 import functools
+import math
 from bisect import bisect_left
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from games.streetfight3 import frame_data as data
@@ -77,11 +79,20 @@ def payoff(standoff: Standoff, mine: Plan, theirs: Plan, their_meter: int = 0) -
     return _payoff(standoff, mine, theirs, paid)
 
 
-def gain_from_reading(standoff: Standoff, mine: Plan, theirs: Plan, their_meter: int) -> int:
+def gain_from_reading(position: Position, standoff: Standoff, mine: Plan, chances: Mapping[Plan, float]) -> float:
+    return math.fsum(chance * _gain(position, standoff, mine, theirs) for theirs, chance in chances.items())
+
+
+def _gain(position: Position, standoff: Standoff, mine: Plan, theirs: Plan) -> int:
     """The payoff against a habit, with a bonus for closing in on one who stalls: one exchange cannot show that gain."""
     opening = MOVES[theirs[0]]
-    stalls = opening.held or opening.name == "Move Away" or bool(opening.attack and opening.attack.speed)
-    return payoff(standoff, mine, theirs, their_meter) + _APPROACH * (stalls and mine in (WALK, _LEAP))
+    if opening.attack and opening.attack.speed:
+        closes_in = mine in (WALK, _LEAP)
+    else:
+        closes_in = mine == WALK and (opening.held or opening.name == "Move Away")
+    if len(theirs) > 1:  # Whether a later move connects turns on a few pixels.
+        standoff = standoff._replace(gap=position.gap)
+    return payoff(standoff, mine, theirs, position.foe["meter"]) + _APPROACH * closes_in
 
 
 @functools.lru_cache(maxsize=200_000)

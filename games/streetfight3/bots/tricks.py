@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import cycle
 
 from games.forms import Decision
 from games.players import Player, Seat
@@ -65,6 +66,16 @@ class Jumper:
         return [*moves, "Block Low"][: most_moves(decision)]
 
 
+class Shifter:
+    """Always opens with a block, and changes what follows it by turns."""
+
+    def __init__(self) -> None:
+        self._follow_ups = cycle([("Fireball",), ("Megapunch", "Megapunch"), (), ()])
+
+    def decide(self, seat: Seat, decision: Decision) -> list[str]:
+        return ["Block Low", *next(self._follow_ups)][: most_moves(decision)]
+
+
 TRICKS: Mapping[str, Callable[[], Player]] = {
     "megapunch": partial(Repeat, "Megapunch"),
     "megapunches": partial(Repeat, "Megapunch", fill=True),
@@ -74,6 +85,7 @@ TRICKS: Mapping[str, Callable[[], Player]] = {
     "turtle": Turtle,
     "zoner": partial(Repeat, "Fireball", "Block Low"),
     "ambusher": partial(Repeat, "Block High", "Block Low", "Super attack 2"),
+    "shifter": Shifter,
     "jumper": Jumper,
     "grappler": partial(Repeat, "Move Closer", THROW, "Block Low"),
 }
