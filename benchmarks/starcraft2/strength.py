@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Any, NamedTuple, cast
 
 from agent_eval.intervals import padded_interval
@@ -23,7 +23,7 @@ from utils.scripted_play import interval
 
 NewPlayer = Callable[[], Player]
 FIRST_SEED = 5000
-"""The players were tuned on seeds below 200."""
+"""The players were tuned on seeds below 400."""
 FACULTIES = {
     f"expert without {faculty}": partial(Expert, **{faculty: False}) for faculty in ("habits", "foresight", "latency")
 }
@@ -77,7 +77,8 @@ def percent(values: Sequence[float]) -> str:
 def show(name: str, played: Sequence[Played], rivals: Mapping[str, Sequence[Played]]) -> None:
     by_build = " ".join(f"{build} {fmean(m.won for m in played if m.build == build):.0%}" for build in BUILDS)
     figures = [f"wins {percent([m.won for m in played])}", by_build, f"calls {fmean(m.calls for m in played):.0f}"]
-    figures += [f"margin x100 {interval([100 * m.margin for m in played])}"]
+    margins = [100 * match.margin for match in played]
+    figures += [f"margin x100 {interval(margins)}, SD {stdev(margins):.0f}"]
     for rival, theirs in rivals.items():
         gap = interval([100 * (a.margin - b.margin) for a, b in zip(played, theirs, strict=True)])
         figures += [f"from {rival} {percent(points(played, theirs))}, gap {gap}"]
@@ -88,7 +89,7 @@ def misses(settings: Mapping[str, Any], latency: float, seeds: range, fixed_seed
     def matches(new_player: NewPlayer, seeds: range = seeds) -> list[Played]:
         return [play(new_player(), seed, settings, latency) for seed in seeds]
 
-    named = ["expert", "bot", *StarCraft.tricks, *["bot-noise30", "random"] * (not latency)]
+    named = ["expert", "bot", *StarCraft.tricks, "random"]
     played = {name: matches(partial(scripted_player, StarCraft, name)) for name in named}
     played |= {name: matches(new) for name, new in FACULTIES.items() if latency or "latency" not in name}
     bot, expert = played["bot"], played["expert"]
@@ -107,7 +108,7 @@ def misses(settings: Mapping[str, Any], latency: float, seeds: range, fixed_seed
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=50, help="for each player; a multiple of 5")
+    parser.add_argument("--seeds", type=int, default=30, help="for each player; a multiple of 5")
     parser.add_argument("--fixed-seeds", type=int, default=20, help="for each fixed build; a multiple of 5")
     given = parser.parse_args()
     seeds, fixed_seeds = (range(FIRST_SEED, FIRST_SEED + count) for count in (given.seeds, given.fixed_seeds))

@@ -15,14 +15,14 @@ HINTS = """\
 - Start a Pylon about 20 seconds before you need its supply, and several at once when you have many Gateways.
 - A standard opening is Pylon (0:18), Gateway (0:40), Assimilator, CyberneticsCore, Nexus, then units and Warp Gate.
 - Scout with a Probe at about 0:30 and again at 2:00, and answer what you see.
-- Against early Gateways stay on one base, with Adepts and a ShieldBattery. Against a Stargate make Stalkers. \
-Against a DarkShrine have an Observer or a PhotonCannon. Against Immortals and Zealots make Colossi. \
-Attack an early third Nexus.
+- Against early Gateways hold the ramp with Adepts, Stalkers and a ShieldBattery, and then expand. Against a \
+Stargate make Stalkers. Against a DarkShrine have an Observer or a PhotonCannon. Against Immortals and Zealots make \
+Adepts, batteries and Colossi. Attack a side that takes its second Nexus before a Gateway.
 - Unspent minerals do nothing. One base feeds about three Gateways.
 - Attack with one large army, send reinforcements in groups, and retreat from a larger army."""
 
 _BUILDS = {
-    "macro": "a second Nexus before its CyberneticsCore, an early third, no army for 4 minutes, then a huge one",
+    "macro": "a second Nexus before any Gateway, an early third, no army for 4 minutes, then a huge one",
     "rush": "three Gateways and no gas, with Zealots at your base from about 3:30",
     "timing": "two Assimilators, a TwilightCouncil and a DarkShrine on one base, with DarkTemplar from about 5:00",
     "power": "a CyberneticsCore, a second Nexus and a RoboticsFacility, with Immortals and charging Zealots from "
@@ -147,7 +147,10 @@ PhotonCannon is built there."""
 
 
 def _computer(settings: StarCraftSettings) -> str:
-    habits = "Above the easy levels it scouts. It changes its army and defences to meet what it sees."
+    habits = (
+        "Above the easy levels it scouts. It changes its army and defences to meet what it sees, and may put off its "
+        "attack if you stay on one base."
+    )
     if settings.game_ai_build != "randombuild":
         return f"The computer's build: {_BUILDS[settings.game_ai_build]}. {habits}"
     builds = [f"- {name}: {build}." for name, build in _BUILDS.items()]

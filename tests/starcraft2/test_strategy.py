@@ -36,6 +36,11 @@ def test_the_expert_needs_its_scouts():
     assert fmean(match.margin for match in matches(lambda: Expert(habits=False))) < margin("expert") - 0.1
 
 
+def test_a_blind_attack_from_one_base_punishes_greed_and_breaks_on_a_held_ramp():
+    won = {match.build: match.won for match in matches(StarCraft.tricks["stalkers"])}
+    assert won["macro"] and not won["timing"] and not won["air"]
+
+
 def test_the_bot_holds_a_rush_in_real_time():
     settings = {"game_ai_build": "rush", "asynch_mode": True}
     assert all(strength.play(StarCraft.bots["bot"](), seed, settings, 5).won for seed in range(2))

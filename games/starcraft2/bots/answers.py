@@ -1,6 +1,8 @@
 """The expert's builds: an opening, and an answer to each of the computer's builds."""
 
-from games.starcraft2.bots.builds import LATE_GAME, OPENING, Style, steps
+from dataclasses import replace
+
+from games.starcraft2.bots.builds import AFTER_A_RUSH, LATE_GAME, OPENING, Style, steps
 
 _EXPAND = f"{OPENING}, 75 CyberneticsCore, 85 Nexus"
 
@@ -20,21 +22,15 @@ UNDECIDED = _answer(
 )
 ANSWERS = {
     "macro": _answer(
-        18,
-        f"{OPENING}, 65 CyberneticsCore, 80 Gateway, 135 Gateway, 160 Gateway, 330 Nexus, {LATE_GAME}",
-        {"Adept": 10, "Stalker": 4},
+        24,
+        f"{OPENING}, 65 CyberneticsCore, 100 Gateway, 110 Assimilator, 120 WarpGateResearch, 135 Gateway, "
+        f"160 Gateway, 400 Nexus, {LATE_GAME}",
+        {"Stalker": 10, "Zealot": 1},
         attack_supply=14,
-        guard=38,
         edge=0.7,
     ),
-    "rush": _answer(
-        24,
-        f"{OPENING}, 70 CyberneticsCore, 75 Gateway, 135 ShieldBattery, 140 Gateway, 170 WarpGateResearch, 175 Nexus, "
-        f"350 Gateway, 355 Gateway, {LATE_GAME}",
-        {"Adept": 2.5, "Zealot": 2, "Stalker": 4},
-        attack_supply=21,
-        guard=12,
-        edge=0.7,
+    "rush": replace(
+        UNDECIDED, probes=44, steps=AFTER_A_RUSH, mix={"Adept": 2, "Stalker": 4, "Zealot": 1, "Immortal": 2}, guard=12
     ),
     "timing": _answer(
         49,
@@ -61,4 +57,4 @@ ANSWERS = {
         attack_supply=16,
     ),
 }
-"""Each was found by hill climbing against its build, paused and in real time, on seeds below 200."""
+"""Each was tuned against its build, paused and in real time, on seeds below 400."""

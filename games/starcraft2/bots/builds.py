@@ -20,6 +20,8 @@ class Style:
     """Until the army has this supply, it comes before buildings."""
     edge: float = 1.2
     """How many times as strong as the enemy's the army must be to attack."""
+    least_supply: int = 0
+    """With a smaller army than this, it calls an attack off."""
     army_from: int = 0
     """Until this second it makes no units beyond its guard."""
     urgent: tuple[str, ...] = ()
@@ -115,9 +117,16 @@ SOUND = Style(
         "480 ProtossGroundWeaponsLevel2, 480 ExtendedThermalLance, 540 Nexus, 620 ProtossGroundArmorsLevel1"
     ),
     {"Stalker": 3, "Zealot": 3.5, "Immortal": 3.5, "Colossus": 2, "Observer": 0.3},
-    attack_supply=60,
-    scout_from=25,
+    attack_supply=36,
+    edge=1.6,
+    scout_from=35,
+    scout_every=30,
 )
+AFTER_A_RUSH = steps(
+    f"{OPENING}, 70 CyberneticsCore, 80 Gateway, 110 ShieldBattery, 140 Gateway, 190 Nexus, 200 WarpGateResearch, "
+    f"260 Assimilator, 280 RoboticsFacility, 330 Gateway, 350 Gateway, 360 Assimilator, 420 Nexus, {LATE_GAME}"
+)
+"""Hold the ramp, then expand while the enemy is behind."""
 ZEALOTS = Style(
     44,
     steps("10 Pylon, 30 Gateway, 80 Nexus, 100 Gateway, 140 Gateway, 170 Gateway, 200 Gateway, 400 Nexus"),
@@ -129,6 +138,12 @@ ZEALOTS = Style(
 GREEDY = Style(70, steps("10 Pylon, 50 Nexus, 130 Nexus, 220 Nexus, 320 Nexus"), {}, attack_supply=200, overflow="")
 
 
+def narrowed(suspects: list[str], enemy: Enemy) -> list[str]:
+    """The suspects that still fit. A build adds other buildings as it reacts, so the early signs count for more."""
+    fitting = possible_builds(enemy)
+    return [name for name in suspects if name in fitting] or (fitting if fitting in (["air"], ["timing"]) else suspects)
+
+
 def possible_builds(enemy: Enemy) -> list[str]:
     """Those of `BUILDS` that fit what has been seen."""
     seen, seen_at = enemy["structures"] | enemy["units"], enemy["base_seen_at"] or 0
@@ -137,7 +152,7 @@ def possible_builds(enemy: Enemy) -> list[str]:
         return ["timing"]
     if "Stargate" in seen or "VoidRay" in seen:
         return ["air"]
-    if bases >= 3 or "RoboticsBay" in seen or "Colossus" in seen:
+    if bases >= 3 or (bases and not gates and 55 < seen_at < 130) or "RoboticsBay" in seen or "Colossus" in seen:
         return ["macro"]
     if "RoboticsFacility" in seen or "Immortal" in seen:
         return ["power"]

@@ -6,10 +6,10 @@ from games.forms import Decision, Move
 from games.players import Seat
 from games.starcraft2.actions import ATTACK, RETREAT
 from games.starcraft2.bots.answers import ANSWERS, UNDECIDED
-from games.starcraft2.bots.builds import BUILDS, SOUND, Style, possible_builds
+from games.starcraft2.bots.builds import BUILDS, SOUND, Style, narrowed
 from games.starcraft2.bots.odds import Army, odds
 from games.starcraft2.bots.planner import plan
-from games.starcraft2.bots.reactions import FULL_SUPPLY, by_value, with_detection
+from games.starcraft2.bots.reactions import FULL_SUPPLY, OPENING_SECONDS, by_value, with_detection
 from games.starcraft2.bots.scripted import situation
 from games.starcraft2.figures import ITEMS, UNITS
 from games.starcraft2.report import Report, army_supply, attackers, force_at_home
@@ -19,7 +19,7 @@ ARMY_PER_BASE = 8
 """The worth that a base adds to an army in a second, once the opening is over."""
 ARMY_FROM = {"macro": 290, "rush": 70, "timing": 200, "power": 230, "air": 170}
 """The second at which each build's opening is over."""
-LONG_GAME_SECONDS = 420
+SHORT_SIGHT_SECONDS = 15
 RETREAT_ODDS, SAFE_ODDS = 0.9, 0.5
 
 
@@ -30,8 +30,9 @@ class Expert:
         Args:
             habits: It scouts the build. Without this it still answers whatever its army and bases see.
             latency: It plans for the time at which its orders will start, and queues work for the gaps.
-            foresight: It reckons how the enemy's army will grow and how a fight would end. Without this it compares
-                the prices of the armies as they were last seen.
+            foresight: It plans with the income and buildings that are on their way, and reckons how the enemy's army
+                will grow and how a fight would end. Without this it orders what it can have within 15 seconds, and
+                compares the prices of the armies as they were last seen.
         """
         self._scouting, self._allows_for_latency, self._foresight = habits, latency, foresight
         self._suspects = list(BUILDS)
@@ -41,26 +42,23 @@ class Expert:
         if not self._allows_for_latency:
             turn = replace(turn, latency=0)
         style = self._answer(report)
-        if turn.second > LONG_GAME_SECONDS:  # An early attack has failed, so it is time to grow.
+        if turn.second > OPENING_SECONDS:  # An early attack has failed, so it is time to grow.
             style = replace(style, probes=max(style.probes, SOUND.probes))
         if not self._scouting:
             style = replace(style, scout_from=None)
         if not self._foresight:
-            style = replace(style, guard=max(style.guard, army_supply(report["enemy"]["units"])))
+            turn = replace(turn, window=min(turn.window, SHORT_SIGHT_SECONDS))
             return plan(report, style, turn, by_value(report, style))
         enemy = self._forecast(report, turn.second + turn.latency + MARCH_SECONDS)
         ours, theirs = tuple(report["upgrades"]), _likely_upgrades(report, turn.second)
-        if odds(report["units"], ours, enemy, theirs) < SAFE_ODDS and army_supply(report["units"]) < _supply(enemy):
+        ramp_holds = self._suspects == ["rush"] and turn.second < OPENING_SECONDS
+        if not ramp_holds and odds(report["units"], ours, enemy, theirs) < SAFE_ODDS:
             style = replace(style, guard=max(style.guard, round(_supply(enemy))))
         return plan(report, style, turn, _army_order(report, style, enemy, theirs))
 
     def _answer(self, report: Report) -> Style:
         enemy = report["enemy"]
-        fitting = possible_builds(enemy)
-        # A build adds buildings of other kinds as it reacts, so the early signs count for more.
-        self._suspects = [name for name in self._suspects if name in fitting] or (
-            fitting if fitting in (["air"], ["timing"]) else self._suspects
-        )
+        self._suspects = narrowed(self._suspects, enemy)
         style = ANSWERS[self._suspects[0]] if len(self._suspects) == 1 else UNDECIDED
         return with_detection(style) if enemy["cloaked"] or "DarkShrine" in enemy["structures"] else style
 

@@ -4,7 +4,7 @@ from typing import cast
 
 from games.forms import Decision, Move
 from games.players import Seat
-from games.starcraft2.bots.builds import Style
+from games.starcraft2.bots.builds import BUILDS, Style, narrowed
 from games.starcraft2.bots.planner import Turn, plan
 from games.starcraft2.bots.reactions import by_value, wary
 from games.starcraft2.report import Report, StarCraftSnapshot
@@ -19,8 +19,10 @@ def situation(seat: Seat) -> tuple[Report, Turn]:
 class Scripted:
     def __init__(self, style: Style, *, reacts: bool = False, attacks: bool = True) -> None:
         self._style, self._reacts, self._attacks = style, reacts, attacks
+        self._suspects = list(BUILDS)
 
     def decide(self, seat: Seat, decision: Decision) -> Move:
         report, turn = situation(seat)
-        style = wary(self._style, report, turn.second) if self._reacts else self._style
+        self._suspects = narrowed(self._suspects, report["enemy"])
+        style = wary(self._style, self._suspects, report, turn.second) if self._reacts else self._style
         return plan(report, style, turn, by_value(report, style) if self._attacks else None)

@@ -3,13 +3,21 @@
 from games.forms import Decision, Move
 from games.players import Seat
 from games.starcraft2.actions import ATTACK, ORDER_FOR
-from games.starcraft2.bots.builds import Style, steps
+from games.starcraft2.bots.builds import OPENING, Style, steps
 from games.starcraft2.bots.planner import plan
 from games.starcraft2.bots.scripted import situation
 from games.starcraft2.report import army_supply, force_at_home
 
 FOUR_GATES = Style(
     17, steps("10 Pylon, 30 Gateway, 45 Gateway, 60 Gateway, 75 Gateway"), {"Zealot": 1}, 16, overflow=""
+)
+STALKERS = Style(
+    24,
+    steps(
+        f"{OPENING}, 65 CyberneticsCore, 100 Gateway, 110 Assimilator, 120 WarpGateResearch, 135 Gateway, 160 Gateway"
+    ),
+    {"Stalker": 10, "Zealot": 1},
+    attack_supply=14,
 )
 CANNONS = Style(
     22,

@@ -7,7 +7,7 @@ from random import Random
 from games.starcraft2.actions import Action
 from games.starcraft2.bots.builds import BUILDS
 from games.starcraft2.bots.planner import Turn, plan
-from games.starcraft2.bots.reactions import by_value, reacting
+from games.starcraft2.bots.reactions import by_value, fortified
 from games.starcraft2.figures import TICKS_PER_SECOND
 from games.starcraft2.plan import Plan
 from games.starcraft2.refusals import Refusal
@@ -65,12 +65,13 @@ class Computer:
             mix={name: weight * rng.uniform(0.7, 1.3) for name, weight in build.mix.items()},
             attack_supply=round(build.attack_supply * rng.uniform(0.8, 1.2)),
             scout_from=round(rng.uniform(40, 70)) if self.level.scouts else None,
+            scout_every=45,
         )
 
     def tick(self, second: int, report: Callable[[], Report], give: Callable[[Action], Refusal | None]) -> None:
         if not self._plan.ticks_left:
             known, turn = report(), Turn(second, self.level.seconds, self.level.orders)
-            style = reacting(self.style, known, second)
+            style = fortified(self.style, known, second)
             orders = plan(known, style, turn, by_value(known, style))
             self._plan = Plan(orders, round(self.level.seconds * TICKS_PER_SECOND))
         self._plan.tick(give)
