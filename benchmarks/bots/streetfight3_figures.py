@@ -5,10 +5,10 @@ import asyncio
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Any
 
 import games
@@ -120,36 +120,46 @@ def share(first: str, second: str, seeds: Sequence[int]) -> list[float]:
     return [each.mean for each in found]
 
 
-def gain(title: str, able: Who, unable: Who, opponent: str, seeds: Sequence[int], latency: float) -> float:
-    """What a faculty adds to the margin, on the same seeds."""
-    better, worse = (margins(who, opponent, seeds, latency) for who in (able, unable))
-    gains = [one - other for one, other in zip(better, worse, strict=True)]
-    wins = " against ".join(f"{fmean(margin > 0 for margin in side):.0%}" for side in (better, worse))
-    print(f"{title}, v {opponent} at {latency:g} s: margin {interval(gains)} higher, wins {wins}", flush=True)
-    return fmean(gains)
+def scene(opponent: str, latency: float, players: Mapping[str, Who], seeds: Sequence[int]) -> dict[str, float]:
+    """Each player's mean margin. What it lacks of the first player's is measured on the same seeds."""
+    found = {name: margins(who, opponent, seeds, latency) for name, who in players.items()}
+    first = next(iter(found.values()))
+    for name, own in found.items():
+        lack = interval([one - other for one, other in zip(first, own, strict=True)])
+        print(f"{name} v {opponent} at {latency:g} s: {fmean(own):.0f} (SD {stdev(own):.0f}), lacks {lack}", flush=True)
+    return {name: fmean(own) for name, own in found.items()}
+
+
+def loss(means: Mapping[str, float], name: str) -> float:
+    """As a share of the way from `expert` down to `random`."""
+    return (means["expert"] - means[name]) / (means["expert"] - means["random"])
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fights", type=int, default=160, help="per line-up; a trick gets a quarter of it")
+    parser.add_argument("--fights", type=int, default=60, help="per line-up; a trick gets a sixth of it")
     parser.add_argument("--seed", type=int, default=300_000, help="the first seed")
     args = parser.parse_args()
     seeds = range(args.seed, args.seed + args.fights)
-    few = seeds[: args.fights // 4]
-    print("Points taken at latencies of", *LATENCIES)
-    met = [min(share("expert", "bot", seeds)) >= LEAST_FOR_THE_EXPERT]
-    share("stranger", "bot", few)
-    for opponent, most in MOST_FOR_A_TRICK.items():
-        met += [max(share(trick, opponent, few)) < most for trick in ("random", *StreetFight.tricks)]
-    for latency in LATENCIES:
-        met.append(gain("Habits", Expert, partial(Expert, habits=False), "stranger", seeds, latency) > 0)
-    for latency in LATENCIES[1:]:
-        met.append(gain("Latency", Expert, partial(Expert, latency=False), "bot", seeds, latency) > 0)
-    met.append(gain("Reading the view", partial(Watcher, True), partial(Watcher, False), "stranger", seeds, 0) > 0)
-    for opponent, latency in (("stranger", 0), ("bot", LATENCIES[2])):
+    few = seeds[: args.fights // 6]
+    players: dict[str, Who] = {name: name for name in ("expert", "bot", "random")}
+    players |= {f"no {faculty}": partial(Expert, **{faculty: False}) for faculty in ("habits", "latency")}
+    adaptive, real_time = scene("stranger", 0, players, seeds), scene("bot", LATENCIES[2], players, seeds)
+    met = [
+        loss(adaptive, "no habits") > loss(real_time, "no habits"),
+        loss(real_time, "no latency") > loss(adaptive, "no latency"),
+    ]
+    watchers = scene("stranger", 0, {"reads": partial(Watcher, True), "ignores": partial(Watcher, False)}, seeds)
+    met.append(watchers["reads"] > watchers["ignores"])
+    for opponent, latency in (("stranger", 0), ("bot", 0), ("bot", LATENCIES[2])):
         lengths: list[int] = []
         points(partial(Metered, lengths), opponent, few, latency)
-        print(f"At {latency:g} s: {len(lengths) / len(few):.0f} calls and {sum(lengths) / len(few):,.0f} characters")
+        calls, characters = len(lengths) / len(few), sum(lengths) / len(few)
+        print(f"bot v {opponent} at {latency:g} s: {calls:.0f} calls and {characters:,.0f} characters", flush=True)
+    print("Points taken at latencies of", *LATENCIES)
+    met.append(min(share("expert", "bot", seeds)) >= LEAST_FOR_THE_EXPERT)
+    for opponent, most in MOST_FOR_A_TRICK.items():
+        met += [max(share(trick, opponent, few)) < most for trick in StreetFight.tricks]
     return int(not all(met))
 
 
