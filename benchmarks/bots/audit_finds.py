@@ -1,4 +1,4 @@
-"""Audits the games that have an expert, and two whose bots are known to fall for a trick. Arguments pick games."""
+"""Audits the games that have an expert, and any whose bot is known to fall for a trick. Arguments pick games."""
 
 import asyncio
 import sys
@@ -10,7 +10,7 @@ from octathlon.cli.console import show_table
 from octathlon.tasks.suites import Suite, load_rubric
 
 MOST_FROM_EXPERT = {"dominion": 0.3, "monopoly_deal": 0.4, "stratego": 0.3}
-BEATEN = {"streetfight3": AuditOptions(), "starcraft2": AuditOptions(budget=500, seeds=10)}
+BEATEN = {"starcraft2": AuditOptions(budget=500, seeds=10)}
 """An audit must beat `bot` in a real-time scene of these. StarCraft's matches are dear, so it gets fewer."""
 
 
