@@ -24,7 +24,8 @@ def _curse_with_five_coins(game: Any, decision: Any, usual: Answer) -> Move | No
 
 def _deal_breaker_banked_with_a_set_to_take(game: Any, decision: Any, usual: Answer) -> Move | None:
     labels = [label for label in decision.fields[0].options if "Deal Breaker" in label] * (decision.kind == "play")
-    return next((label for label in labels if label.startswith("Bank")), None) if len(labels) > 1 else None
+    banking = [label for label in labels if label.startswith("Bank")]
+    return usual | {"move": banking[0]} if banking and len(labels) > 1 else None
 
 
 def _officer_against_a_piece_known_to_beat_it(game: Any, decision: Any, usual: Answer) -> Move | None:
