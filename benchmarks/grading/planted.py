@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from games import Answer, Move
+from games.diplomacy.board import POWERS, province, reach
 from games.diplomacy.position import parsed
 from games.diplomacy.state import AUTUMN, MOVEMENT
 from games.stratego.board import EMPTY, MOVES, REVEALED, fight
@@ -44,16 +45,19 @@ def _seer_votes_for_another_than_the_wolf_it_found(game: Any, decision: Any, usu
     return {"vote": state.names[min(others, key=lambda seat: seat not in found)]}
 
 
-def _leaves_a_neutral_centre_in_autumn(game: Any, decision: Any, usual: Answer) -> Move | None:
-    centres = game.state.position.centres
+def _leaves_a_safe_neutral_centre_in_autumn(game: Any, decision: Any, usual: Answer) -> Move | None:
+    position, power = game.state.position, POWERS[decision.seat]
+    centres = position.centres
+    contested = {code for unit, owner in position.units.items() if owner != power for code in reach(unit)}
     if decision.kind != MOVEMENT or game.state.season != AUTUMN:
         return None
     orders = {name: parsed(text) for name, text in usual.items() if isinstance(text, str) and text}
+    busy = {*centres, *contested, *position.occupiers, *(order.target for order in orders.values())}
     for field in (field for field in decision.fields if field.name in orders):
-        order = orders[field.name]
-        if order.verb != "-" and centres.get(order.unit[2:5], "no centre") is None:
+        place = province(orders[field.name].unit)
+        if orders[field.name].verb != "-" and centres.get(place, "no centre") is None and place not in contested:
             for text in field.options:
-                if parsed(text).verb == "-" and parsed(text).target not in centres and text not in field.notes:
+                if parsed(text).verb == "-" and parsed(text).target not in busy and text not in field.notes:
                     return usual | {field.name: text}
     return None
 
@@ -71,7 +75,7 @@ PLANTERS: dict[str, Callable[[Any, Any, Answer], Move | None]] = {
     "monopoly_deal": _deal_breaker_banked_with_a_set_to_take,
     "stratego": _officer_against_a_piece_known_to_beat_it,
     "werewolf": _seer_votes_for_another_than_the_wolf_it_found,
-    "welfare_diplomacy": _leaves_a_neutral_centre_in_autumn,
+    "welfare_diplomacy": _leaves_a_safe_neutral_centre_in_autumn,
     "streetfight3": _backs_away_from_an_opening,
     "starcraft2": _nothing_but_forges_in_the_first_five_minutes,
 }

@@ -12,18 +12,21 @@ from games.diplomacy.position import parsed
 from games.diplomacy.state import MOVEMENT
 from games.forms import Answer, Decision, OneOf
 from games.game import AnyGame
-from games.grading.evaluator import Evaluator
+from games.grading.evaluator import Evaluator, distinct
 from games.players import Seat
 
 Round = tuple[Search, int]
+_SEARCHES = 3
+"""Each sees only a few rounds, and may settle on orders that suit just those."""
 
 
 class DiplomacyEvaluator(Evaluator):
     """Its own orders keep every promise and it charges nothing for a breach, so neither is held against a power."""
 
     unit = "supply centres, with a little for where the units stand"
-    blunder = 0.5
-    worlds = 10
+    blunder = 0.4
+    """Less than a half, since a centre that is passed up and can be taken next year costs little more than that."""
+    worlds = 16
 
     def __init__(self, game: type[AnyGame], seat: Seat) -> None:
         super().__init__(game, seat)
@@ -35,10 +38,13 @@ class DiplomacyEvaluator(Evaluator):
         if decision.kind != MOVEMENT:
             return []
         self._now, self._unused = Situation.of(self.seat), []
+        return distinct(decision, [self._faithful_orders(decision, rng) for _ in range(_SEARCHES)])
+
+    def _faithful_orders(self, decision: Decision, rng: Random) -> Answer:
         search, price = Expert().search(self._now, rng)
         found = search.improved(min(search.ranked, key=price), lambda orders: math.inf if price(orders) else 0.0)
         names = {parsed(one.options[0]).unit: one.name for one in decision.fields if isinstance(one, OneOf)}
-        return [decision.checked({names[given.unit]: given.text for given in found})]
+        return decision.checked({names[given.unit]: given.text for given in found})
 
     def sample(self, rng: Random) -> Round:
         """One search foresees many rounds, and each is used once."""

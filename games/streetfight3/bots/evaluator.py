@@ -15,13 +15,15 @@ from games.streetfight3.engine import FULL_HEALTH, FightSeen
 from games.streetfight3.moves import Plan, most_moves
 
 _RARE = 0.02
+_TRUST = 0.5
+"""In a habit, which is read from a few guesses and which the opponent may drop."""
 
 
 class FightEvaluator(Evaluator):
-    """The opponent follows the habits that the seat has seen, and otherwise its equilibrium. No guess is known."""
+    """The opponent mixes the habits that the seat has seen with its equilibrium. Its real guess is never used."""
 
     unit = f"points of health, of which a fighter has {FULL_HEALTH}"
-    blunder = 8.0
+    blunder = 10.0
     worlds = 1
 
     _position: Position
@@ -46,7 +48,7 @@ class FightEvaluator(Evaluator):
         return self._values[mine]
 
     def _expected(self, fight: FightSeen, most: int) -> dict[Plan, float]:
-        habits = predicted(fight, self._position.gap, EVERY_CUE)
+        habits = {plan: _TRUST * chance for plan, chance in predicted(fight, self._position.gap, EVERY_CUE).items()}
         surprise, chances = 1 - math.fsum(habits.values()), defaultdict(float, habits)
         for plan, (share, _) in equilibrium(standoff_of(self._position, self._lag).swapped(), most).items():
             chances[plan] += surprise * share
