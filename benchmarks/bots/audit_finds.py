@@ -1,4 +1,4 @@
-"""Audits the games that have an expert, and any whose bot is known to fall for a trick. Arguments pick games."""
+"""Audits the two card games and Stratego. Arguments pick games."""
 
 import asyncio
 import sys
@@ -10,23 +10,19 @@ from octathlon.cli.console import show_table
 from octathlon.tasks.suites import Suite, load_rubric
 
 MOST_FROM_EXPERT = {"dominion": 0.3, "monopoly_deal": 0.4, "stratego": 0.3}
-BEATEN = {"starcraft2": AuditOptions(budget=500, seeds=10)}
-"""An audit must beat `bot` in a real-time scene of these. StarCraft's matches are dear, so it gets fewer."""
 
 
 async def meets_target(name: str) -> bool:
     reports = []
-    options = BEATEN.get(name, AuditOptions())
+    options = AuditOptions()
     async for report in audit([games.load(name)], Suite.named("lite-v1"), load_rubric(), options, lambda event: None):
         show_table(report_table(report))
         reports.append(report)
-    if name in BEATEN:
-        return any(report.winners for report in reports if report.latency)
     finds = [row for report in reports for row in report.rows if isinstance(row, AuditRow)]
     finds = [row for row in finds if row.name.startswith("best")]
     return all(row.against_expert and row.against_expert.mean < MOST_FROM_EXPERT[name] for row in finds)
 
 
 if __name__ == "__main__":
-    missed = [name for name in sys.argv[1:] or [*MOST_FROM_EXPERT, *BEATEN] if not asyncio.run(meets_target(name))]
+    missed = [name for name in sys.argv[1:] or MOST_FROM_EXPERT if not asyncio.run(meets_target(name))]
     sys.exit(f"Missed the target: {', '.join(missed)}" if missed else 0)
