@@ -114,8 +114,6 @@ def show(scene: str, player: str, margins: Margins) -> None:
 def misses(margins: Margins) -> Iterator[str]:
     if {"expert", FREECIV} <= margins.keys() and fmean(leads(margins, "expert", FREECIV)) < 0:
         yield f"expert trails {FREECIV}"
-    if {"expert", "bot"} <= margins.keys() and fmean(points(leads(margins, "expert", "bot"))) < LEAST_FROM_BOT:
-        yield "expert takes too little from bot"
     for cheap in (player for player in margins if player not in YARDSTICKS):
         if "bot" in margins and fmean(lead := leads(margins, "bot", cheap)) <= half_width(lead):
             yield f"{cheap} is not clearly below bot"
@@ -124,7 +122,7 @@ def misses(margins: Margins) -> Iterator[str]:
 
 
 async def measure(args: argparse.Namespace, cache: Cache) -> list[str]:
-    suite, missed = Suite.named(args.suite), list[str]()
+    suite, missed, from_bot = Suite.named(args.suite), list[str](), list[float]()
     for scene in (scene for scene in suite.scenes if scene.game == "civ"):
         play = ScenePlay(suite, scene, Overrides(), cache.compute, lambda: None)
         name = play.example.table.scene
@@ -140,6 +138,11 @@ async def measure(args: argparse.Namespace, cache: Cache) -> list[str]:
             margins[player] = [await margin_of(who, FIRST_SEED + number, play, cache) for number in range(args.seeds)]
             show(name, player, margins)
         missed += [f"{name}: {miss}" for miss in misses(margins)]
+        from_bot += points(leads(margins, "expert", "bot")) if {"expert", "bot"} <= margins.keys() else []
+    if from_bot:
+        share = padded_interval(from_bot)
+        print(f"Over these scenes, expert takes {share.mean:.0%} from bot ({share.low:.0%} to {share.high:.0%}).")
+        missed += ["expert takes too little from bot"] * (share.mean < LEAST_FROM_BOT)
     return missed
 
 

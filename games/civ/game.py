@@ -60,7 +60,9 @@ class Civilization(Game[CivSettings]):
 
     @classmethod
     def typical_load(cls, settings: CivSettings) -> tuple[int, int]:
-        return round(0.75 * settings.max_turns), 10_000 + 30 * min(settings.max_turns, 300)
+        if settings.mid_game:
+            return settings.max_turns, 21_000
+        return round(0.75 * settings.max_turns), 12_000 + 30 * min(settings.max_turns, 300)
 
     def engine_versions(self) -> Mapping[str, str]:
         return {"freeciv": self.realm.installation.version}
