@@ -56,6 +56,7 @@ class Watcher(Bot):
     """Each opening, and what the rules suggest against it at close and at middle range."""
 
     def __init__(self, reads: bool) -> None:
+        super().__init__()
         self._reads, self._view = reads, ""
 
     def decide(self, seat: Seat, decision: Decision) -> list[str]:

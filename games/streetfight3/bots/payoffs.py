@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from games.streetfight3 import frame_data as data
 from games.streetfight3.bots.position import Position, wait
-from games.streetfight3.bots.reactions import BLOCK, JUMP_IN, OPEN, WALK, reaction
+from games.streetfight3.bots.reactions import BLOCK, JUMP_IN, LEAP, OPEN, WALK, reaction
 from games.streetfight3.bout import Bout
 from games.streetfight3.engine import REACTION, SEATS, STEP, FighterSeen, FightSeen
 from games.streetfight3.moves import MOVES, THROW, Plan
@@ -28,8 +28,6 @@ _FRAME, _METER, _PIXEL = 3, 1, 0.1
 
 _SWEEP, _UPPERCUT = "Crouching High Kick", "Megapunch"
 _ANYWHERE: tuple[Plan, ...] = (WALK, BLOCK, ("Fireball",), JUMP_IN, ("Parry High",))
-_LEAP: Plan = JUMP_IN[:1]
-"""From too far off for a kick, so that the fighter can block on landing."""
 _NEARBY: tuple[Plan, ...] = (
     *((name,) for name in (THROW, _SWEEP, _UPPERCUT, "Hurricane", "Crouching Medium Kick", "Low Kick")),
     *((name,) for name in ("Medium Punch", "High Punch", "High Kick", "Parry Low", "Block High")),
@@ -67,7 +65,7 @@ def standoff_of(position: Position, lag: int) -> Standoff:
 def plans_for(gap: int, slow: bool, most_moves: int) -> tuple[Plan, ...]:
     """Those worth weighing: an attack that could not reach even an opponent who walks in is left out."""
     near = gap <= data.RANGES["middle"] + REACTION * data.WALK_FORWARD + 6
-    plans = [*_ANYWHERE, *_NEARBY * near, *_WITH_FOLLOW_UPS * (near and slow), *[_LEAP] * (not near)]
+    plans = [*_ANYWHERE, *_NEARBY * near, *_WITH_FOLLOW_UPS * (near and slow), *[LEAP] * (not near)]
     return tuple(plan for plan in plans if len(plan) <= most_moves and _can_reach(plan[0], gap))
 
 
@@ -87,7 +85,7 @@ def _gain(position: Position, standoff: Standoff, mine: Plan, theirs: Plan) -> i
     """The payoff against a habit, with a bonus for closing in on one who stalls: one exchange cannot show that gain."""
     opening = MOVES[theirs[0]]
     if opening.attack and opening.attack.speed:
-        closes_in = mine in (WALK, _LEAP)
+        closes_in = mine in (WALK, LEAP)
     else:
         closes_in = mine == WALK and (opening.held or opening.name == "Move Away")
     if len(theirs) > 1:  # Whether a later move connects turns on a few pixels.

@@ -12,6 +12,10 @@ from games.streetfight3.moves import MOVES, Plan
 BLOCK: Plan = ("Block Low",)
 WALK: Plan = ("Move Closer",)
 JUMP_IN: Plan = ("Jump Closer", "High Kick")
+LEAP: Plan = JUMP_IN[:1]
+"""From too far off for a kick, so that the fighter can block on landing."""
+FAR = 185
+"""Beyond this distance a jumping kick falls short."""
 OPEN = ("attacking", "hit", "staggered", "parrying high", "parrying low")
 """The states in which a busy fighter can be hit."""
 
@@ -24,6 +28,8 @@ _STRIKES = sorted(
     key=lambda pair: -pair[1].damage,
 )
 _POKING_RANGE = data.CROUCHING["HK"].reach
+_TIME_TO_JUMP = (15, 36)
+"""A jump forward clears a fireball that is so many frames away."""
 
 
 def reaction(position: Position) -> Plan:
@@ -67,9 +73,13 @@ def _against_fireball(position: Position, attack: Attack | None) -> Plan | None:
         arrives = attack.startup - foe["frame"] + flight
     if arrives is None:
         return None
-    if 15 <= arrives <= 30 and gap < 260:
-        return JUMP_IN if gap < 185 else JUMP_IN[:1]
-    return WALK if arrives > 24 else BLOCK
+    arrives -= position.me["busy"]
+    if arrives > _TIME_TO_JUMP[1]:
+        return WALK
+    if arrives >= _TIME_TO_JUMP[0]:
+        return JUMP_IN if gap < FAR else LEAP
+    # A block loses ground, so from afar it would never get to the thrower.
+    return ("Parry High",) if STEP <= arrives < data.PARRY_WINDOW and gap > FAR else BLOCK
 
 
 def _against_jump(position: Position, attack: Attack | None) -> Plan | None:
