@@ -97,7 +97,7 @@ class Contact(NamedTuple):
     """How an attack ended."""
 
     attacker: int
-    outcome: Literal["hit", "blocked", "parried", "missed"]
+    outcome: Literal["hit", "blocked", "parried", "missed", "cancelled"]
     damage: int = 0
     steps_ago: int = 0
     """When the attack began, so that a slow fireball is credited to the right move."""

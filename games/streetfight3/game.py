@@ -138,7 +138,11 @@ class StreetFight(TimedGame[StreetFightSettings]):
         if ending:
             self._end_round(ending)
             return True
+        unplayed = [", ".join(controller.plan) for controller in self._controllers]
         due = self._bout.ask(self._asked, self._lags)
+        for seat in SEATS:
+            if unplayed[seat] and not self._controllers[seat].plan:
+                self._tell([seat], f"{self.clock:.2f} s: The opponent is asked, which drops your {unplayed[seat]}.")
         for seat in due:
             self._asked[seat], self._answering[seat] = True, self._tallies[1 - seat].latest
         return bool(due)
@@ -163,6 +167,7 @@ class StreetFight(TimedGame[StreetFightSettings]):
             "blocked": f"{target} blocks {name}{f' and loses {contact.damage}' if contact.damage else ''}.",
             "parried": f"{target} parries {name}.",
             "missed": f"{attacker}'s {name} misses.",
+            "cancelled": f"{attacker}'s {name} is cancelled by {target}'s.",
         }
         self._announce(events[contact.outcome])
 

@@ -7,7 +7,7 @@ from games.streetfight3.settings import StreetFightSettings
 
 HINTS = """\
 - Compare the distance with a move's reach before you attack. A miss leaves you open until the move ends.
-- When the opponent is busy, use the strongest move that hits before they are free.
+- When the opponent is busy, use the strongest move that is in time: "out on frame 10" beats "busy for 10 frames".
 - When both are free, look for a habit in what the opponent has done at this range, and answer it. Vary your own play.
 - Meet a jump with Megapunch. Answer a fireball with a block, a parry, or Jump Closer followed by High Kick.
 - Spend meter on a sure hit: a blocked super is punished hard."""
@@ -77,6 +77,7 @@ names Low, Medium and High mean strength, not height.
 - You can have one fireball in flight; a second comes out as a Medium Punch. Two that meet cancel, but an EX one \
 beats a plain one.
 - Attacking, hitting and being hit fill your meter, up to {data.FULL_METER}.
+- The log gives the time at which a move could be recognised, which is after it began.
 
 Moves. "On block -6" means that a blocker is free 6 frames before you, and "on hit" likewise.
 {moves}"""
@@ -95,7 +96,8 @@ def _choosing(settings: StreetFightSettings) -> str:
             "The fight goes on while you think, so expect it to have moved on by as long as your last reply took; you "
             "may be asked that much sooner. Meanwhile your fighter stands open, unless your list ended with Block High "
             "or Block Low. That block is held until your reply arrives, and at the end of a longer list it takes no "
-            "time and is never dropped. An opening may be gone before you answer, so list the punishment beforehand."
+            "time, is never dropped and is not logged. An opening may be gone before you answer, so list the "
+            "punishment beforehand."
         )
     return f"""\
 You give a list of 1 to {settings.max_moves} moves. They are played in order, each as soon as your fighter is free, \

@@ -96,7 +96,13 @@ def test_the_log_has_walks_jumps_parries_and_misses():
         "Red's High Punch misses.",
     ]
     assert events(fight(["Medium Punch"], ["Parry High"]))[-1] == "Green parries Medium Punch."
-    assert events(fight(["Fireball"], ["Fireball"], gap=300))[-1] == "Green's Fireball misses."
+    assert events(fight(["Fireball"], ["Fireball"], gap=300))[-1] == "Green's Fireball is cancelled by Red's."
+
+
+def test_only_its_owner_is_told_of_a_dropped_move():
+    game = exchange(["Move Closer", "Hurricane", "Fireball"], "Block Low", gap=200)
+    assert game.log(0)[-1].endswith("The opponent is asked, which drops your Hurricane, Fireball.")
+    assert game.log(1) == game.log(0)[:-1]
 
 
 @pytest.mark.parametrize("name", [name for name, move in MOVES.items() if move.works_in_the_air])

@@ -1,5 +1,6 @@
 """A scripted fighter that punishes openings, mixes its guesses by range, and answers a player who repeats itself."""
 
+import math
 from collections import Counter
 from random import Random
 from typing import cast
@@ -38,6 +39,7 @@ _SLOW_MIXES: dict[int, dict[Plan, int]] = {
     10_000: {("Fireball",): 1, WALK: 1},
 }
 """When replies take time, a miss is seldom punished, and a jump or a fireball cannot be met on sight."""
+_FAVOURITE, _RARE = 1 / 3, 0.1
 _SETBACK = 20
 """A list is chosen half as often for each so many points of health that it has cost."""
 _IMPATIENCE = 0.4
@@ -69,12 +71,19 @@ class Bot:
 
     def _guess(self, fight: FightSeen, position: Position, most: int, rng: Random) -> Plan:
         losses = self._results.losses(position)
-        theirs = habits.likely(fight, position.gap, habits.EVERY_CUE)
-        if not theirs:
+        if not (theirs := _expected(fight, position.gap)):
             return mixed(position.gap, fight["lag"], rng, losses)
         standoff = standoff_of(position, fight["lag"])
         plans = plans_for(standoff.gap, standoff.lag > 0, most)
         return max(plans, key=lambda mine: gain_from_reading(position, standoff, mine, theirs) - POINT * losses[mine])
+
+
+def _expected(fight: FightSeen, gap: int) -> dict[Plan, float]:
+    """The chances of the opponent's usual lists, if it has a favourite."""
+    if habits.predictability(fight, gap, habits.EVERY_CUE) < _FAVOURITE:
+        return {}
+    usual = {plan: chance for plan, chance in habits.predicted(fight, gap, habits.EVERY_CUE).items() if chance > _RARE}
+    return {plan: chance / math.fsum(usual.values()) for plan, chance in usual.items()}
 
 
 def mixed(gap: int, lag: int, rng: Random, losses: Counter[Plan] | None = None) -> Plan:

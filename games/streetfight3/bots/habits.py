@@ -37,7 +37,6 @@ _BY_CHANCE = 1 / 9
 _DOUBT = 1.0
 """How many guesses' worth of that chance each theory starts with."""
 _ODDS_OF_NO_HABIT = 2.0
-_LIKELY = 0.5
 
 
 def predicted(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> dict[Plan, float]:
@@ -49,10 +48,9 @@ def predicted(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> dict[Plan, flo
     }
 
 
-def likely(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> dict[Plan, float]:
-    """If one opening is likely, the share of each list that has begun with it."""
-    opening = next((name for name, chance in _openings(fight, gap, cues).items() if chance >= _LIKELY), None)
-    return _lists(opening, fight["guesses"]) if opening else {}
+def predictability(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> float:
+    """The chance of the likeliest opening."""
+    return max(_openings(fight, gap, cues).values(), default=0.0)
 
 
 def _openings(fight: FightSeen, gap: int, cues: Sequence[Cue]) -> dict[str, float]:

@@ -18,6 +18,7 @@ FAVOURITES = {
 """Each has an answer, and no answer is right for them all."""
 _LOYALTY = 0.9
 _ALTERNATES = 1 / 3
+_BLIND = 0.5
 
 
 class Stranger(Expert):
@@ -34,7 +35,7 @@ class Stranger(Expert):
                 name: rng.sample(moves, 1 + (rng.random() < _ALTERNATES)) for name, moves in FAVOURITES.items()
             }
         # Only an opponent who repeats itself blindly shakes it out of its habit.
-        if not habits.likely(fight, position.gap, habits.REPETITION):
+        if habits.predictability(fight, position.gap, habits.REPETITION) < _BLIND:
             routine = self.habit.get(range_of(position.gap))
             if routine is None:  # `expert` would wait at long range, and each wait costs a model a call.
                 return mixed(position.gap, fight["lag"], rng)

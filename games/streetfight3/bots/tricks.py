@@ -84,6 +84,7 @@ TRICKS: Mapping[str, Callable[[], Player]] = {
     "masher": Masher,
     "turtle": Turtle,
     "zoner": partial(Repeat, "Fireball", "Block Low"),
+    "barrage": partial(Repeat, "Fireball", "Fireball", "Block High"),
     "ambusher": partial(Repeat, "Block High", "Block Low", "Super attack 2"),
     "shifter": Shifter,
     "jumper": Jumper,

@@ -226,7 +226,8 @@ class Simulator:
             if ball not in self._fireballs:
                 self.fighters[ball.owner].has_fireball = False
                 if ball not in arriving:
-                    contacts.append(Contact(ball.owner, "missed", 0, self._steps - ball.began))
+                    age = self._steps - ball.began
+                    contacts.append(Contact(ball.owner, "missed" if ball in balls else "cancelled", 0, age))
         return arriving
 
 
