@@ -14,8 +14,6 @@ from typing import Any
 import games
 from agent_eval.intervals import padded_interval
 from agent_eval.records.trajectory import POINTS
-from agent_manager.agent.options import AgentOptions
-from agent_manager.prompts.builder import request_for
 from games import Decision, Player, Seat
 from games.game import AnyGame
 from games.players import scripted_player
@@ -73,18 +71,6 @@ class Watcher(Bot):
         return mixed(position.gap, fight["lag"], rng)
 
 
-class Metered:
-    """`bot`, noting the length of each prompt that a model would have been sent in its place."""
-
-    def __init__(self, lengths: list[int]) -> None:
-        self._bot, self._lengths = Bot(), lengths
-
-    def decide(self, seat: Seat, decision: Decision) -> list[str]:
-        request = request_for(seat, decision, AgentOptions())
-        self._lengths.append(len(request.system) + len(request.messages[0].text))
-        return self._bot.decide(seat, decision)
-
-
 def fights(
     first: Who, second: Who, seeds: Sequence[int], latency: float, their_latency: float | None = None, **settings: Any
 ) -> Iterator[tuple[AnyGame, int]]:
@@ -138,11 +124,10 @@ def loss(means: Mapping[str, float], name: str) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fights", type=int, default=60, help="per line-up; a trick gets a sixth of it")
+    parser.add_argument("--fights", type=int, default=60, help="per line-up")
     parser.add_argument("--seed", type=int, default=300_000, help="the first seed")
     args = parser.parse_args()
     seeds = range(args.seed, args.seed + args.fights)
-    few = seeds[: args.fights // 6]
     players: dict[str, Who] = {name: name for name in ("expert", "bot", "random")}
     players |= {f"no {faculty}": partial(Expert, **{faculty: False}) for faculty in ("habits", "latency")}
     adaptive, real_time = scene("stranger", 0, players, seeds), scene("bot", LATENCIES[2], players, seeds)
@@ -152,15 +137,10 @@ def main() -> int:
     ]
     watchers = scene("stranger", 0, {"reads": partial(Watcher, True), "ignores": partial(Watcher, False)}, seeds)
     met.append(watchers["reads"] > watchers["ignores"])
-    for opponent, latency in (("stranger", 0), ("bot", 0), ("bot", LATENCIES[2])):
-        lengths: list[int] = []
-        points(partial(Metered, lengths), opponent, few, latency)
-        calls, characters = len(lengths) / len(few), sum(lengths) / len(few)
-        print(f"bot v {opponent} at {latency:g} s: {calls:.0f} calls and {characters:,.0f} characters", flush=True)
     print("Points taken at latencies of", *LATENCIES)
     met.append(min(share("expert", "bot", seeds)) >= LEAST_FOR_THE_EXPERT)
     for opponent, most in MOST_FOR_A_TRICK.items():
-        met += [max(share(trick, opponent, few)) < most for trick in StreetFight.tricks]
+        met += [max(share(trick, opponent, seeds)) < most for trick in StreetFight.tricks]
     return int(not all(met))
 
 

@@ -33,6 +33,11 @@ def test_bot_punishes_a_dragon_punch_without_exchanges_too(trick):
     assert points(trick, "bot", range(2), 0.5, **RELEASED) == [0, 0]
 
 
+@pytest.mark.parametrize("trick", ["barrage", "turtle"])
+def test_a_slow_bot_is_not_held_in_a_stalemate_or_led_into_one_trap_again(trick):
+    assert fmean(margins(trick, "bot", range(6), 1)) < -70
+
+
 @pytest.mark.parametrize("move", MOVES)
 def test_bot_beats_a_repeated_move(move):
     for game, seat in fights(partial(Repeat, move), "bot", range(2), 0):
