@@ -26,10 +26,10 @@ scenes:
 
   - game: starcraft2
     seeds: 5
-    settings: {engine: sim, game_ai_build: randombuild, game_difficulty: hard, max_minutes: 15,
+    settings: {engine: sim, game_ai_build: randombuild, game_difficulty: cheatvision, max_minutes: 15,
                decision_seconds: 30, plan_length: 30, alerts: true, asynch_mode: false}
   - game: starcraft2
     seeds: 5
-    latency: 5
-    settings: {engine: sim, game_ai_build: randombuild, game_difficulty: hard, max_minutes: 15,
-               decision_seconds: 30, plan_length: 30, alerts: true, asynch_mode: true}
+    latency: 10
+    settings: {engine: sim, game_ai_build: randombuild, game_difficulty: cheatvision, max_minutes: 15,
+               decision_seconds: 15, plan_length: 30, alerts: true, asynch_mode: true}
