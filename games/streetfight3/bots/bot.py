@@ -39,7 +39,9 @@ _SLOW_MIXES: dict[int, dict[Plan, int]] = {
     10_000: {("Fireball",): 1, WALK: 1},
 }
 """When replies take time, a miss is seldom punished, and a jump or a fireball cannot be met on sight."""
-_FAVOURITE, _RARE = 1 / 3, 0.1
+_FAVOURITE, _SLOW_FAVOURITE = 1 / 2, 1 / 3
+"""How likely an opening must be for it to leave its mix. A slow fighter answers nothing on sight, so it needs less."""
+_RARE = 0.1
 _SETBACK = 20
 """A list is chosen half as often for each so many points of health that it has cost."""
 _IMPATIENCE = 0.4
@@ -80,7 +82,7 @@ class Bot:
 
 def _expected(fight: FightSeen, gap: int) -> dict[Plan, float]:
     """The chances of the opponent's usual lists, if it has a favourite."""
-    if habits.predictability(fight, gap, habits.EVERY_CUE) < _FAVOURITE:
+    if habits.predictability(fight, gap, habits.EVERY_CUE) < (_SLOW_FAVOURITE if fight["lag"] else _FAVOURITE):
         return {}
     usual = {plan: chance for plan, chance in habits.predicted(fight, gap, habits.EVERY_CUE).items() if chance > _RARE}
     return {plan: chance / math.fsum(usual.values()) for plan, chance in usual.items()}
