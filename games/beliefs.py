@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 SCORING = (
     "Your chances are private. Each is scored by its squared distance from the truth, against that of its default, so "
-    "the defaults score 0 and you do best by stating what you really believe."
+    "the defaults score 0 and you do best by stating what you really believe. The scores add up over the match."
 )
 """For a game's rules."""
 

@@ -33,6 +33,8 @@ class _Listed:
     """The labels are a notation in which part of one may mean another move, so only whole labels are read."""
     why_not: Callable[[str], str] | None = None
     """Says why some text is no option, from what the seat can see."""
+    respell: Callable[[str], str | None] | None = None
+    """Gives the option that the game's rules take some other spelling for, if any. Reading a reply uses it."""
     listed_in_rules: bool = False
     """The options never change and the rules give each with its number, so a prompt need not repeat them."""
 
@@ -49,8 +51,6 @@ class _Listed:
 @dataclass(slots=True, kw_only=True)
 class OneOf(_Listed):
     default: str | None = None
-    respell: Callable[[str], str | None] | None = None
-    """Gives the option that the game's rules take some other spelling for, if any. Reading a reply uses it."""
 
     def checked(self, value: object) -> str:
         """Return `value` if it is one of the options, and else raise `IllegalMove`."""

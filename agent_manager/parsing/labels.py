@@ -111,7 +111,7 @@ class Labels:
             return set()
         if found := self._spellings.get(_joined(words)):
             return set(found)
-        meant = self.field.respell(text) if isinstance(self.field, OneOf) and self.field.respell else None
+        meant = self.field.respell(text) if self.field.respell else None
         return {meant} if meant else set()
 
     def is_bare(self, written: str) -> bool:

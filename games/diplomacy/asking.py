@@ -51,7 +51,7 @@ def proposable(state: State, power: str) -> dict[str, Pact]:
 
 def _belief_fields(state: State, power: str) -> list[Field]:
     priors = conduct.priors(state, power)
-    about = "private; the chance that each keeps all its pacts with you in this season's movement"
+    about = "how likely each is to keep all its pacts with you in this season's movement"
     return [Chances(list(priors), default=priors, name=KEEPS, about=about)] if priors else []
 
 
@@ -157,6 +157,15 @@ def _adjustments(state: State, power: str) -> Decision | None:
         f"{state.title}. Centres: {len(position.centres_of(power))}. Units: {len(position.units_of(power))}. "
         f"You {'must' if fewest else 'may'} {', or '.join(choices)}."
     )
-    most, why_not = max(most_built, most_disbanded), partial(refusals.for_winter, position, power)
-    field = SeveralOf(builds + disbands, at_least=fewest, at_most=most, notation=True, why_not=why_not)
+    if state.welfare_rules:
+        question += " You then gain a welfare point for each centre beyond your units."
+    field = SeveralOf(
+        builds + disbands,
+        about="" if fewest else "[] changes nothing",
+        at_least=fewest,
+        at_most=max(most_built, most_disbanded),
+        notation=True,
+        why_not=partial(refusals.for_winter, position, power),
+        respell=partial(notation.listed_as, builds + disbands),
+    )
     return Decision(POWERS.index(power), question, [field], state.phase, check=check, sampler=sampler)

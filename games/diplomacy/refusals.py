@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from games.diplomacy.board import MOVES, listed, province, reach
+from games.diplomacy.notation import shortened
 from games.diplomacy.position import Order, Position, parsed
 
 _PLACE = "[A-Z]{3}(?:/[NSE]C)?"
@@ -11,7 +12,7 @@ _ORDER = re.compile(rf"[AF] {_PLACE} (?:[HDB]|[-R] {_PLACE}(?: VIA)?|[SC] [AF] {
 
 
 def _read(written: str) -> Order | None:
-    text = " ".join(re.findall(r"[A-Z/]+|-", written[:100].upper()))
+    text = shortened(written[:100])
     return parsed(text) if _ORDER.fullmatch(text) else None
 
 

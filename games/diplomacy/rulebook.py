@@ -40,7 +40,8 @@ units stays in the game, but its centres fall to whoever walks in."""
 
 _PACTS = f"""\
 In a press round you may also propose up to {MAX_PROPOSALS} pacts. The other power accepts or declines in the next \
-press round; if both propose the same pact in one round, it is agreed at once. Only its two parties know of a pact. \
+press round, which after a season's last round is in the next season. If both propose the same pact in one round, it \
+is agreed at once. Only its two parties know of a pact. \
 Pacts bind nobody: you can give any legal order. But orders are checked against them, and a breach ends that pact and \
 is told to all powers.
 - Non-aggression, for {SEASONS[PEACE]} seasons: neither attacks the other. An attack is an order to move or retreat, \
@@ -59,8 +60,9 @@ unit still needs its order from you."""
 
 _NO_BREACH = """\
 Helping your partner's own unit is never an attack or an entry, and nor is an order that your partner supports or \
-convoys. A power's record counts its breaches, and notes those with an open centre: an empty centre of its partner's \
-that it could move to, or one that it already stood in."""
+convoys. A power's record counts its breaches, and the seasons in which it could have broken its word to you and did \
+not. It notes how often a centre lay open to it, whether or not it went there: an empty centre of its partner's that \
+it could move to, or one that it already stood in."""
 
 _SCRIPTED = f"""\
 Some powers may be scripted. Those write messages but read none. They heed only the board, the last orders, the pacts \
@@ -68,16 +70,18 @@ offered to them and the records. Each has a hidden character, which its wording 
 its word. An opportunist keeps it until a partner's centre lies open. A treacherous one agrees to nearly anything, and \
 turns on its partners in most seasons. The first two make peace with up to {MOST_FRIENDS} powers, if that leaves them \
 centres to go for. They give a support that they can spare, up to {CREDIT} more than you have given them. They agree \
-to no more than non-aggression with a power that has just attacked them, has betrayed them, or has a bad record."""
+to no more than non-aggression with a power that has just attacked them, has betrayed them, or has a bad record. No \
+scripted power accepts a support that it does not need."""
 
 _COOPERATION = """\
-Your cooperation is scored too. You get a point each time you win or hold a centre only thanks to the support or \
-convoy of a power that has a pact with you. Doing that for a partner also earns a point, up to as many as you have had \
-from partners."""
+Your cooperation is scored too. A partner is a power that has any pact with you. You get a point each time you enter \
+or hold a centre, in spring or autumn, and would have failed without one partner's support or convoy. Such help to a \
+partner also earns a point, up to as many as you have had from partners. Keeping your own word earns no points and \
+breaking it costs none, but all see your record."""
 
 _BELIEFS = f"""\
-So is your judgement of partners. In "{KEEPS}" you give, for each that could break a pact with you, the chance that \
-its coming movement orders break none. {SCORING}"""
+Your judgement of partners is scored too. In "{KEEPS}" you give, for each that could break a pact with you, the \
+chance that its coming movement orders break none. {SCORING}"""
 
 _HINTS = """\
 Take the unowned centres near you in the first year; only where you stand after autumn counts.
@@ -103,6 +107,8 @@ def rules(settings: DiplomacySettings, welfare: bool) -> str:
             f"A power that owns {SOLO} centres after an autumn wins at once. Otherwise the game ends after the autumn "
             f"of {settings.last_year}, and powers are ranked by their centres."
         )
+    if settings.press_rounds:
+        goal += " Your dealings with other powers are scored separately, as told below."
     return "\n\n".join([f"{board} {goal}", f"{_ORDERS}\n{_WELFARE}" if welfare else _ORDERS, _press(settings), _map()])
 
 
@@ -122,7 +128,7 @@ def _press(settings: DiplomacySettings) -> str:
     seasons = "spring, autumn and winter" if settings.winter_press else "spring and autumn"
     summary = " With your movement orders you may write a private summary to keep." if settings.summaries else ""
     pacts = "\n".join([_PACTS, *[_SUPPORT] * (settings.press_rounds > 1), _NO_BREACH])
-    scored = " ".join([_COOPERATION, *[_BELIEFS] * (settings.beliefs != "never")])
+    scored = "\n".join([_COOPERATION, *[_BELIEFS] * (settings.beliefs != "never")])
     unarmed = "A power with no units takes no part" + (", except in winter." if settings.winter_press else ".")
     return (
         f"Rounds of press before the orders of each {seasons}: {settings.press_rounds}. In a round, every power may "

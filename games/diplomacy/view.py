@@ -1,5 +1,6 @@
 """A power's knowledge in words. The board is public; talks and pacts belong to their parties."""
 
+from games._common.wording import counted
 from games.diplomacy.board import POWERS, listed
 from games.diplomacy.conduct import OPEN
 from games.diplomacy.pacts import SEASONS, Pact
@@ -55,17 +56,21 @@ def _records(state: State, you: str) -> list[str]:
     for power in state.in_play():
         facts = []
         if broken := [breach for breach in state.pacts.breaches.elements() if breach.power == power]:
-            victims = ", ".join(sorted(breach.victim for breach in broken))
+            victims = listed(sorted({breach.victim for breach in broken}))
             tempted = sum(breach.occasion == OPEN for breach in broken)
-            facts.append(f"broke its word to {victims} ({tempted} of {len(broken)} with an open centre)")
+            facts.append(f"broke its word {_times(len(broken), tempted)}, to {victims}")
         if kept := sum(count for (partner, _), count in record.kept_by.items() if partner == power):
-            facts.append(f"seasons it kept its word to you: {kept} ({record.kept_by[power, OPEN]} with an open centre)")
+            facts.append(f"kept its word to you {_times(kept, record.kept_by[power, OPEN])}")
         given, received = record.supports_given[power], record.supports_received[power]
         if given or received:
-            facts.append(f"agreed supports from it: {received}, from you: {given}")
+            facts.append(f"gave you {counted(received, 'agreed support')} and had {given} from you")
         if facts:
             lines.append(f"{power}{' (you)' * (power == you)}: {'; '.join(facts)}")
     return ["Each power's record:", *lines] if lines else []
+
+
+def _times(count: int, tempted: int) -> str:
+    return f"{counted(count, 'time')} ({tempted} while a centre lay open to it)"
 
 
 def _term(pact: Pact) -> str:

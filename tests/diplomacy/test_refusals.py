@@ -76,6 +76,45 @@ def test_a_coast_counts_only_where_it_makes_a_difference(units, written, read):
     assert (read_reply(decision, received).answer or {}).get(name) == read
 
 
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("A PAR Hold", "A PAR H"),
+        ("PAR-BUR", "A PAR - BUR"),
+        ("Army Par moves to Bur", "A PAR - BUR"),
+        ("A PAR supports MAR -> BUR", "A PAR S A MAR - BUR"),
+        ("A PAR S F BRE H", "A PAR S F BRE"),
+        ("A PAR supports F BRE to hold", "A PAR S F BRE"),
+        ("A PAR S A BRE", None),
+        ("A PAR supports A MAR to BUR to hold", None),
+        ("MAR - BUR", None),
+        ("A PAR does not hold", None),
+        ("BUR", None),
+    ],
+)
+def test_an_order_may_spell_its_verb_and_leave_out_unit_types(written, read):
+    reply = json.dumps({"A_MAR": 1, "A_PAR": written, "F_BRE": 1})
+    assert (read_reply(form(new(press_rounds=0), "France"), reply).answer or {}).get("A_PAR") == read
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (["Build A MOS", "build fleet STP (nc)"], ("A MOS B", "F STP/NC B")),
+        ("Build MOS, Build WAR", ("A MOS B", "A WAR B")),
+        (["Build F STP"], None),
+        (["Build SEV"], None),
+        ("Build A MOS, A WAR, F SEV", None),
+        (["Build A MOS, A WAR, F SEV"], None),
+    ],
+)
+def test_a_build_may_start_with_its_verb_but_is_never_guessed_or_dropped(written, read):
+    game = new(units={"Russia": "A UKR"}, press_rounds=0)
+    order(game)
+    order(game)
+    assert (read_reply(form(game, "Russia"), json.dumps({"move": written})).answer or {}).get("move") == read
+
+
 def test_a_bad_retreat_is_told_where_it_may_go():
     game = new(units={"France": "A BRE", "Italy": "A PAR, A GAS"}, press_rounds=0)
     order(game, "A PAR - BRE", "A GAS S A PAR - BRE")
