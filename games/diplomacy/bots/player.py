@@ -98,6 +98,7 @@ class Stranger(Bot):
             self.character = self._given or STRANGERS[self._luck % len(STRANGERS)]
         now = Situation.of(seat)
         # A generator for each step, so that players compared on one seed meet the same whims.
+        # Rewording a press or movement question therefore changes how strangers play.
         return self.answer(now, decision, Random(f"{self._luck}/{decision.question}"))
 
     def army(self, now: Situation, outlook: Outlook) -> int:
