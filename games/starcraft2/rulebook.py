@@ -7,6 +7,7 @@ from games.starcraft2.report import clock_text
 from games.starcraft2.settings import StarCraftSettings
 from games.starcraft2.sim import fights
 from games.starcraft2.sim.arms import BLINK_DAMAGE, KITED
+from games.starcraft2.sim.computer import LEVELS
 from games.starcraft2.sim.pieces import ENTRANCES, MAIN, NATURAL, SIGHT
 from games.starcraft2.sim.simulator import HOPELESS
 
@@ -147,10 +148,14 @@ PhotonCannon is built there."""
 
 
 def _computer(settings: StarCraftSettings) -> str:
+    level = LEVELS[settings.game_difficulty]
+    sight = "It sees everything that you have." if level.sees_all else "Above the easy levels it scouts."
     habits = (
-        "Above the easy levels it scouts. It changes its army and defences to meet what it sees, and may put off its "
-        "attack if you stay on one base."
+        f"{sight} It changes its army and defences to meet what it sees, and may put off its attack if you stay on one "
+        "base."
     )
+    if level.income != 1:
+        habits += f" It mines {level.income:g} times as fast as you."
     if settings.game_ai_build != "randombuild":
         return f"The computer's build: {_BUILDS[settings.game_ai_build]}. {habits}"
     builds = [f"- {name}: {build}." for name, build in _BUILDS.items()]

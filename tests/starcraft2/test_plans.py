@@ -74,6 +74,13 @@ def test_the_rules_number_every_order_as_the_form_does():
     ]
 
 
+def test_the_rules_say_how_the_computer_cheats():
+    fair, seeing, rich = (new(game_difficulty=level).rules() for level in ("veryhard", "cheatvision", "cheatmoney"))
+    assert ["sees everything" in rules for rules in (fair, seeing, rich)] == [False, True, True]
+    assert "as fast as you" not in fair + seeing
+    assert "mines 1.4 times as fast as you" in rich
+
+
 def test_a_prompt_lists_the_orders_once_and_in_its_cached_part_if_it_shows_the_rules():
     game = new()
 
