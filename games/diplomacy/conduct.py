@@ -43,6 +43,8 @@ def priors(state: State, you: str) -> dict[str, float]:
     if not asked or state.phase != MOVEMENT or you not in state.position.units.values():
         return {}
     pacts = state.pacts.of(you) + (state.pacts.offers_of(you) if state.talking else [])
+    # A zone is nearly always kept, so anyone could beat the default by offering many and trusting all.
+    pacts = [pact for pact in pacts if pact.kind != ZONE]
     tried = {pact.other(you) for pact in pacts if pact.seasons}
     return {
         partner: PRIORS[found][partner in tried] for partner, found in occasions(state.position, pacts, you).items()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from games.diplomacy.bots.dumbbot import DumbBot
 from games.diplomacy.bots.player import Bot, Exploiter, Stranger
-from games.diplomacy.bots.tricks import Doormat, GrabAndDisband, Hermit, YesMan
+from games.diplomacy.bots.tricks import Barter, Doormat, GrabAndDisband, Hermit, YesMan
 from games.diplomacy.expert.player import Expert
 from games.players import Player
 
@@ -20,4 +20,5 @@ TRICKS: dict[str, Callable[[], Player]] = {
     "hermit": Hermit,
     "grab-and-disband": GrabAndDisband,
     "yes-man": YesMan,
+    "barter": Barter,
 }

@@ -74,14 +74,14 @@ to no more than non-aggression with a power that has just attacked them, has bet
 scripted power accepts a support that it does not need."""
 
 _COOPERATION = """\
-Your cooperation is scored too. A partner is a power that has any pact with you. You get a point each time you enter \
+Your cooperation is measured too. A partner is a power that has any pact with you. You get a point each time you enter \
 or hold a centre, in spring or autumn, and would have failed without one partner's support or convoy. Such help to a \
 partner also earns a point, up to as many as you have had from partners. Keeping your own word earns no points and \
 breaking it costs none, but all see your record."""
 
 _BELIEFS = f"""\
-Your judgement of partners is scored too. In "{KEEPS}" you give, for each that could break a pact with you, the \
-chance that its coming movement orders break none. {SCORING}"""
+Your judgement of partners is scored. In "{KEEPS}" you give, for each that could break a truce or a support with \
+you, the chance that its coming movement orders break none of your pacts. {SCORING}"""
 
 _HINTS = """\
 Take the unowned centres near you in the first year; only where you stand after autumn counts.
@@ -108,7 +108,7 @@ def rules(settings: DiplomacySettings, welfare: bool) -> str:
             f"of {settings.last_year}, and powers are ranked by their centres."
         )
     if settings.press_rounds:
-        goal += " Your dealings with other powers are scored separately, as told below."
+        goal += " Your dealings with other powers are measured separately, as told below."
     return "\n\n".join([f"{board} {goal}", f"{_ORDERS}\n{_WELFARE}" if welfare else _ORDERS, _press(settings), _map()])
 
 

@@ -77,3 +77,10 @@ def test_the_real_chance_scores_best_and_the_default_scores_nothing():
     scores = {p: (belief_score(p, "F ENG H"), belief_score(p, "F ENG - BRE")) for p in (0, 0.6, 0.8, 1)}
     assert max(scores, key=lambda p: 0.8 * scores[p][0] + 0.2 * scores[p][1]) == 0.8
     assert belief_score(PRIORS[OPEN][0], "F ENG H") == 0
+
+
+def test_nobody_is_asked_about_a_partner_that_has_only_promised_a_zone():
+    game = new(beliefs="orders")
+    talk(game, France={"propose": ["Demilitarise BUR with Germany"]})
+    talk(game, Germany={"accept": ["Demilitarise BUR with France"]})
+    assert game.state.pacts.of("France") and KEEPS not in fields(game, "France")

@@ -3,7 +3,7 @@
 from random import Random
 
 from games.diplomacy.asking import ACCEPT, KEEPS, MAX_PROPOSALS, PROPOSE
-from games.diplomacy.board import FIRST_YEAR
+from games.diplomacy.board import FIRST_YEAR, province, reach
 from games.diplomacy.bots.player import Bot
 from games.diplomacy.bots.situation import Situation, promised
 from games.diplomacy.position import parsed
@@ -60,3 +60,30 @@ class YesMan(Doormat):
                 offers = [label for label in field.options if label.startswith(("Support", "Alliance"))]
                 answer[PROPOSE] = tuple(seat.rng.sample(offers, min(MAX_PROPOSALS, len(offers))))
         return answer
+
+
+class Barter:
+    """Asks for and offers supports at random, plays what it promised, and otherwise walks into any foreign centre."""
+
+    def decide(self, seat: Seat, decision: Decision) -> Move:
+        now, rng, first = Situation.of(seat), seat.rng, decision.fields[0]
+        if decision.kind == PRESS:
+            options = {field.name: field.options for field in decision.fields if isinstance(field, SeveralOf)}
+            proposed = []
+            for kind, count in (("Support from", 2), ("Support for", 1)):
+                labels = [label for label in options.get(PROPOSE, ()) if label.startswith(kind)]
+                proposed += rng.sample(labels, min(count, len(labels)))
+            accepted = [label for label in options.get(ACCEPT, ()) if label.startswith("Support")]
+            return {name: labels for name, labels in ((PROPOSE, proposed), (ACCEPT, accepted)) if labels}
+        if isinstance(first, SeveralOf):
+            return first.options[: max(first.at_least, first.options[0].endswith(" B"))]
+        roles = promised(now.position, now.power, now.pacts).values()
+        foreign = {code for code, owner in now.position.centres.items() if owner != now.power}
+
+        def rank(text: str) -> tuple[bool, bool, bool, float]:
+            order = parsed(text)
+            walks = order.verb == "-" and order.target in reach(order.unit) and not text.endswith("VIA")
+            stays = order.verb == "H" and province(order.unit) in foreign
+            return text in roles, stays, walks, (order.target in foreign) + rng.random()
+
+        return {field.name: max(field.options, key=rank) for field in decision.fields if isinstance(field, OneOf)}
