@@ -46,6 +46,8 @@ def commands(page):
 def cut_short(words):
     if words[0] == "audit":
         return [*words, "--budget", "6", "--seeds", "2", "--set", "round_seconds=2", "--workers", "1"]
+    if words[:2] == ["puzzles", "run"]:
+        return [*words, "--games", "werewolf", "--workers", "1"]
     if words[0] not in PLAYING:
         return words
     words = [*words, "--workers", "1", *["--matches", "2"] * ("--suite" not in words)]
