@@ -108,6 +108,7 @@ class Store:
         """Tasks that differ only in length share a file, which keeps the longer."""
         self._configs |= {who.key: who.config for who in task.players}
         if not task.has_file:
+            (self.root / task.folder).mkdir(parents=True, exist_ok=True)  # For its journals.
             return
         data = resolved_task(task)
         players = [(who.key, who.evaluated, who.seats) for who in task.players]
