@@ -29,7 +29,7 @@ def table(octathlon, name):
 
 def knowing(rows, game):
     """A model that knows the answers in one game, and talks nonsense in the others."""
-    answers = {row["prompt"][1]["content"]: row["answer"] for row in rows if row["game"] == game}
+    answers = {"\n".join(m["content"] for m in row["prompt"]): row["answer"] for row in rows if row["game"] == game}
     return lambda request: answers.get(request.prompt, "No idea.")
 
 
