@@ -9,11 +9,12 @@ BIN = .venv/bin
 PYTHON ?= $(if $(realpath $(BIN)/python),$(BIN)/python,python3)
 SETUP = $(PYTHON) utils/setup_venv.py $(addprefix --extra ,$(EXTRAS))
 UV = PATH="$$PATH:$$PWD/.tools/bin" uv
+PIP_INSTALL = bin/pip install --quiet --no-compile
 # The timed scripts go first, while the machine is quiet. The others are seeded, and use every core.
 TIMED = $(sort $(wildcard benchmarks/*_speed.py benchmarks/*/*_speed.py) $(addprefix benchmarks/,startup.py call_overhead.py big_run.py engines/civ_long_game.py))
 BENCHMARKS = $(TIMED) $(filter-out $(TIMED) %_fit.py %/scenes.py %/planted.py,$(sort $(wildcard benchmarks/*.py benchmarks/*/*.py)))
 
-.PHONY: help setup demo test lint bench test-model test-install test-diambra setup-diambra local-model setup-test setup-model engines system-packages
+.PHONY: help setup demo test lint bench test-model test-install test-diambra setup-diambra train-trl test-verifiers local-model setup-test setup-model engines system-packages
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
@@ -66,6 +67,25 @@ test-diambra: setup-diambra ## Test the DIAMBRA adapter against that package's e
 
 setup-diambra: ## Install the project with diambra-arena into .venv-diambra
 	@$(PYTHON) utils/setup_venv.py .venv-diambra --extra diambra
+
+# Each trainer has an environment of its own, so that torch never enters .venv.
+train-trl: .venv-trl/installed ## Train a tiny model by TRL's GRPO on the CPU (docs/training.md); ARGS="--steps 50" changes the run
+	.venv-trl/bin/python examples/train_grpo.py $(ARGS)
+
+test-verifiers: .venv-verifiers/installed ## Test the adapter for verifiers against that package
+	.venv-verifiers/bin/pytest -rs tests/training/test_verifiers.py
+
+.venv-trl/installed:
+	$(PYTHON) -m venv .venv-trl
+	.venv-trl/$(PIP_INSTALL) torch==2.13.0 transformers==5.27.1 trl==1.21.0 -e .
+	@touch $@
+
+# verifiers needs an older openai than the project does, so it goes in second and replaces that.
+.venv-verifiers/installed:
+	$(PYTHON) -m venv .venv-verifiers
+	.venv-verifiers/$(PIP_INSTALL) pytest -e .
+	.venv-verifiers/$(PIP_INSTALL) --no-warn-conflicts -e examples/octathlon_verifiers
+	@touch $@
 
 engines:
 	@$(PYTHON) utils/system_packages.py --optional freeciv-server

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from octathlon.runner.estimate import Estimate
     from octathlon.tasks.players import scripted_player
     from octathlon.tasks.suites import load_rubric, load_scale
+    from octathlon.training.env import chat_env
 
 __version__ = "0.1.0"
 
@@ -30,6 +31,7 @@ __all__ = [
     "Progress",
     "Results",
     "RunError",
+    "chat_env",
     "load",
     "load_rubric",
     "load_scale",
@@ -51,6 +53,7 @@ _HOMES = {
     "octathlon.runner.estimate": ("Estimate",),
     "octathlon.tasks.players": ("scripted_player",),
     "octathlon.tasks.suites": ("load_rubric", "load_scale"),
+    "octathlon.training.env": ("chat_env",),
 }
 
 

@@ -58,12 +58,17 @@ def grade_move(evaluator: Evaluator, decision: Decision, move: Move, rng: Random
     return Grade(best, loss, error, loss - t_95(len(found) - 1) * error > evaluator.blunder)
 
 
+def candidates_at(evaluator: Evaluator, decision: Decision, rng: Random) -> list[Answer]:
+    """There are none where `decision` has no grade."""
+    listed = [one for one in decision.fields if isinstance(one, OneOf | SeveralOf)]
+    return [] if all(one.only_value() is not None for one in listed) else evaluator.candidates(decision, rng)
+
+
 def best_answer(
     evaluator: Evaluator, decision: Decision, rng: Random, effort: float = 1.0, played: Answer | None = None
 ) -> Answer | None:
     """The evaluator's most trusted candidate, unless another, or the answer `played`, does better in its worlds."""
-    listed = [one for one in decision.fields if isinstance(one, OneOf | SeveralOf)]
-    if all(one.only_value() is not None for one in listed) or not (options := evaluator.candidates(decision, rng)):
+    if not (options := candidates_at(evaluator, decision, rng)):
         return None
     if played is not None:
         kept = {name: played[name] for name in evaluator.ungraded if name in played}

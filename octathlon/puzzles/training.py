@@ -49,10 +49,13 @@ def reward(completions: Sequence[Completion], puzzle: Sequence[str], **columns: 
     rewards = []
     for completion, line in zip(completions, puzzle, strict=True):
         asked, decision = _opened(line)
-        text = completion if isinstance(completion, str) else completion[-1].get("content") or ""
-        answer = read_reply(decision, text).answer
+        answer = read_reply(decision, text_of(completion)).answer
         rewards.append(float(answer is not None and asked.is_solved_by(answer)))
     return rewards
+
+
+def text_of(completion: Completion) -> str:
+    return completion if isinstance(completion, str) else completion[-1].get("content") or ""
 
 
 @functools.lru_cache(maxsize=4096)

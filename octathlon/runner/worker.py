@@ -67,7 +67,7 @@ class Worker:
                 players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
                 unserved = dict.fromkeys(range(game.seats), lambda new_agent: new_agent(rehearsal.send))
                 drivers = [
-                    self._driver(game, n, who, spec, replies, recorder, unserved) for n, who in enumerate(players)
+                    self.driver(game, n, who, spec, replies, recorder, unserved) for n, who in enumerate(players)
                 ]
                 with suppress(Halted):
                     await play(game, drivers, recorder)
@@ -80,7 +80,7 @@ class Worker:
         recorder = Recorder(game)
         players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
         with self._programs.seated(game, players) if self._programs else nullcontext({}) as served:
-            drivers = [self._driver(game, n, who, spec, replies, recorder, served) for n, who in enumerate(players)]
+            drivers = [self.driver(game, n, who, spec, replies, recorder, served) for n, who in enumerate(players)]
             try:
                 await play(game, drivers, recorder)
             except (Halted, Exception):  # An agent's other calls may still be in flight.
@@ -102,7 +102,7 @@ class Worker:
         silent = {players[seat].key for seat in uncalled if players[seat].config}
         return Finished(trajectory.summary, files, len(replies.unused), silent)
 
-    def _driver(
+    def driver(
         self,
         game: AnyGame,
         seat: int,

@@ -15,7 +15,7 @@ import games
 from games.players import scripted_names
 
 MODULES = ["games", "games.conformance", "games.raster", "games.svg", "games.text"]
-MODULES += ["agent_manager", "agent_eval", "octathlon", "octathlon.puzzles"]
+MODULES += ["agent_manager", "agent_eval", "octathlon", "octathlon.puzzles", "octathlon.training"]
 PINNED = Path(__file__).with_name("public_surface.txt")
 INTERNAL = {"completed", "only_answer", "only_value", "refusal", "bounds"}  # The runner's use of forms.
 FOR_SUBCLASSES = {"_pending", "_apply", "_result", "_tell"}
@@ -44,6 +44,7 @@ RETURNED = {  # Programs read these types and never build them. Their other memb
     "summaries paths unfinished notes",
     "octathlon.puzzles.Puzzle": "game theme difficulty answers",
     "octathlon.RunError": "results",
+    "octathlon.training.ChatEnv": "reset step scripted_reply close",
 }
 
 
