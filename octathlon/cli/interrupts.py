@@ -11,10 +11,14 @@ from typing import Any, TypeVar
 from octathlon.blocking import PRESSES_THAT_CANCEL, new_loop, result_of
 
 T = TypeVar("T")
+Handler = Callable[[int, FrameType | None], object]
 
 
-def complete(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Run it on this thread, or on another if this one has an event loop already. Ctrl-C cancels it."""
+def complete(coroutine: Coroutine[Any, Any, T], *, as_service: bool = False) -> T:
+    """Run it on this thread, or on another if this one has an event loop already. Ctrl-C cancels it.
+
+    A service is usually stopped by `kill`, so `as_service` lets that cancel it too.
+    """
     if _loop_is_running():
         return result_of(coroutine)
     with asyncio.Runner(loop_factory=new_loop) as runner:
@@ -29,24 +33,29 @@ def complete(coroutine: Coroutine[Any, Any, T]) -> T:
                 raise KeyboardInterrupt
             loop.call_soon_threadsafe(task.cancel)
 
-        with on_ctrl_c(cancel):
+        with on_ctrl_c(cancel), _handling(signal.SIGTERM, cancel if as_service else None):
             try:
                 return loop.run_until_complete(task)
             except asyncio.CancelledError:
                 raise KeyboardInterrupt from None
 
 
+def on_ctrl_c(handler: Handler) -> contextlib.AbstractContextManager[None]:
+    """A process that was started deaf to Ctrl-C stays so."""
+    return _handling(signal.SIGINT, handler if callable(signal.getsignal(signal.SIGINT)) else None)
+
+
 @contextlib.contextmanager
-def on_ctrl_c(handler: Callable[[int, FrameType | None], object]) -> Iterator[None]:
-    """Only the main thread gets signals, and a process that was started deaf to Ctrl-C stays so."""
-    if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
+def _handling(number: int, handler: Handler | None) -> Iterator[None]:
+    """Only the main thread gets signals."""
+    if handler is None or threading.current_thread() is not threading.main_thread():
         yield
         return
-    earlier = signal.signal(signal.SIGINT, handler)
+    earlier = signal.signal(number, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, earlier)
+        signal.signal(number, earlier)
 
 
 def _loop_is_running() -> bool:

@@ -188,13 +188,14 @@ def test_over_stdio_bad_moves_are_retried_and_a_hang_up_leaves_the_match_unfinis
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-def test_ctrl_c_tells_a_waiting_program_and_takes_back_the_tokens(octathlon):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_or_kill_tells_a_waiting_program_and_takes_back_the_tokens(octathlon, stop):
     async def interrupt(server, files):
         async with connect(files[0]) as first, connect(files[1]) as second:
             waits = [asyncio.create_task(call(client, "wait")) for client in (first, second)]
             [asked], [waiting] = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
             assert asked.result()["status"] == "your_turn"
-            server.send_signal(signal.SIGINT)
+            server.send_signal(stop)
             assert "unfinished" in (await waiting)["message"]
             for client in (first, second):
                 while (await call(client, "wait"))["status"] != "closed":
