@@ -59,6 +59,8 @@ def chat_env(
         `suite_seeds`: Deal a seed as given, even if a suite tests on it.
         `**settings`: The game's settings.
     """
+    if isinstance(puzzles, str | Path):
+        raise InputError("puzzles: needs True, or the puzzles themselves. Read a file with `octathlon.puzzles.load`.")
     given = {"reward": reward, "seat": seat, "agent": agent, "scenes": scenes, "puzzles": puzzles, "latency": latency}
     arguments = Arguments.read(given | {"on_invalid": on_invalid, "suite_seeds": suite_seeds})
     return ChatEnv(game, opponent, arguments, settings)
@@ -130,8 +132,8 @@ class ChatEnv:
         now = self._or_drop(lambda: match.answer(asked, reply, graded=graded))
         self._replies.append(reply)
         assert asked.exchange is not None
-        info = {"error": asked.exchange.reason if asked.exchange.fault else "", "grade": None}
-        info |= {"grade": asked.grade._asdict()} if asked.grade else {}
+        grade = asked.grade._asdict() if asked.grade else None
+        info: Info = {"error": asked.exchange.reason if asked.exchange.fault else "", "grade": grade}
         reward = _reward_for(asked) if graded else 0.0
         if isinstance(now, Question):
             assert self._open is not None
@@ -213,6 +215,7 @@ class ChatEnv:
             "seat": seat,
             "outcome": result.outcomes[seat],
             "score": result.scores[seat],
+            "scores": result.scores,
             "reason": result.reason,
             "metrics": ending.metrics[seat],
             "rewards": {own: by_seat[own] for own in ending.metrics},

@@ -318,6 +318,7 @@ def test_environments_that_are_dropped_leave_no_match_or_thread_behind():
         ("dominion", {"latency": 1}, "real time"),
         ("dominion", {"scenes": "lite-v1", "opponent": "random"}, "opponent: does not go"),
         ("dominion", {"puzzles": True, "reward": "grade"}, "reward: does not go"),
+        ("dominion", {"puzzles": "mine.jsonl"}, "puzzles.load"),
         ("dominion", {"puzzles": []}, "holds none"),
         ("diplomacy", {"scenes": "lite-v1"}, "has none of diplomacy"),
         ("starcraft2", {"engine": "sim", "opponent": "self"}, "one seat"),

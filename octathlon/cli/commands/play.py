@@ -122,7 +122,9 @@ def _served(stdout: TextIO, experiment: Experiment, args: argparse.Namespace) ->
     with playing.terminal(experiment.tasks) as listener:
         if not args.stdio:
             folder = args.seats or Path("seats")
-            return complete(transports.over_http(experiment, seating, listener, folder, args.port or 0), as_service=True)
+            return complete(
+                transports.over_http(experiment, seating, listener, folder, args.port or 0), as_service=True
+            )
         with contextlib.redirect_stdout(stdout):  # The SDK keeps stray output off the wire while it serves.
             return complete(transports.over_stdio(experiment, seating, listener))
 
