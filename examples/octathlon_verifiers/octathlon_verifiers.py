@@ -47,6 +47,12 @@ class OctathlonTaskset(vf.Taskset[OctathlonTask, OctathlonConfig]):
         game, arguments, rng = self.config.game, self.config.arguments, Random(self.config.seed)
         if self.system_prompt is not None:
             raise octathlon.InputError("system_prompt: the game writes its own. Give `agent.prompt` in `arguments`.")
+        if (opponent := arguments.get("opponent", "self")) != "self":
+            try:
+                octathlon.scripted_player(game, opponent)
+            except octathlon.InputError as error:
+                advice = "Or write 'self'. Octathlon cannot call a model with the openai that verifiers installs."
+                raise octathlon.InputError(f"opponent: {error} {advice}") from None
         octathlon.chat_env(game, **arguments)  # A mistake stops the run here, before any call.
         for number in itertools.count():
             data = OctathlonData(name=f"{game}#{number}", game=game, arguments=arguments, seed=rng.getrandbits(48))

@@ -8,10 +8,10 @@ from statistics import fmean
 
 import pytest
 
-from octathlon import chat_env
+from octathlon import InputError, chat_env
 from tests.training.test_chat_env import erratic_server, played_out
 
-pytest.importorskip("octathlon_verifiers", reason="it has an environment of its own: make test-verifiers")
+adapter = pytest.importorskip("octathlon_verifiers", reason="it has an environment of its own: make test-verifiers")
 
 
 def evaluated(folder, game, arguments, *more):
@@ -55,3 +55,12 @@ def test_a_graded_conversation_gets_its_mean_grade(tmp_path):
 def test_a_seat_that_runs_into_a_limit_has_lost(tmp_path):
     [trace], sent = evaluated(tmp_path, "dominion", {}, "--env.player.max-turns", "2")
     assert (len(sent), trace["rewards"]["octathlon"]["score"]) == (2, -1)
+
+
+def test_a_model_as_the_opponent_is_refused_before_any_call():
+    def first_task(opponent):
+        return next(iter(adapter.OctathlonTaskset(adapter.OctathlonConfig(arguments={"opponent": opponent}))))
+
+    assert first_task("random").data.arguments == {"opponent": "random"}
+    with pytest.raises(InputError, match="cannot call a model"):
+        first_task("openai:gpt-6-luna")
