@@ -29,7 +29,7 @@ SHORT = {
     "monopoly_deal": {"max_turns": 4},
     "starcraft2": {"engine": "sim", "max_minutes": 2},
     "stratego": {"max_plies": 12},
-    "streetfight3": {"engine": "sim", "round_seconds": 4},
+    "streetfight3": {"engine": "sim", "round_seconds": 15},
     "welfare_diplomacy": {"max_years": 1, "press_rounds": 1},
     "werewolf": {},
 }
@@ -160,11 +160,13 @@ def test_it_goes_on_in_a_forked_process_and_inside_an_event_loop():
 
 
 def test_an_opponent_with_chance_of_its_own_cannot_pass_for_the_same_match():
+    rng = random.Random(0)
+
     class Whimsical:
         def decide(self, seat, decision):
-            return decision.sample(random.Random())
+            return decision.sample(rng)
 
-    env = chat_env("stratego", Whimsical, scene="placed", max_plies=40)
+    env = chat_env("dominion", Whimsical)
     messages = played_out(env, env.reset(seed=1)[0], 15)[-1][1]
     with pytest.raises(RuntimeError, match="went another way"):
         played_out(copy.copy(env), messages)
