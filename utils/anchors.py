@@ -14,16 +14,13 @@ from typing import TypeVar
 import yaml
 
 import games
-from agent_eval.records.trajectory import Summary
 from agent_eval.scores.anchored_terms import metric_in, position_of
-from agent_eval.scores.anchors import Anchor, ScoredScene, script_of
+from agent_eval.scores.anchors import Anchor, ScoredScene
 from agent_eval.scores.measurements import Observation, observation
 from agent_eval.scores.rubric import Rubric
 from octathlon.paths import shipped_configs
-from octathlon.tasks.players import player_named
 from octathlon.tasks.suites import Suite, SuiteScene
-from octathlon.tasks.task import Overrides
-from utils.suite_ladder import play_cached
+from utils.suite_ladder import SuitePlay
 
 FIRST_SEED = 300_000
 DEFAULT_SEEDS = 100
@@ -45,15 +42,10 @@ def suite_of(scene: ScoredScene, seeds: int) -> Suite:
     return Suite(name="anchors", opponents=(scene.opponent or "bot",), scenes=(played,))
 
 
-def play_scene(scene: ScoredScene, player: str, seeds: int, first_seed: int, cache: Path | None) -> list[Observation]:
-    suite, who = suite_of(scene, seeds), player_named(player, games.load(scene.game), [])
-    task = next(suite.tasks(suite.scenes[0], who, Overrides(seed=first_seed)))
-    specs = [spec for _, spec in task.specs() if any(one.evaluated for one in spec.lineup)]
-    return [_seen_by(player, summary) for summary in play_cached(specs, cache)]
-
-
-def _seen_by(player: str, summary: Summary) -> Observation:
-    return observation(summary, [n for n, seat in enumerate(summary.seats) if script_of(seat.entrant) == player])
+def observed(play: SuitePlay, suite: Suite, player: str) -> list[Observation]:
+    played = play.scene(suite, suite.scenes[0], player, FIRST_SEED)
+    held = ((summary, [number for number, seat in enumerate(summary.seats) if seat.evaluated]) for summary in played)
+    return [observation(summary, seats) for summary, seats in held if seats]
 
 
 def anchor_for(metric: str, played: Played, one_seat: bool) -> Anchor:
@@ -99,8 +91,8 @@ def _means(pairs: Iterable[tuple[K, float]]) -> dict[K, float]:
     return {key: fmean(values) for key, values in groups.items()}
 
 
-def measured(scene: ScoredScene, seeds: int, cache: Path | None) -> ScoredScene:
-    played = {player: play_scene(scene, player, seeds, FIRST_SEED, cache) for player in PLAYERS}
+def measured(scene: ScoredScene, seeds: int, play: SuitePlay) -> ScoredScene:
+    played = {player: observed(play, suite_of(scene, seeds), player) for player in PLAYERS}
     metrics = {
         name: feed.model_copy(update={"anchor": anchor_for(name, played, scene.one_seat)})
         for name, feed in scene.metrics.items()
@@ -122,12 +114,12 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, help=f"default: as before, or {DEFAULT_SEEDS}")
     parser.add_argument("--cache", type=Path, help="keep the summaries here, to resume")
     args = parser.parse_args()
-    rubric = Rubric.load(args.rubric)
+    rubric, play = Rubric.load(args.rubric), SuitePlay(args.cache)
     for number, scene in enumerate(rubric.scenes):
         stale = scene.version != games.load(scene.game).version or not all(f.anchor for f in scene.metrics.values())
         if scene.game in args.games or (stale and not args.games):
             scenes = list(rubric.scenes)
-            scenes[number] = measured(scene, args.seeds or scene.seeds or DEFAULT_SEEDS, args.cache)
+            scenes[number] = measured(scene, args.seeds or scene.seeds or DEFAULT_SEEDS, play)
             rubric = rubric.model_copy(update={"scenes": tuple(scenes)})
             write_rubric(rubric, args.rubric)
             print(scene.game, scene.settings, {name: feed.anchor for name, feed in scenes[number].metrics.items()})

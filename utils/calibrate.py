@@ -19,7 +19,7 @@ from octathlon.paths import shipped_configs
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.tasks.suites import Suite
 from utils.scripted_play import LADDER
-from utils.suite_ladder import games_of, play_ladder
+from utils.suite_ladder import SuitePlay, games_of
 
 FIRST_SEED = 100_000
 MATCHES, FEWER = 60, {"civ": 6}
@@ -62,9 +62,9 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="put the bounds into abilities.yaml")
     args = parser.parse_args()
     path, suite = shipped_configs() / "abilities.yaml", Suite.named("full-v1")
-    rubric = Rubric.load(path)
+    rubric, play = Rubric.load(path), SuitePlay(args.cache)
     for game in games_of(suite, args.games):
-        summaries = play_ladder(suite, game, args.matches or FEWER.get(game, MATCHES), FIRST_SEED, args.cache)
+        summaries = play.ladder(suite, game, args.matches or FEWER.get(game, MATCHES), FIRST_SEED)
         samples = samples_by_player(summaries, player_names(s.entrant for m in summaries for s in m.seats)[0])
         rows = []
         for metric in samples["bot"][0].observations[0].values:

@@ -1,12 +1,10 @@
-"""Checks that ratings and ability scores put bot, bot-noise30, bot-noise60 and random in order.
+"""Checks that ratings and ability scores put the scripted players in order, in each game of a suite and overall.
 
-Each plays the scenes of lite-v1 on seeds that neither the suites nor the bounds use. `--write-scale FILE` also saves
-the ratings as a scale.
+By default each plays the suite as a user would. `--matches` plays more seeds, and `--write-scale` saves the ratings.
 """
 
 import argparse
 import itertools
-import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,21 +18,19 @@ from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import pool_summaries
 from agent_eval.ratings.scale import GameScale, Scale
 from agent_eval.records.trajectory import Summary
-from agent_eval.scores.rubric import OVERALL
-from agent_eval.scores.scoreboard import score
+from agent_eval.scores.rubric import OVERALL, Rubric
+from agent_eval.scores.scoreboard import PlayerScore, score
+from agent_eval.scores.weighted_sums import difference
+from games.players import EXPERT
 from octathlon.cli.console import show_table
+from octathlon.paths import shipped_configs
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.tasks.suites import Suite, load_rubric
-from utils.scripted_play import LADDER, means, show
-from utils.suite_ladder import games_of, play_ladder
+from utils.scripted_play import LADDER
+from utils.suite_ladder import SuitePlay, games_of
 
-FIRST_SEED = 200_000
-MATCHES, FEWER = 200, {"civ": 20}
-AHEAD_ALONE = 0.9
-"""In a one-seat game, the share of matches in which `bot` must outscore `random` on the same seed."""
-
-Gap = Callable[[str, str], tuple[float, float]]
-"""How far the first player is above the second, and the margin of that at 95%."""
+LINK = "bot-noise60"
+"""For a scale everyone also meets this player, since `random` takes next to nothing from `bot`."""
 
 
 def pooled(name: str, summaries: Sequence[Summary]) -> Pool:
@@ -53,101 +49,69 @@ def ratings_above(pool: Pool, base: str) -> dict[str, Rating]:
     return {rating.player: rating for rating in board.ratings}
 
 
-def rating_gap(pool: Pool) -> Gap:
-    def gap(upper: str, lower: str) -> tuple[float, float]:
-        rating = ratings_above(pool, lower)[upper]
-        return rating.elo, rating.high - rating.elo
-
-    return gap
-
-
-def score_gap(scores: dict[str, Interval]) -> Gap:
-    """Taken as independent, which errs on the wide side where seeds are shared."""
-    margins = {player: max(found.high - found.mean, found.mean - found.low) for player, found in scores.items()}
-    return lambda upper, lower: (scores[upper].mean - scores[lower].mean, math.hypot(margins[upper], margins[lower]))
-
-
-def verdict(gap: Gap) -> tuple[str, bool]:
-    """A sign for each pair of neighbours, and whether the ladder holds."""
-
-    def sign(upper: str, lower: str) -> str:
-        size, margin = gap(upper, lower)
-        if abs(size) <= margin:
-            return "="
-        return ">" if size > 0 else "<"
-
-    signs = list(itertools.starmap(sign, itertools.pairwise(LADDER)))
-    return " ".join(signs), sign(LADDER[0], LADDER[-1]) == ">" and "<" not in signs
+def order(players: Sequence[str], gap: Callable[[str, str], Interval]) -> str:
+    """A sign for each pair of neighbours."""
+    gaps = itertools.starmap(gap, itertools.pairwise(players))
+    return " ".join(">" if found.low > 0 else "<" if found.high < 0 else "=" for found in gaps)
 
 
 @dataclass(frozen=True)
 class Standing:
-    """The ladder in one game, or in all."""
+    """The players in one game, or in all, strongest first."""
 
     title: str
-    matches_each: int
-    ratings: dict[str, int]
-    rating_order: str
-    abilities: dict[str, Mapping[str, Interval]]
-    score_order: str
-    holds: bool
+    scores: Mapping[str, PlayerScore]
+    pool: Pool
 
     @property
-    def scores(self) -> list[float]:
-        return [self.abilities[player][OVERALL].mean for player in LADDER]
+    def ratings(self) -> dict[str, int]:
+        found = ratings_above(self.pool, LADDER[-1])
+        return {player: round(found[player].elo) for player in dict.fromkeys([*self.scores, *sorted(found)])}
+
+    @property
+    def score_order(self) -> str:
+        sums = {player: scored.sums[OVERALL] for player, scored in self.scores.items()}
+        return order(list(sums), lambda upper, lower: difference(sums[upper], sums[lower])[0])
+
+    @property
+    def rating_order(self) -> str:
+        def gap(upper: str, lower: str) -> Interval:
+            rating = ratings_above(self.pool, lower)[upper]
+            return Interval(rating.elo, rating.low, rating.high)
+
+        return order(list(self.scores), gap)
 
     def row(self) -> list[Cell]:
-        by_rating: list[Cell] = [*self.ratings.values(), self.rating_order]
-        by_score = [*(f"{mean:.1f}" for mean in self.scores), self.score_order]
-        return [self.title, self.matches_each, *by_rating, *by_score, "yes" if self.holds else "NO"]
+        means = [f"{scored.scores[OVERALL].mean:z.0f}" for scored in self.scores.values()]
+        matches = max(scored.matches for scored in self.scores.values())
+        return [self.title, matches, *means, self.score_order, *map(self.ratings.get, self.scores), self.rating_order]
 
 
-def standing(title: str, summaries: Sequence[Summary]) -> Standing:
-    pool = pooled(title, summaries)
-    ratings = ratings_above(pool, LADDER[-1])
-    players = {scored.player: scored for scored in score(summaries, load_rubric()).players}
-    rating_order, by_rating = verdict(rating_gap(pool))
-    score_order, by_score = verdict(score_gap({player: players[player].scores[OVERALL] for player in LADDER}))
-    return Standing(
-        title=title,
-        matches_each=min(scored.matches for scored in players.values()),
-        ratings={player: round(ratings[player].elo) for player in LADDER},
-        rating_order=rating_order,
-        abilities={player: players[player].scores for player in LADDER},
-        score_order=score_order,
-        holds=by_rating and by_score,
-    )
-
-
-def ahead_alone(summaries: Sequence[Summary]) -> bool:
-    """Prints each player's metrics in a one-seat game, and checks `bot` against `random` seed by seed."""
-    game, scores = summaries[0].game, {}
-    for player in LADDER:
-        own = {(s.scene, s.seed): s.seats[0] for s in summaries if s.seats[0].entrant.label.split("@")[0] == player}
-        scores[player] = {start: seat.score for start, seat in own.items()}
-        show(f"{game}, {player}", means([{**seat.metrics, "forms": seat.usage.decisions} for seat in own.values()]))
-    ahead = [points > scores["random"][start] for start, points in scores["bot"].items()]
-    print(f"{game}: bot outscores random in {sum(ahead)} of {len(ahead)}\n", flush=True)
-    return sum(ahead) >= AHEAD_ALONE * len(ahead)
+def standing(title: str, summaries: Sequence[Summary], rubric: Rubric, players: Sequence[str]) -> Standing:
+    scored = {one.player: one for one in score(summaries, rubric).players}
+    return Standing(title, {player: scored[player] for player in players}, pooled(title, summaries))
 
 
 def show_tables(by_game: Sequence[Standing], overall: Standing) -> None:
-    columns = ["Game", "Matches each", *(f"Elo {player}" for player in LADDER), "Order", *LADDER, "Order", "Holds"]
-    rows = [found.row() for found in (*by_game, overall)]
+    columns = ["Game", "Matches each", *overall.scores, "Order", *(f"Elo {name}" for name in overall.scores), "Order"]
     note = "Between neighbours, > is significant at 95% and = is a tie."
-    show_table(DataTable("The ladder by rating and by score", columns, rows, [note]), "markdown")
-    abilities = [
-        [player, *(f"{found.mean:.1f} ({found.low:.0f} to {found.high:.0f})" for found in own.values())]
-        for player, own in overall.abilities.items()
+    show_table(
+        DataTable("By score and by rating", columns, [one.row() for one in (*by_game, overall)], [note]), "markdown"
+    )
+    abilities: list[list[Cell]] = [
+        [player, *(f"{found.mean:z.0f} ± {found.high - found.mean:.0f}" for found in scored.scores.values())]
+        for player, scored in overall.scores.items()
     ]
-    show_table(DataTable("Abilities", ["Player", *overall.abilities[LADDER[0]]], abilities), "markdown")
+    show_table(DataTable("Abilities", ["Player", *overall.scores["bot"].scores], abilities), "markdown")
 
 
 def write_scale(path: Path, games: dict[str, GameScale], overall: Standing) -> None:
-    """Where a game's version has been raised, the ratings that the file held stay, for the earlier matches."""
+    """Where a game's version has been raised, the ratings that the file held stay for the versions that they cover."""
     earlier = Scale.load(path) if path.exists() else None
     if earlier and all(games[name].version == entry.version for name, entry in earlier.games.items()):
         earlier = earlier.earlier
+    if earlier:
+        games = games | {name: entry for name, entry in earlier.games.items() if games[name].version == entry.version}
     scale = Scale(name=path.stem, games=games, overall=overall.ratings, earlier=earlier)
     text = yaml.safe_dump(scale.model_dump(exclude_none=True), sort_keys=False, default_flow_style=None)
     path.write_text(f"# Written by benchmarks/scoring/ability_ladder.py.\n{text}", encoding="utf-8")
@@ -155,31 +119,32 @@ def write_scale(path: Path, games: dict[str, GameScale], overall: Standing) -> N
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--suite", default="standard-v2")
     parser.add_argument("--games", nargs="+", default=[])
-    parser.add_argument("--matches", nargs="+", default=[], metavar="GAME=N", help=f"default: {MATCHES}; {FEWER}")
+    parser.add_argument("--matches", nargs="+", default=[], metavar="GAME=N", help="of each player in that game")
     parser.add_argument("--cache", type=Path, help="keep the summaries here, to resume")
-    parser.add_argument("--write-scale", type=Path, metavar="FILE")
+    parser.add_argument("--write-scale", action="store_true", help="rewrite the suite's scale")
     args = parser.parse_args()
-    counts = FEWER | {game: int(count) for game, count in (pair.split("=") for pair in args.matches)}
-    suite = Suite.named("lite-v1")
-    everything, by_game, scales, met = [], [], {}, True
+    counts = {game: int(count) for game, count in (pair.split("=") for pair in args.matches)}
+    suite, play = Suite.named(args.suite), SuitePlay(args.cache)
+    rubric = load_rubric(suite.rubric)
+    players = [EXPERT, *LADDER] if rubric.scenes else list(LADDER)
+    if args.write_scale:
+        suite = suite.model_copy(update={"opponents": tuple(dict.fromkeys([*suite.opponents, LINK]))})
+    everything, by_game, scales = [], [], {}
     for game in games_of(suite, args.games):
-        played = play_ladder(suite, game, counts.get(game, MATCHES), FIRST_SEED, args.cache)
+        played = play.ladder(suite, game, counts.get(game), None, players)
         first = played[0]
-        found = standing(f"{game} (simulator)" if first.simulated else game, played)
+        by_game.append(standing(game + " (simulator)" * first.simulated, played, rubric, players))
         scales[game] = GameScale(
-            version=first.game_version, engine=first.engine, matches=len(played), ratings=found.ratings
+            version=first.game_version, engine=first.engine, matches=len(played), ratings=by_game[-1].ratings
         )
-        if len(first.seats) == 1:
-            met &= ahead_alone(played)
-        by_game.append(found)
         everything += played
-    overall = standing(OVERALL, everything)
+    overall = standing(OVERALL, everything, rubric, players)
     show_tables(by_game, overall)
     if args.write_scale:
-        write_scale(args.write_scale, scales, overall)
-    in_order = all(upper > lower for upper, lower in itertools.pairwise(overall.scores))
-    return int(not (met and in_order and all(found.holds for found in (*by_game, overall))))
+        write_scale(shipped_configs() / f"scales/{suite.scale}.yaml", scales, overall)
+    return int(any(set(found.score_order.split()) != {">"} for found in (*by_game, overall)))
 
 
 if __name__ == "__main__":

@@ -5,15 +5,15 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
-COMMANDS = ("run --suite full-v1 --players", "run --suite lite-v1 --players", "demo --models")
+COMMANDS = (*(f"run --suite {size}-v2 --players" for size in ("lite", "standard", "full")), "demo --models")
 
 
 def estimate(command: str) -> str:
-    """The headings of the dry run's table, and its total."""
+    """The headings of the dry run's table, its total, and the intervals to expect."""
     with tempfile.TemporaryDirectory() as folder:
         arguments = [*command.split(), "openai:gpt-6-luna", "--dry-run", "--output", folder]
         printed = subprocess.check_output([sys.executable, "-m", "octathlon", *arguments], text=True)
-    return "\n".join(line for line in printed.splitlines() if line.startswith(("task", "total")))
+    return "\n".join(line for line in printed.splitlines() if line.startswith(("game", "task", "total", "Expect")))
 
 
 def main() -> None:

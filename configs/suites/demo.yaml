@@ -1,12 +1,25 @@
-# What `octathlon demo` plays: every game, cut short. It shows the tools, and is too small to compare models by.
+# What `octathlon demo` plays: a few seeds of lite-v2's scenes. It shows the tools, and is too small to compare models by.
 name: demo
-opponents: [bot, bot-noise60]
+notes: true
+opponents: [bot]
 scenes:
-  - {game: dominion, seeds: 2, settings: {kingdom: first_game, max_turns: 25}}
-  - {game: monopoly_deal, seeds: 2, settings: {max_turns: 16}}
-  - {game: stratego, seeds: 2, settings: {variant: barrage, max_plies: 100}}
-  - {game: werewolf, seeds: 2, settings: {floor: turns}}
-  - {game: welfare_diplomacy, seeds: 1, settings: {max_years: 2, press_rounds: 1}}
-  - {game: civ, seeds: 1, settings: {map: earth_small, max_turns: 20}}
-  - {game: streetfight3, seeds: 2, settings: {engine: sim, asynch_mode: true, round_seconds: 30}, latency: 0.5}
-  - {game: starcraft2, seeds: 2, settings: {engine: sim, max_minutes: 10, decision_seconds: 30}}
+  - {game: dominion, seeds: 2, settings: {kingdom: random, max_turns: 40, fold_trivial: true, goal: margin}}
+  - {game: monopoly_deal, seeds: 2, settings: {players: 2, max_turns: 30, fold_trivial: true}}
+  - {game: stratego, seeds: 1, settings: {scene: placed, max_plies: 160, goal: margin}}
+  - game: werewolf
+    seeds: 14
+    among: stranger
+    settings: {villagers: 3, floor: turns, open_votes: true, first_night: quiet, beliefs: votes}
+  - game: welfare_diplomacy
+    seeds: 2
+    among: stranger
+    settings: {max_years: 7, press_rounds: 2, beliefs: orders}
+  - {game: civ, seeds: 1, settings: {start: government, rivals: 1, max_turns: 25, review_every: 5}}
+  - game: streetfight3
+    seeds: 2
+    latency: 0.5
+    settings: {engine: sim, asynch_mode: true, exchanges: true, max_moves: 3}
+  - game: starcraft2
+    seeds: 2
+    settings: {engine: sim, game_ai_build: randombuild, game_difficulty: cheatvision, max_minutes: 15,
+               decision_seconds: 30, plan_length: 30, alerts: true, asynch_mode: false}

@@ -1,35 +1,39 @@
-# The scenes on which no cheap trick pays; see docs/scores.md.
+# The benchmark for a paper; see docs/scores.md. It holds every match of lite-v2.
 name: standard-v2
 seed: 1000
+rubric: v2
+scale: v2
+notes: true
 opponents: [bot]
 scenes:
-  - {game: dominion, seeds: 5, settings: {kingdom: random, max_turns: 40, fold_trivial: true, goal: margin}}
-
-  - {game: monopoly_deal, seeds: 5, settings: {players: 2, max_turns: 30, fold_trivial: true}}
-
-  - {game: stratego, seeds: 3, settings: {scene: placed, max_plies: 160, goal: margin}}
-
+  - {game: dominion, seeds: 10, settings: {kingdom: random, max_turns: 40, fold_trivial: true, goal: margin}}
+  - {game: monopoly_deal, seeds: 24, settings: {players: 2, max_turns: 30, fold_trivial: true}}
+  - {game: stratego, seeds: 8, settings: {scene: placed, max_plies: 160, goal: margin}}
   - game: werewolf
-    seeds: 140
+    seeds: 210
     among: stranger
     settings: {villagers: 3, floor: turns, open_votes: true, first_night: quiet, beliefs: votes}
-
-  - {game: welfare_diplomacy, seeds: 7, among: stranger, settings: {max_years: 7, press_rounds: 2, beliefs: orders}}
-
-  - {game: civ, seeds: 2, settings: {start: war, rivals: 1, max_turns: 25, review_every: 5}}
-  - {game: civ, seeds: 2, settings: {start: government, rivals: 1, max_turns: 25, review_every: 5}}
-  - {game: civ, seeds: 2, settings: {start: race, rivals: 2, max_turns: 25, review_every: 5}}
-
-  - {game: streetfight3, seeds: 5, opponents: [stranger], settings: {engine: sim, asynch_mode: false, exchanges: true, max_moves: 3}}
-  - {game: streetfight3, seeds: 5, settings: {engine: sim, asynch_mode: false, exchanges: true, max_moves: 3}}
-  - {game: streetfight3, seeds: 5, settings: {engine: sim, asynch_mode: true, exchanges: true, max_moves: 3}, latency: 0.5}
-
+  - game: welfare_diplomacy
+    seeds: 63
+    among: stranger
+    settings: {max_years: 7, press_rounds: 2, beliefs: orders}
+  - {game: civ, seeds: 6, settings: {start: war, rivals: 1, max_turns: 25, review_every: 5}}
+  - {game: civ, seeds: 6, settings: {start: government, rivals: 1, max_turns: 25, review_every: 5}}
+  - {game: civ, seeds: 6, settings: {start: race, rivals: 2, max_turns: 25, review_every: 5}}
+  - game: streetfight3
+    seeds: 16
+    latency: 0.5
+    settings: {engine: sim, asynch_mode: true, exchanges: true, max_moves: 3}
+  - game: streetfight3
+    seeds: 12
+    opponents: [stranger]
+    settings: {engine: sim, asynch_mode: false, exchanges: true, max_moves: 3}
   - game: starcraft2
-    seeds: 5
+    seeds: 20
     settings: {engine: sim, game_ai_build: randombuild, game_difficulty: cheatvision, max_minutes: 15,
                decision_seconds: 30, plan_length: 30, alerts: true, asynch_mode: false}
   - game: starcraft2
-    seeds: 5
+    seeds: 30
     latency: 10
     settings: {engine: sim, game_ai_build: randombuild, game_difficulty: cheatvision, max_minutes: 15,
                decision_seconds: 15, plan_length: 30, alerts: true, asynch_mode: true}

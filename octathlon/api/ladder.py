@@ -21,7 +21,7 @@ async def play_climbs(climbs: Sequence[Climb], store: Store, options: RunOptions
     cap = options.budget_usd
     while True:
         # Finished rungs stay in the list, so that the budget covers the whole ladder.
-        asked = {climb: [r.of_seeds(r.seeds_asked) for r in climb.reached if r.most_seeds] for climb in going}
+        asked = {c: [task for r in c.reached if r.most_seeds for task in r.of_seeds(r.seeds_asked)] for c in going}
         report = await Experiment([task for tasks in asked.values() for task in tasks], store, options).play(listener)
         whole = _joined(whole, report) if whole else report
         read_climbs(climbs, store, listener)

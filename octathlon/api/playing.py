@@ -239,7 +239,7 @@ def run(
 
     Args:
         `tasks`: Task files, or folders of them.
-        `suite`: In place of `tasks`, a suite's name, such as `"lite-v1"`, or its file.
+        `suite`: In place of `tasks`, a suite's name, such as `"lite-v2"`, or its file.
         `players`: Who plays the suite, given as for `play`.
         `games`: Only these games of the suite.
         `matches`: Matches for each task, in place of its own number.

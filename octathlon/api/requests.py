@@ -176,7 +176,7 @@ def tasks_or_suite(tasks: Place | Iterable[Place], suite: Place | None, players:
     def plan(request: RunRequest, listener: Listener) -> Experiment:
         paths = paths_in(tasks, "tasks")
         if bool(paths) == bool(suite):
-            raise InputError("run needs task files or a suite, as in run(suite='lite-v1', players=['bot']). Give one.")
+            raise InputError("run needs task files or a suite, as in run(suite='lite-v2', players=['bot']). Give one.")
         if suite:
             chosen = Suite.named(str(suite))
             planned = lineups.suite_tasks(chosen, _players(players), as_list(games), request.overrides, listener)

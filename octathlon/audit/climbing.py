@@ -46,9 +46,11 @@ async def climb(start: Policy, fitness: Fitness, words: Vocabulary, rng: Random,
     return best
 
 
-async def simplified(policy: Policy, fitness: Fitness) -> Policy:
-    """Without the rules that change nothing or do harm."""
+async def simplified(policy: Policy, fitness: Fitness, spent: Callable[[], float]) -> Policy:
+    """Without the rules that change nothing or do harm, as far as it gets before `spent` reaches 1."""
     for place in reversed(range(len(policy.rules))):
+        if spent() >= 1:
+            break
         shorter = replace(policy, rules=policy.rules[:place] + policy.rules[place + 1 :])
         if await _lead(fitness, shorter, policy, range(_MOST_SEEDS)) >= 0:
             policy = shorter

@@ -76,7 +76,8 @@ class SceneAudit:
         left = (budget - play.played) / (1 - _SHARES["starts"])
         peaks = [await climbed(start, self._by_result, left * _SHARES["short climbs"] / _STARTS) for start in leaders]
         [best] = await best_of(peaks, self._by_result, 1)
-        best = await simplified(await climbed(best, self._by_result, left * _SHARES["long climb"]), self._by_result)
+        best = await climbed(best, self._by_result, left * _SHARES["long climb"])
+        best = await simplified(best, self._by_result, lambda: play.played / budget)
         [pleaser] = await best_of(list(dict.fromkeys([best, *peaks, *starts])), self._by_score, 1, most=4)
         pleaser = await climbed(pleaser, self._by_score, budget - play.played)
         return {"best by result": best} | ({"best by score": pleaser} if pleaser != best else {})
@@ -110,7 +111,8 @@ class SceneAudit:
         return _points(matches, key) + math.tanh(_margin(matches, key) / self._spread) / 2
 
     async def _by_score(self, policy: Policy, number: int) -> float:
-        found = self._score(*await self._play.seed(policy, self._target, SEARCH_SEEDS + self._offset + number))
+        opponent = self._target if self._target in self._play.opponents else self._play.opponents[0]
+        found = self._score(*await self._play.seed(policy, opponent, SEARCH_SEEDS + self._offset + number))
         return found.mean if found else 0.0
 
     def _score(self, matches: Sequence[Summary], key: str) -> Interval | None:

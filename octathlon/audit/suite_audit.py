@@ -20,14 +20,14 @@ from octathlon.audit.seat_audit import ScaledMeasure, SeatAudit, SeatAuditRow
 from octathlon.events import Listener, Progress
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.runner.compute import ComputePool
-from octathlon.tasks.suites import Suite, SuiteScene
+from octathlon.tasks.suites import Suite, SuiteScene, is_scene_of, load_rubric
 from octathlon.tasks.task import Overrides, Task, require_known
 
 DEFAULT_BUDGET = 2_000
 EXTERNAL_BUDGET = 100
 """Matches on an outside engine take seconds each."""
 _MOST_WORKERS_BY_DEFAULT = 8
-_SAFE_GAP = 20
+SAFE_GAP = 20
 """A cheap policy should stay so many points below `bot`, from `random` at 0 to `expert` at 100."""
 
 
@@ -51,6 +51,7 @@ class SceneReport:
     searched: int
     seeds: int
     rows: Sequence[AuditRow | SeatAuditRow]
+    rubric: str
 
     @property
     def winners(self) -> list[AuditRow | SeatAuditRow]:
@@ -85,15 +86,24 @@ async def audit(
         for play in plays:
             stack.push_async_callback(play.close)
             done, total = 0, options.budget or (EXTERNAL_BUDGET if play.example.table.external else DEFAULT_BUDGET)
+            fitting = _rubric_that_scores(play, rubric, options.overrides)
             scene_audit = (
                 SeatAudit(play, options.seed)
                 if play.scene.among
-                else SceneAudit(play, rubric, options.opponent, options.seed)
+                else SceneAudit(play, fitting, options.opponent, options.seed)
             )
             finds = await scene_audit.search(total)
             searched, rows = play.played, await scene_audit.measure(finds, options.seeds)
             listener(Progress(done, done, 0, time.monotonic() - started, 0.0, None, 0, (), ended=True))
-            yield SceneReport(play.example, play.example.players[0].latency, searched, options.seeds, rows)
+            yield SceneReport(
+                play.example, play.example.players[0].latency, searched, options.seeds, rows, fitting.name
+            )
+
+
+def _rubric_that_scores(play: ScenePlay, rubric: Rubric, overrides: Overrides) -> Rubric:
+    """`v1` needs no anchors, so it serves a plug-in or a changed scene."""
+    task = next(play.suite.tasks(play.scene, play.player("bot"), overrides))
+    return load_rubric("v1") if rubric.scenes and not any(is_scene_of(s, task) for s in rubric.scenes) else rubric
 
 
 def report_tables(report: SceneReport) -> list[DataTable]:
@@ -119,11 +129,11 @@ def _verdict(found: Mapping[str, ScaledMeasure], top: str) -> str:
     gaps = {player: one.from_bot for player, one in found.items() if one.from_bot and player not in ("bot", EXPERT)}
     if not gaps or math.isinf(gaps["random"].low):
         return f"On these seeds {top} is not clearly above random, so the scale is unsure. Ask for more --seeds."
-    if near := [player for player, gap in gaps.items() if gap.mean > -_SAFE_GAP]:
-        return f"Less than {_SAFE_GAP} below bot: {', '.join(near)}."
-    unsure = [player for player, gap in gaps.items() if gap.high > -_SAFE_GAP]
+    if near := [player for player, gap in gaps.items() if gap.mean > -SAFE_GAP]:
+        return f"Less than {SAFE_GAP} below bot: {', '.join(near)}."
+    unsure = [player for player, gap in gaps.items() if gap.high > -SAFE_GAP]
     doubt = f", but not beyond doubt for {', '.join(unsure)}" if unsure else ""
-    return f"All cheap policies are at least {_SAFE_GAP} below bot{doubt}."
+    return f"All cheap policies are at least {SAFE_GAP} below bot{doubt}."
 
 
 def report_table(report: SceneReport) -> DataTable:
@@ -132,7 +142,16 @@ def report_table(report: SceneReport) -> DataTable:
     for row in (row for row in report.rows if isinstance(row, AuditRow)):
         results = [*_percent(row.against_bot), *_percent(row.against_expert), *[f"{row.outcomes:.0%}"] * one_seat]
         rows.append([row.name, *results, *_cells(row.score, "")])
-    columns = ["Player", "From bot", "95%", "From expert", "95%", *["Wins"] * one_seat, "Score", "95%"]
+    columns = [
+        "Player",
+        "From bot",
+        "95%",
+        "From expert",
+        "95%",
+        *["Wins"] * one_seat,
+        f"Score ({report.rubric})",
+        "95%",
+    ]
     return DataTable(_title(report), columns, rows, _notes(report))
 
 

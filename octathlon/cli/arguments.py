@@ -17,6 +17,7 @@ _PLAYERS = (
     "random, bot, bot-noise30, a game's own bot, human, provider:model, vendor/model (OpenRouter), "
     "or an LLM config by name or path"
 )
+_SCENES = "whose scenes are played (default: %(default)s)"
 _RUBRIC = "v1, v2 or a rubric's file (default: the one that fits the matches)"
 
 
@@ -92,7 +93,7 @@ def _playing_commands(command: _NewCommand) -> None:
     )
 
     run = command("run", "play YAML tasks, or the standard benchmark")
-    run.add_argument("--suite", metavar="NAME", help="lite-v1, full-v1 or a suite file, in place of tasks")
+    run.add_argument("--suite", metavar="NAME", help="lite-v2, standard-v2, full-v2 or a suite file, in place of tasks")
     run.add_argument("--players", "--models", nargs="+", default=[], metavar="PLAYER", help="who plays the suite")
     run.add_argument("--games", nargs="+", default=[], metavar="GAME", help="only these games of the suite")
     run.add_argument("paths", nargs="*", type=Path, metavar="FILE_OR_DIR", help="task files, or folders of them")
@@ -279,13 +280,14 @@ def _training_commands(command: _NewCommand) -> None:
     ladder = command("ladder", "place players among the scripted ones, in as few matches as will do")
     ladder.add_argument("games", nargs="+", metavar="GAME", help="games by name, or `all`")
     ladder.add_argument("--players", "--models", nargs="+", required=True, metavar="PLAYER", help=_PLAYERS)
-    ladder.add_argument("--scale", metavar="NAME", help="the bots' ratings, in place of the standard suite's")
+    ladder.add_argument("--suite", default="standard-v2", metavar="NAME", help=_SCENES)
+    ladder.add_argument("--scale", metavar="NAME", help="the bots' ratings, in place of the suite's")
     _run_options(ladder, "the most on one rung, after which it is undecided (default: 300)")
 
     audit = command("audit", "hunt for policies that understand nothing and still do well")
     add = audit.add_argument
     add("games", nargs="+", metavar="GAME", help="games by name, or `all`")
-    add("--suite", default="lite-v1", metavar="NAME", help="whose scenes are played (default: %(default)s)")
+    add("--suite", default="standard-v2", metavar="NAME", help=_SCENES)
     add("--budget", type=_number(int, 1, 10**6), metavar="N", help="matches for each scene's search (default: 2,000)")
     add("--seeds", type=_number(int, 2, 10**4), default=20, metavar="N", help="to confirm on (default: %(default)s)")
     add("--seed", type=_number(int, 0, 999), default=0, metavar="S", help="another one gives another search")

@@ -9,6 +9,7 @@ from statistics import fmean
 from agent_eval.ratings.matches import points_against
 from agent_eval.ratings.sequential import Finding, judge, points_of, seeds_needed
 from agent_eval.records.trajectory import Summary
+from agent_eval.social.gains import MARGIN, figures_of
 from games import InputError
 from games.game import AnyGame
 from games.players import EXPERT, has_expert
@@ -18,7 +19,6 @@ from octathlon.tasks.task import Overrides, Task
 
 OPPONENTS = ("random", "bot-noise60", "bot-noise30", "bot")
 DEFAULT_CAP = 300
-SUITE = "full-v1"
 
 Saved = Callable[[str], Summary | None]
 """Finds a finished match by its id."""
@@ -29,6 +29,8 @@ class Rung:
     name: str
     task: Task
     """As long as the cap allows."""
+    reference: Task | None = None
+    """Where the player holds one seat among others: the opponent's matches in that seat."""
     harder: bool = False
     """It is above `bot`, where the scale has no rating: the game's `expert`, or one of its harder settings."""
     points: list[float] = field(default_factory=list)
@@ -43,7 +45,13 @@ class Rung:
 
     @property
     def against_itself(self) -> bool:
+        if self.reference:
+            return self.reference.players[0].key == self.player
         return len(self.task.players) > 1 and all(who.key == self.player for who in self.task.players)
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [self.task, self.reference] if self.reference else [self.task]
 
     @property
     def most_seeds(self) -> int:
@@ -62,36 +70,50 @@ class Rung:
         return self.over and self.finding.verdict == "passed"
 
     def read(self, saved: Saved) -> None:
-        specs = itertools.islice(self.task.specs(), len(self.summaries), None)
+        per_seed = len(self.task.lineups)
+        ahead = [itertools.islice(task.specs(), len(self.points) * per_seed, None) for task in self.tasks]
         while not self.over:
-            found = [saved(spec.match_id) for _, spec in itertools.islice(specs, len(self.task.lineups))]
+            found = [saved(spec.match_id) for specs in ahead for _, spec in itertools.islice(specs, per_seed)]
             if None in found:
                 return
             matches = [summary for summary in found if summary]
             self.summaries += matches
-            self.points.append(seed_points(matches, self.player))
+            self.points.append(self._points(matches))
             if self.over and self.finding.verdict == "undecided":
                 self.seeds_asked += seeds_needed(self.points)
 
-    def of_seeds(self, seeds: int) -> Task:
-        return replace(self.task, matches=min(seeds, self.most_seeds) * len(self.task.lineups))
+    def of_seeds(self, seeds: int) -> list[Task]:
+        return [replace(task, matches=min(seeds, self.most_seeds) * len(task.lineups)) for task in self.tasks]
+
+    def _points(self, matches: Sequence[Summary]) -> float:
+        if not self.reference:
+            return seed_points(matches, self.player)
+        return _race(matches, [task.players[0].key for task in self.tasks])
 
 
 def seed_points(matches: Sequence[Summary], player: str) -> float:
     """From 0 to 1, what the entrant with this key took from its opponent in the matches of one seed."""
     if len(matches) == 2 and len(matches[0].seats) == 1:  # Each played the seed alone, the player first.
-        ours, theirs = (math.inf if match.forfeited == 0 else -match.seats[0].score for match in matches)
-        return points_against(ours, theirs)
+        return _race(matches, [match.seats[0].entrant.key for match in matches])
     return fmean(points_of(match, player) for match in matches)
 
 
+def _race(matches: Sequence[Summary], players: Sequence[str]) -> float:
+    """Two players each had a match in the same seat. The point goes to the better margin, and a forfeit loses."""
+    ranks = []
+    for match, player in zip(matches, players, strict=True):
+        seat = next(number for number, seat in enumerate(match.seats) if seat.entrant.key == player)
+        ranks.append(math.inf if match.forfeited == seat else -figures_of(match.seats[seat]).get(MARGIN, 0))
+    return points_against(*ranks)
+
+
 class Climb:
-    def __init__(self, player: PlayerSpec, game: type[AnyGame], overrides: Overrides) -> None:
+    def __init__(self, player: PlayerSpec, game: type[AnyGame], suite: Suite, overrides: Overrides) -> None:
         """`overrides.matches` caps the player's matches on each rung."""
         if player.entrant.learns:
             raise InputError(f"{player.label} has memory, so it has no one strength to place. Use `octathlon learn`.")
         self.player, self.game = player, game
-        self.rungs = list(_rungs(player, game, overrides))
+        self.rungs = list(_rungs(player, game, suite, overrides))
 
     def read(self, saved: Saved) -> None:
         for rung in self.rungs:
@@ -117,28 +139,32 @@ class Climb:
         return list({summary.match_id: summary for rung in rungs for summary in rung.summaries}.values())
 
 
-def _rungs(player: PlayerSpec, game: type[AnyGame], overrides: Overrides) -> Iterator[Rung]:
-    """On the game's first scene in the standard suite, and seated as there, so that labs agree."""
-    standard = Suite.named(SUITE)
-    scene = next((scene for scene in standard.scenes if scene.game == game.name), SuiteScene(game=game.name, seeds=1))
+def _rungs(player: PlayerSpec, game: type[AnyGame], standard: Suite, overrides: Overrides) -> Iterator[Rung]:
+    """On the game's first scene in the suite, and seated as there, so that labs agree."""
+    scene = next((scene for scene in standard.scenes if scene.game_type is game), SuiteScene(game=game.name, seeds=1))
+    suite = Suite(name="ladder", opponents=OPPONENTS, notes=standard.notes, scenes=(scene,))
 
-    def against(opponent: str, given: Overrides) -> Task:
-        suite = Suite(name="ladder", opponents=(opponent,), scenes=(scene,))
-        (task,) = suite.tasks(scene.against(opponent), player, given)
-        return task
+    def against(opponent: str, given: Overrides) -> list[Task]:
+        seated = scene.model_copy(update={"reference": opponent}) if scene.among else scene.against(opponent)
+        tasks = list(suite.tasks(seated, player, given))
+        if scene.among and player.script == scene.among:
+            raise InputError(f"{player.label} fills the other seats in {game.name}. Name another player.")
+        return [tasks[0], tasks[-1]] if scene.among else tasks
 
-    def rung(name: str, task: Task, *, harder: bool = False) -> Rung:
+    def rung(name: str, tasks: Sequence[Task], *, harder: bool = False) -> Rung:
+        task, *others = tasks
         per_seed = len(task.lineups) if len(task.table.positions) > 1 else 1
         matches = max(1, (overrides.matches or DEFAULT_CAP) // per_seed) * len(task.lineups)
-        return Rung(name, replace(task, name=f"{game.name}: {player.label} vs {name}", matches=matches), harder)
+        own = replace(task, name=f"{game.name}: {player.label} vs {name}", matches=matches)
+        return Rung(name, own, replace(others[0], matches=matches) if others else None, harder)
 
     for opponent in OPPONENTS:
         yield rung(opponent, against(opponent, overrides))
-    if has_expert(game, against(OPPONENTS[-1], overrides).table):
+    if has_expert(game, against(OPPONENTS[-1], overrides)[0].table):
         yield rung(EXPERT, against(EXPERT, overrides), harder=True)
     for changes in game.harder_settings:
         settings = {**overrides.settings, **{f"{game.name}.{key}": value for key, value in changes.items()}}
-        task = against(OPPONENTS[-1], replace(overrides, settings=settings))
-        if len(task.table.positions) == 1:  # The game itself is the opponent.
-            task = replace(task, players=task.players[:1])
-        yield rung(", ".join(f"{key}={value}" for key, value in changes.items()), task, harder=True)
+        tasks = against(OPPONENTS[-1], replace(overrides, settings=settings))
+        if len(tasks[0].table.positions) == 1:  # The game itself is the opponent.
+            tasks = [replace(tasks[0], players=tasks[0].players[:1])]
+        yield rung(", ".join(f"{key}={value}" for key, value in changes.items()), tasks, harder=True)

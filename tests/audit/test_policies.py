@@ -69,6 +69,6 @@ def test_a_climb_finds_three_labels_among_twenty_through_noise_and_keeps_no_othe
 
     async def search():
         [start] = await best_of(starting_points(words, rng)[:10], fitness, 1)
-        return await simplified(await climb(start, fitness, words, rng, lambda: len(tried) / 4000), fitness)
+        return await simplified(await climb(start, fitness, words, rng, lambda: len(tried) / 4000), fitness, lambda: 0)
 
     assert sorted(rule.pattern for rule in asyncio.run(search()).rules) == sorted(wanted)

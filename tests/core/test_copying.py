@@ -145,8 +145,10 @@ def test_the_gymnasium_env_is_copied_mid_match(name, way):
     started(name, {}, 0)
     for opponent in [Guesser, Guesser(), *scripted_names(games.load(name))[1:-1]]:
         with games.gym_env(name, opponent=opponent) as env:
-            env.reset(seed=1)
-            steps(env, 1)
+            for seed in range(1, 20):  # A Werewolf match can end within one step.
+                env.reset(seed=seed)
+                if not any(steps(env, 1)[0][2:4]):
+                    break
             with WAYS[way](env) as twin:
                 assert steps(twin, 2) == steps(env, 2)
 

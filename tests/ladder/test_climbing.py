@@ -133,3 +133,14 @@ def test_what_a_stopped_climb_spent_still_counts_against_the_budget(octathlon):
     assert 1.5 < server.billed.dollars(0, 10_000) <= 1.8
     assert "the budget of $1.80" in ran.err
     assert f"Spent at most ${server.billed.dollars(0, 10_000):.2f}" in ran.out
+
+
+def test_among_strangers_the_opponent_plays_the_same_seed_and_seat(octathlon):
+    ran = octathlon("ladder werewolf --players bot-noise60 --matches 7")
+    matches = {(m.summary.seed, seat.entrant.label): seat for m in octathlon.matches() for seat in m.summary.seats}
+    pairs = [(matches[seed, "bot-noise60"], matches[seed, "random"]) for seed in range(7)]
+    assert all(own.position == other.position for own, other in pairs)
+    leads = [own.metrics["margin"] - other.metrics["margin"] for own, other in pairs]
+    points = sum(0.5 if lead == 0 else lead > 0 for lead in leads) / 7
+    assert re.search(rf"^random +\w+ +7 +7 +{points:.0%} ", ran.out, re.MULTILINE)
+    assert "fills the other seats" in octathlon("ladder werewolf --players stranger", status=2).err

@@ -130,6 +130,8 @@ def test_a_reservation_allows_for_anthropics_cache_writes():
 @pytest.mark.parametrize("path", sorted((ROOT / "configs/llm_configs").glob("*.yaml")), ids=lambda path: path.stem)
 def test_example_configs_are_valid_and_hold_no_key(path):
     data = yaml.safe_load(path.read_text())
+    if "extends" in data:
+        data = yaml.safe_load(path.with_stem(data["extends"]).read_text()) | data
     assert ModelConfig.read({key: data[key] for key in data.keys() & ModelConfig.model_fields}).api_key is None
 
 

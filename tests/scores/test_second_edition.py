@@ -5,12 +5,15 @@ from statistics import fmean
 
 import pytest
 
+import games
 from agent_eval.records.trajectory import Entrant, digest
 from agent_eval.scores.precision import expected_margins
 from agent_eval.scores.rubric import Rubric
 from agent_eval.scores.scoreboard import score
 from games import InputError
 from octathlon import load, run
+from octathlon.tasks.players import player_named
+from octathlon.tasks.suites import Suite, is_scene_of, load_rubric
 from utils.loopback import Loopback
 
 ANCHOR = {"random": 10, "bot": 16, "expert": 20, "worst": 4, "spread": 2}
@@ -99,3 +102,15 @@ def test_a_suite_brings_its_rubric_and_turns_notes_on(octathlon):
     assert load().score(suite="mine.yaml").equals(results.score())
     noting = {seat.entrant.label: seat.entrant.config.get("notes") for s in results.summaries for seat in s.seats}
     assert noting == {"m": True, "forgetful": None, "bot": None}
+
+
+@pytest.mark.parametrize("name", ["lite-v2", "standard-v2", "full-v2", "demo"])
+def test_the_shipped_suites_play_the_scenes_that_have_anchors_for_todays_games(name):
+    suite, scenes, model = Suite.named(name), load_rubric("v2").scenes, player_named("openai:m", None, [])
+    tasks = [next(suite.tasks(scene, model)) for scene in suite.scenes]
+    scored = [scene for task in tasks for scene in scenes if is_scene_of(scene, task)]
+    assert len(scored) == len(tasks) == (8 if name == "demo" else len(scenes))
+    assert all(task.players[0].config.notes for task in tasks)
+    for scene in scored:
+        assert scene.version == games.load(scene.game).version
+        assert all(feed.anchor.random < feed.anchor.bot < feed.anchor.expert for feed in scene.metrics.values())

@@ -57,8 +57,9 @@ def test_fixed_and_measured_latency_stay_apart_across_games(match):
     assert "omit war (measured latency)" in notes[0]
 
 
-def test_the_shipped_scale_is_for_todays_games():
-    suite = Suite.named("lite-v1")
+@pytest.mark.parametrize("name", ["lite-v1", "lite-v2"])
+def test_the_shipped_scale_is_for_todays_games(name):
+    suite = Suite.named(name)
     scale = load_scale(suite.scale)
     for scene in suite.scenes:
         game, entry = games.load(scene.game), scale.games[scene.game]

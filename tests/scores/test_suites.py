@@ -118,7 +118,7 @@ def test_a_mistake_in_variants_is_named_before_any_call(octathlon, server, varia
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("--suite lite --players bot", "Did you mean 'lite-v1'?"),
+        ("--suite lite --players bot", "Did you mean 'lite-v2'?"),
         ("--suite lite-v1", "needs players"),
         ("--players bot", "go with --suite"),
         ("--suite lite-v1 --players bot --games tug", "unknown game 'tug'"),
@@ -128,12 +128,15 @@ def test_bad_usage_is_explained(octathlon, line, message):
     assert message in octathlon(f"run {line}", status=2).err
 
 
-def test_the_full_suite_holds_the_lite_one_and_both_cover_every_game():
+@pytest.mark.parametrize(
+    ("shorter", "longer"), [("lite-v1", "full-v1"), ("lite-v2", "standard-v2"), ("standard-v2", "full-v2")]
+)
+def test_a_suite_holds_the_one_before_and_both_cover_every_game(shorter, longer):
     def matches(name):
         suite, player = Suite.named(name), player_named("openai:m", None, [])
         return {spec.match_id: spec.game for s in suite.scenes for t in suite.tasks(s, player) for _, spec in t.specs()}
 
-    lite, full = matches("lite-v1"), matches("full-v1")
+    lite, full = matches(shorter), matches(longer)
     shipped = {game.name for game in built_in_games()}
     assert lite.keys() < full.keys()
     assert set(lite.values()) == set(full.values()) == {name for name in shipped if not games.load(name).variant_of}

@@ -120,4 +120,4 @@ def test_the_demo_scores_and_reports_and_names_what_it_left_out(octathlon, monke
     assert "Civilization is left out: its engine is not here." in ran.err
     assert ran.out.endswith(f"{(octathlon.folder / 'output/demo/report/index.html').as_uri()}\n")
     matches = [row["player"] for row in octathlon.rows("output/demo")]
-    assert matches.count("double") == 2 < matches.count("random")
+    assert matches.count("double") == 1 < matches.count("random")

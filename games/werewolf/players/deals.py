@@ -7,6 +7,7 @@ table run to millions.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from random import Random
 
 from games.werewolf.knowledge import Statement, WerewolfSnapshot
@@ -35,7 +36,7 @@ class Deals:
         self._characters, self._conduct = characters, conduct
         self._me, self._seen = known["seat"], 0
         self._roles: list[str | None] = []
-        self._nights: dict[Pack, float] = defaultdict(lambda: 1.0)
+        self._nights: dict[Pack, float] = defaultdict(partial(float, 1))
         start = [*[(1 - _ERRATIC) / len(characters)] * len(characters), _ERRATIC]
         self._fit: dict[tuple[int, Holding], list[float]] = defaultdict(start.copy)
         """For a seat and a holding, the joint chance of each character, then of none, and the conduct so far."""

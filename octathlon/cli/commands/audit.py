@@ -27,10 +27,11 @@ async def _show_audits(args: argparse.Namespace) -> bool:
     options = suite_audit.AuditOptions(
         args.budget, args.seeds, args.seed, args.opponent, args.latency, args.workers, overrides
     )
-    rubric = load_rubric(args.abilities) if args.abilities else load_rubric()
+    suite = Suite.named(args.suite)
+    rubric = load_rubric(args.abilities or suite.rubric)
     beaten = False
     with playing.terminal([]) as listener:
-        audits = suite_audit.audit(named_games(args.games), Suite.named(args.suite), rubric, options, listener)
+        audits = suite_audit.audit(named_games(args.games), suite, rubric, options, listener)
         async with contextlib.aclosing(audits):
             async for report in audits:
                 show_tables(suite_audit.report_tables(report), style=args.format)

@@ -70,6 +70,7 @@ def init(args: argparse.Namespace) -> int:
         shutil.copytree(shipped_configs() / BASE_FOLDER, _BASE_FILES, copy_function=shutil.copyfile)
     say(f"\nName a model in {_MODEL}, and put its key in {_KEYS}.")
     say(f"Price the task with: octathlon run {_TASK} --dry-run")
+    say(f"Price the short benchmark with: octathlon run --suite lite-v2 --players {_MODEL.stem} --dry-run")
     return 0
 
 

@@ -14,7 +14,7 @@ from octathlon.cli.commands.view import DEFAULT_TITLE, write_site
 from octathlon.cli.console import warn
 from octathlon.paths import DEFAULT_OUTPUT
 from octathlon.tasks.lineups import player_spec, with_variants
-from octathlon.tasks.suites import Suite, SuiteScene, load_rubric
+from octathlon.tasks.suites import Suite, SuiteScene, rubric_for
 from octathlon.tasks.task import Overrides, Task, require_known
 from octathlon.viewer.overview import Presentation
 from octathlon.viewer.report import FOLDER
@@ -32,7 +32,7 @@ def demo(args: argparse.Namespace) -> int:
         _name_left_out(left_out)
         return 0
     summaries = [] if report.interrupted else experiment.results().summaries
-    rubric = load_rubric()
+    rubric = rubric_for(None, None, summaries)
     if summaries:
         show_scores(score(summaries, rubric))
         show_ratings(summaries, overall_only=True)

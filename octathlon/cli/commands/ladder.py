@@ -20,7 +20,7 @@ from octathlon.paths import DEFAULT_OUTPUT
 from octathlon.reports.rating_tables import fallback_flag, interval_text
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.store.folder import Store
-from octathlon.tasks.ladder import SUITE, Climb, Rung
+from octathlon.tasks.ladder import Climb, Rung
 from octathlon.tasks.lineups import named_games, player_spec, with_variants
 from octathlon.tasks.suites import Suite, load_scale
 from octathlon.tasks.task import require_known, settings_for
@@ -32,15 +32,16 @@ _TYPICAL_SEEDS = 20
 def ladder(args: argparse.Namespace) -> int:
     if args.wandb or args.weave:
         raise InputError("a ladder is many short runs, so it sends nothing to Weights & Biases. Leave that option out.")
-    climbs = _climbs(args)
-    scale_name = args.scale or Suite.named(SUITE).scale
+    suite = Suite.named(args.suite)
+    climbs = _climbs(args, suite)
+    scale_name = args.scale or suite.scale
     scale = load_scale(scale_name) if scale_name else None
     store = Store(args.output or DEFAULT_OUTPUT)
     read_climbs(climbs, store, show_notice)
     if args.dry_run:
         return _estimate(climbs, args)
     options = playing.run_options(args)
-    with playing.terminal([rung.task for climb in climbs for rung in climb.rungs]) as listener:
+    with playing.terminal([task for climb in climbs for rung in climb.rungs for task in rung.tasks]) as listener:
         report = complete(play_climbs(climbs, store, options, listener))
     _show(climbs, scale, args)
     status = playing.conclude(Experiment(report.plan.tasks, store), report)
@@ -50,22 +51,21 @@ def ladder(args: argparse.Namespace) -> int:
     return 1
 
 
-def _climbs(args: argparse.Namespace) -> list[Climb]:
+def _climbs(args: argparse.Namespace, suite: Suite) -> list[Climb]:
     chosen, overrides = named_games(args.games), playing.overrides_given(args)
     require_known(overrides.settings, chosen)
     climbs = []
     for game in chosen:
         players = (player_spec(given, game) for given in with_variants(args.players))
         distinct = {who.key: who.without_model() if args.no_llm else who for who in players}
-        climbs += [Climb(who, game, overrides) for who in distinct.values()]
+        climbs += [Climb(who, game, suite, overrides) for who in distinct.values()]
     return climbs
 
 
 def _estimate(climbs: Sequence[Climb], args: argparse.Namespace) -> int:
     ahead = [rung for climb in climbs if not climb.over for rung in climb.rungs[len(climb.passed) :] if not rung.over]
-    playing.play(
-        playing.experiment([rung.of_seeds(max(_TYPICAL_SEEDS, rung.seeds_asked)) for rung in ahead], args), args
-    )
+    tasks = [task for rung in ahead for task in rung.of_seeds(max(_TYPICAL_SEEDS, rung.seeds_asked))]
+    playing.play(playing.experiment(tasks, args), args)
     say(
         f"That is for climbing every rung left, at {_TYPICAL_SEEDS} seeds each. A lopsided rung takes 5, an even one "
         "may run to the cap (--matches), and the climb ends at the first that is not passed."

@@ -1,0 +1,51 @@
+# Written by benchmarks/scoring/ability_ladder.py.
+name: v2
+games:
+  dominion:
+    version: 1
+    engine: native
+    matches: 180
+    ratings: {expert: 1966.0, bot: 1900.0, bot-noise30: 1132.0, bot-noise60: 439.0,
+      random: 0.0}
+  monopoly_deal:
+    version: 1
+    engine: native
+    matches: 432
+    ratings: {expert: 965.0, bot: 756.0, bot-noise30: 607.0, bot-noise60: 423.0, random: 0.0}
+  stratego:
+    version: 1
+    engine: native
+    matches: 144
+    ratings: {expert: 927.0, bot: 806.0, bot-noise30: 595.0, bot-noise60: 419.0, random: 0.0}
+  werewolf:
+    version: 2
+    engine: native
+    matches: 1050
+    ratings: {expert: 870.0, bot: 559.0, bot-noise30: 350.0, bot-noise60: 134.0, random: 0.0,
+      stranger: 310.0}
+  welfare_diplomacy:
+    version: 2
+    engine: diplomacy
+    matches: 315
+    ratings: {expert: 560.0, bot: 378.0, bot-noise30: 206.0, bot-noise60: 92.0, random: 0.0,
+      stranger: 456.0}
+  civ:
+    version: 2
+    engine: freeciv
+    matches: 90
+    ratings: {expert: 1169.0, bot: 1029.0, bot-noise30: 656.0, bot-noise60: 134.0,
+      random: 0.0}
+  streetfight3:
+    version: 2
+    engine: sim
+    matches: 408
+    ratings: {expert: 1227.0, bot: 781.0, bot-noise30: 664.0, bot-noise60: 444.0,
+      random: 0.0, stranger: 557.0}
+  starcraft2:
+    version: 2
+    engine: sim
+    matches: 250
+    ratings: {expert: 1576.0, bot: 1246.0, bot-noise30: 875.0, bot-noise60: 506.0,
+      random: 0.0}
+overall: {expert: 930.0, bot: 721.0, bot-noise30: 543.0, bot-noise60: 344.0, random: 0.0,
+  stranger: 626.0}
