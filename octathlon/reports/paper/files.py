@@ -8,6 +8,7 @@ from agent_eval.intervals import Interval
 from agent_eval.ratings.leaderboards import Leaderboard
 from agent_eval.scores.rubric import OVERALL
 from agent_eval.scores.scoreboard import Scoreboard
+from games._common.extras import require_extra
 from octathlon.files import replace_file
 from octathlon.reports import score_tables
 from octathlon.reports.rating_tables import leaderboard_tables
@@ -23,6 +24,7 @@ _FIGURES = ("abilities", "games", "ratings", "cost")
 
 def write_paper(board: Scoreboard, ratings: Sequence[Leaderboard], folder: Path) -> list[Path]:
     """`board` must rest on shared matches. What an earlier call wrote, and these results do not give, is removed."""
+    require_extra("matplotlib", "paper", "Drawing figures")
     from octathlon.reports.paper import figures
 
     files = {}
