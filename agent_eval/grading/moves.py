@@ -84,6 +84,13 @@ def best_answer(
     return best_option(options, evaluator.sample, evaluator.value, rng, rollouts=rollouts)
 
 
+def position_value(evaluator: Evaluator, best: Answer, rng: Random, effort: float = 1.0) -> float:
+    """How the seat stands at the decision just graded, if it answers `best`. It is in the evaluator's unit."""
+    worlds = 1 if evaluator.worlds == 1 else math.ceil(evaluator.worlds * effort / 2)
+    values = [evaluator.value(evaluator.sample(rng), best, rng.getrandbits(32)) for _ in range(worlds)]
+    return evaluator.lead_so_far() + fmean(values)
+
+
 def leads(evaluator: Evaluator, answer: Answer, other: Answer, rng: Random, worlds: int) -> list[float]:
     """By how much `answer` leads `other` in each of so many fresh `worlds`, with the same luck for both."""
     found = []

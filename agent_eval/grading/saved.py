@@ -9,7 +9,7 @@ from agent_eval.grading.luck import Payoff
 from agent_eval.records.trajectory import Record, Summary, digest
 
 SUFFIX = ".grades"
-METHOD = 1
+METHOD = 2
 """Raised whenever the grading of all games changes."""
 
 Phase = Literal["opening", "middle", "end"]
@@ -28,6 +28,8 @@ class StepGrade(Record):
     loss: float
     error: float
     blunder: bool
+    value: float | None = None
+    """How the seat stood before the move, given the best one, in the seat's `unit`. Method 1 saved none."""
 
 
 class SeatGrades(Record):

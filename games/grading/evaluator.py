@@ -75,6 +75,10 @@ class Evaluator:
         """How well the seat stands in `world`, where a roll-out stops: the share of rivals it leads, or its score."""
         return rivals_beaten(world, self.seat.index)
 
+    def lead_so_far(self) -> float:
+        """If `value` counts only what is gained from here on, what the seat has gained up to the open decision."""
+        return 0.0
+
     @staticmethod
     def redraw_luck(world: Any, rng: Random) -> None:
         """In `world`, a clone of a real match, draw from `rng` again what no seat has seen. All secrets stay."""

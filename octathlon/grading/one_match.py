@@ -5,7 +5,7 @@ from random import Random
 
 import games
 from agent_eval.grading.luck import Advantages, reference_lineup
-from agent_eval.grading.moves import evaluator_for, grade_move
+from agent_eval.grading.moves import evaluator_for, grade_move, position_value
 from agent_eval.grading.saved import METHOD, PHASES, SeatGrades, StepGrade
 from agent_eval.records.trajectory import Step, Summary, Trajectory
 from games import Answer, Decision, InputError, OneOf, SeveralOf
@@ -64,7 +64,8 @@ class _SeatGrader:
         answer = None if step.source == "forfeit" else decision.checked(step.answer)
         if self._advantages:
             self._advantages.add(decision, answer)
-        if answer and (grade := grade_move(self._evaluator, decision, answer, self._rng(number), self._effort)):
+        rng = self._rng(number)
+        if answer and (grade := grade_move(self._evaluator, decision, answer, rng, self._effort)):
             found = {
                 "step": number,
                 "kind": step.kind,
@@ -74,6 +75,7 @@ class _SeatGrader:
                 "loss": round(grade.loss, _DIGITS),
                 "error": round(grade.error, _DIGITS),
                 "blunder": grade.blunder,
+                "value": round(position_value(self._evaluator, grade.best, rng, self._effort), _DIGITS),
             }
             self._steps.append(StepGrade.model_validate(found))
 

@@ -28,7 +28,7 @@ WIN_RATE_COLUMNS = (
 )
 _DECISION_COLUMNS = (
     *("match_id", "game", "seat", "step", "player", "move", "best", "loss", "error"),
-    *("blunder", "kind", "phase"),
+    *("blunder", "kind", "phase", "value"),
 )
 _LONGEST_QUOTE = 400
 
@@ -136,7 +136,7 @@ def write_files(folder: Path, seats: Sequence[GradedSeat]) -> None:
 def _decision(seat: GradedSeat, grade: StepGrade) -> list[Cell]:
     where: list[Cell] = [seat.summary.match_id, seat.summary.game, seat.seat, grade.step, seat.player]
     moves = [move_text(grade.move), move_text(grade.best)]
-    return [*where, *moves, grade.loss, grade.error, grade.blunder, grade.kind, grade.phase]
+    return [*where, *moves, grade.loss, grade.error, grade.blunder, grade.kind, grade.phase, grade.value]
 
 
 def _about(title: str, one: PlayerGrades) -> dict[str, Any]:

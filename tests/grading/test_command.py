@@ -35,6 +35,7 @@ def test_a_models_blunders_reach_the_tables_frames_transcripts_and_exports(octat
     assert {row["player"] for row in graded} == {"m"}
     blunders = [row for row in graded if row["blunder"] == "True"]
     assert blunders
+    assert 0 <= float(graded[-1]["value"]) < 0.2 < float(graded[0]["value"]) <= 1
     frame = api.load("output").decisions.dropna(subset="loss")
     assert list(zip(frame.step, frame.move, frame.best, frame.loss, strict=True)) == [
         (int(row["step"]), row["move"], row["best"], float(row["loss"])) for row in graded

@@ -39,3 +39,6 @@ class StrategoEvaluator(Evaluator):
     def value(self, world: Position, answer: Answer, luck: int) -> float:
         label = cast(str, answer[MOVE])
         return self._plans[label] + Tactics(world).value(*MOVES[label], -UNBOUNDED)
+
+    def lead_so_far(self) -> float:
+        return self._position.material

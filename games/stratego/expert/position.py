@@ -123,7 +123,8 @@ class Position:
 
         self.worth = [_worths(ours, theirs), _worths(theirs, ours)]
         own, other = _force(ours, self.worth[OURS]), _force(theirs, self.worth[THEIRS])
-        self.lead = (own - other) / (own + other)
+        self.material = own - other
+        self.lead = self.material / (own + other)
         """In material, from -1 to 1."""
         self.worth[THEIRS] = [worth * (1 + _TRADING * self.lead) for worth in self.worth[THEIRS]]
         self.worth[OURS][FLAG], self.worth[THEIRS][FLAG] = _OWN_FLAG, _ENEMY_FLAG * (1 - _DESPAIR * self.lead)

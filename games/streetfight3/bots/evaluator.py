@@ -47,6 +47,9 @@ class FightEvaluator(Evaluator):
             self._values[mine] = math.fsum(gains) / math.fsum(self._theirs.values()) / POINT
         return self._values[mine]
 
+    def lead_so_far(self) -> float:
+        return self._position.me["health"] - self._position.foe["health"]
+
     def _expected(self, fight: FightSeen, most: int) -> dict[Plan, float]:
         habits = {plan: _TRUST * chance for plan, chance in predicted(fight, self._position.gap, EVERY_CUE).items()}
         surprise, chances = 1 - math.fsum(habits.values()), defaultdict(float, habits)
