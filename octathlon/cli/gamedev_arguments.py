@@ -19,7 +19,7 @@ def add_actions(parser: argparse.ArgumentParser, number: Number) -> None:
     for action in (run, test, report, validate):
         add = action.add_argument
         add("games", nargs="*", metavar="GAME", help="tasks by name (default: all)")
-        add("--pack", type=Path, metavar="DIR", help="such as a clone of GameASG-Bench (default: our starter pack)")
+        add("--pack", type=Path, metavar="DIR", help="starter (default), tabletop, or a clone of GameASG-Bench")
         add("--only", action="append", default=[], metavar="A,B", help="tasks by name")
         add("--from", dest="first", type=number(int, 1, 10**6), metavar="N", help="from this task, counting from 1")
         add("--to", dest="last", type=number(int, 1, 10**6), metavar="N", help="to this task, inclusive")
@@ -34,6 +34,8 @@ def add_actions(parser: argparse.ArgumentParser, number: Number) -> None:
         add = action.add_argument
         add("--allow-host", action="append", default=[], metavar="A,B", help="hosts that pages may load from")
         add("--graphics", choices=["fast", "gameasg"], default="fast", help="gameasg: its slower Chromium flags")
+        add("--case-seed", type=number(int, 0, 2**32), default=0, metavar="N", help="of tabletop's cases (default: 0)")
+    report.set_defaults(case_seed=0)
 
     for action in (run, test):
         add = action.add_argument

@@ -10,6 +10,9 @@ from games._common.errors import brief, unknown
 from octathlon.gamedev.files import read_if_there
 
 STARTER = Path(__file__).parent / "starter"
+TABLETOP = Path(__file__).parent / "tabletop"
+SHIPPED = {root.name: root.resolve() for root in (STARTER, TABLETOP)}
+"""The packs that `--pack` finds by name, unless there is a folder of that name."""
 DOCUMENTS = ("target.md", "game-spec.md", "tdd.md")
 WORKSPACE = "/envarena/workspace"
 """Where every task's prompt says that its files are."""
@@ -27,6 +30,8 @@ class BuildTask:
     root: Path
     genre: str
     dimension: str
+    case_seed: int = 0
+    """What the cases are drawn from, if the task's suite has an oracle."""
 
     @property
     def static_checks(self) -> Path:
@@ -55,11 +60,14 @@ class Pack:
     tasks: tuple[BuildTask, ...]
 
     @classmethod
-    def read(cls, folder: Path | None = None) -> "Pack":
+    def read(cls, folder: Path | None = None, case_seed: int = 0) -> "Pack":
         root = (folder or STARTER).resolve()
+        if not (root / "task").is_dir():
+            root = SHIPPED.get(str(folder), root)
         names = sorted(path.name for path in root.glob("task/*") if path.is_dir() and path.name[0] != ".")
         if not names:
-            raise InputError(f"{folder}: is not a pack. --pack needs the folder that holds task/ and tests/.")
+            wanted = f"{', '.join(SHIPPED)}, or the folder that holds task/ and tests/"
+            raise InputError(f"{folder}: is not a pack. --pack needs {wanted}.")
         source = root / "category" / "category.json"
         catalogue = read_if_there(source)
         tasks = []
@@ -70,12 +78,12 @@ class Pack:
                 raise InputError(f"{source}: {name}: should be an object with `genre` and `dimension`.")
             genre, dimension = (str(entry.get(key) or "").strip() for key in ("genre", "dimension"))
             genre = spellings.setdefault(genre.casefold(), genre)
-            tasks.append(BuildTask(name, root, genre or "Unlisted", dimension.upper() or "Unlisted"))
+            tasks.append(BuildTask(name, root, genre or "Unlisted", dimension.upper() or "Unlisted", case_seed))
         return cls(root, tuple(tasks))
 
     @property
     def name(self) -> str:
-        return "Octathlon starter pack" if self.root == STARTER.resolve() else self.root.name
+        return f"Octathlon {self.root.name} pack" if self.root in SHIPPED.values() else self.root.name
 
     def select(self, names: Sequence[str], first: int | None = None, last: int | None = None) -> list[BuildTask]:
         """The named tasks, or an inclusive range of the sorted list, counted from 1."""

@@ -17,7 +17,7 @@ from octathlon.gamedev.reporting.report import ExperimentReport, report_games
 
 
 def gamedev(args: argparse.Namespace) -> int:
-    pack = Pack.read(args.pack)
+    pack = Pack.read(args.pack, args.case_seed)
     names = [*args.games, *args.only]
     if args.all and (names or args.first or args.last):
         raise InputError("give --all or a selection of games, not both.")

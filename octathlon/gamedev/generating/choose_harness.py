@@ -14,7 +14,7 @@ from octathlon.gamedev.generating.one_request import OneRequest
 from octathlon.gamedev.generating.process import Caps
 from octathlon.gamedev.generating.programs import Claude, Codex, CommandHarness, find_program
 from octathlon.gamedev.generating.sandbox import Sandbox
-from octathlon.gamedev.pack import STARTER, Pack
+from octathlon.gamedev.pack import SHIPPED, Pack
 from octathlon.paths import llm_config_folders
 from octathlon.tasks.players import player_named
 
@@ -86,7 +86,7 @@ def _sandbox(files: Sequence[Path], options: HarnessOptions, pack: Pack) -> Sand
         if Path.home().resolve().is_relative_to(path.resolve()):
             raise InputError(f"--mount {path}: would show the agent your whole home. Name a folder inside it.")
     mounts = [*files, *(Path(os.path.abspath(path)) for path in options.mounts)]  # noqa: PTH100 (keeps links)
-    return Sandbox.probe(mounts, [pack.root, STARTER, options.output, Path(".env"), Path(".git")])
+    return Sandbox.probe(mounts, [pack.root, *SHIPPED.values(), options.output, Path(".env"), Path(".git")])
 
 
 def _variables(given: Sequence[str]) -> dict[str, str]:

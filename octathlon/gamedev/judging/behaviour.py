@@ -3,10 +3,13 @@
 import asyncio
 import base64
 import contextlib
+import hashlib
+import json
 import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 
 from playwright.async_api import BrowserContext, Error
 
@@ -15,6 +18,7 @@ from octathlon.gamedev.judging.chromium import VIEWPORT, Chromium, PageServer
 from octathlon.gamedev.judging.node import node_version
 from octathlon.gamedev.judging.suite import BrowserSuite
 from octathlon.gamedev.judging.tab import Tab, failure
+from octathlon.gamedev.oracle import cases_for
 
 _CLOSE_SECONDS = 30
 _ERRORS_SHOWN = 20
@@ -60,7 +64,9 @@ class _SuiteRun:
         check, began = self.suite.checks[index], time.monotonic()
         self.profile = self.profile or await self.chromium.profile(self.server.proxy)
         args = {"url": self.server.url, "cdpPort": None, "duration": 30, "output": None, "jsonOnly": False}
-        context = {"args": args | {"role": "target", "checks": str(self.suite.path)}, "results": self.results}
+        context: Record = {"args": args | {"role": "target", "checks": str(self.suite.path)}, "results": self.results}
+        if self.suite.oracle:
+            context["cases"] = await asyncio.to_thread(cases_for, self.suite.oracle, check.id, self.suite.case_seed)
         started = False
         try:
             page = await self.profile.new_page()
@@ -77,6 +83,9 @@ class _SuiteRun:
             "auto_reset": {"ok": started, "mode": "new-page"},
             "elapsed_ms": int(1e3 * (time.monotonic() - began)),
         }
+        if self.suite.oracle:  # A check that the page brought down has no score of its own.
+            digest = hashlib.sha256(json.dumps(context["cases"]).encode()).hexdigest()
+            facts |= {"score": verdict.get("score", float(verdict["status"] == "PASS")), "cases_sha256": digest}
         self.results.append(verdict | facts | timing)
 
     async def close(self) -> None:
@@ -104,6 +113,9 @@ class _SuiteRun:
             "runtime_probe_error": f"no answer from the page after {', '.join(self.silent)}" if self.silent else None,
             "runtime_pass": not (self.exceptions or self.frame_errors or self.silent),
         }
+        if self.suite.oracle:
+            graded = fmean(result["score"] for result in self.results)
+            summary |= {"graded_score": round(graded, 4), "case_seed": self.suite.case_seed}
         runner = {
             "source": "octathlon",
             "checks_file": self.suite.path.name,

@@ -37,7 +37,7 @@ class TaskChecks:
         """Loads the layers `l1` and `l2` of `task`, so that a faulty check is found before anything is paid for."""
         task.require_files()
         static = read_static_checks(task.static_checks) if l1 else None
-        return cls(task, static, await read_suite(task.suite) if l2 else None)
+        return cls(task, static, await read_suite(task.suite, task.case_seed) if l2 else None)
 
 
 async def judge(checks: TaskChecks, folder: Path, chromium: Chromium) -> Record:

@@ -8,11 +8,12 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from games import InputError
 from octathlon.gamedev.files import Record
 from octathlon.gamedev.judging.node import BARE_ENVIRONMENT, SCRIPTS, confined
+from octathlon.gamedev.oracle import oracle_names
 
 MAX_MESSAGE_BYTES = 64 * 2**20
 LOAD_SECONDS = 60
@@ -45,6 +46,16 @@ class BrowserSuite(BaseModel):
     path: Path
     checks: list[BrowserCheck] = Field(min_length=1, max_length=1000)
     timing: Timing
+    oracle: str | None = None
+    """What makes its cases. Each check of such a suite gets `cases`, and gives a `score` from 0 to 1."""
+    case_seed: int = 0
+
+    @field_validator("oracle")
+    @classmethod
+    def _known(cls, name: str | None) -> str | None:
+        if name is not None and name not in oracle_names():
+            raise ValueError(f"should be one of {', '.join(oracle_names())}")
+        return name
 
 
 class SuiteProcessEnded(Exception):
@@ -89,7 +100,7 @@ async def suite_process(path: Path) -> AsyncIterator[SuiteProcess]:
         await process.communicate()
 
 
-async def read_suite(path: Path) -> BrowserSuite:
+async def read_suite(path: Path, case_seed: int = 0) -> BrowserSuite:
     """Lists the checks of the `checks.js` at `path`, without running one."""
     try:
         async with suite_process(path) as process, asyncio.timeout(LOAD_SECONDS):
@@ -99,7 +110,7 @@ async def read_suite(path: Path) -> BrowserSuite:
     if "broken" in listing:
         raise InputError(f"{path}: does not load: {listing['broken']}.")
     try:
-        return BrowserSuite.model_validate(listing | {"path": path})
+        return BrowserSuite.model_validate(listing | {"path": path, "case_seed": case_seed})
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(str(part + 1) if isinstance(part, int) else part for part in first["loc"])

@@ -8,7 +8,7 @@ from games._common.wording import counted
 from octathlon.files import replace_file
 from octathlon.gamedev.experiment import tasks_having
 from octathlon.gamedev.files import read_if_there, static_results
-from octathlon.gamedev.pack import STARTER, BuildTask, Pack
+from octathlon.gamedev.pack import SHIPPED, BuildTask, Pack
 from octathlon.gamedev.reporting.scores import BuildResult, mean, pass_rates
 from octathlon.reports.tables import DataTable
 
@@ -92,7 +92,7 @@ class ExperimentReport:
     def _conditions(self) -> list[str]:
         games = self._games
         generated, evaluated = sum(game.status == "OK" for game in games), sum(game.evaluated for game in games)
-        ours = " (not GameASG-Bench's 47 tasks)" if self._pack.root == STARTER.resolve() else ""
+        ours = " (not GameASG-Bench's 47 tasks)" if self._pack.root in SHIPPED.values() else ""
         notes = [
             f"{self._pack.name}{ours}: {len(games)} of {counted(len(self._pack.tasks), 'task')}; "
             f"{generated} generated, {evaluated} evaluated. "

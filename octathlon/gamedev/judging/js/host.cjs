@@ -13,9 +13,9 @@ function load(file) {
   const scope = { module: { exports: {} }, require: require('module').createRequire(file), __filename: file, __dirname: path.dirname(file) };
   scope.exports = scope.module.exports;
   require('vm').compileFunction(fs.readFileSync(file, 'utf8'), Object.keys(scope), { filename: file })(...Object.values(scope));
-  const { suite, timing } = scope.module.exports;
+  const { suite, timing, oracle } = scope.module.exports;
   if (!Array.isArray(suite)) throw new Error('it should export an array named `suite`');
-  return { suite, timing };
+  return { suite, timing, oracle };
 }
 
 const waiting = new Map();
@@ -43,7 +43,7 @@ function connect(commandMs) {
   };
 }
 
-async function run(check, { args, results, timing }) {
+async function run(check, { args, results, timing, cases }) {
   const failure = (error) => ({ status: 'FAIL', detail: `exception: ${reason(error)}` });
   process.on('uncaughtException', (error) => tell({ verdict: failure(error) }));
   const afterLoadMs = Math.min(1500, timing.settleMs);
@@ -53,7 +53,7 @@ async function run(check, { args, results, timing }) {
     await browser.sleep(timing.settleMs - afterLoadMs);
     await new Promise((sent) => tell({ started: true }, sent));
     const shared = { lastAutoReset: { ok: true, mode: 'new-page' } };
-    tell({ verdict: (await check.run({ browser, args, results, shared, log: console.error })) ?? null });
+    tell({ verdict: (await check.run({ browser, args, results, shared, cases, log: console.error })) ?? null });
   } catch (error) {
     tell({ verdict: failure(error) });
   }
@@ -66,7 +66,7 @@ try {
     if (typeof run !== 'function') throw new Error(`the check ${id} needs a function named \`run\``);
     return { id, level, name: name ?? id, timeoutMs: timeoutMs || 30000 };
   });
-  tell({ checks, timing: loaded.timing ?? {} });
+  tell({ checks, timing: loaded.timing ?? {}, oracle: loaded.oracle });
 } catch (error) {
   tell({ broken: reason(error) });
 }
