@@ -14,8 +14,8 @@ from aiohttp import web
 from games import IllegalMove, InputError
 from octathlon.viewer.assets import as_json, assets
 from octathlon.viewer.folder import SavedMatch, WatchedFolder
-from octathlon.viewer.hosting import MatchRunner
 from octathlon.viewer.overview import TABLES, Overview, Presentation
+from octathlon.viewer.play.hosting import MatchRunner
 from octathlon.viewer.replay import Replay
 
 ADDRESS = "127.0.0.1"

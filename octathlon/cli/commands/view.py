@@ -26,9 +26,9 @@ from octathlon.tasks.players import each_variant
 from octathlon.tasks.suites import load_rubric, load_scale
 from octathlon.tasks.task import require_known
 from octathlon.viewer.folder import SavedMatch, WatchedFolder, installed_games
-from octathlon.viewer.hosting import MatchRunner
-from octathlon.viewer.lobby import Lobby
 from octathlon.viewer.overview import Presentation
+from octathlon.viewer.play.hosting import MatchRunner
+from octathlon.viewer.play.lobby import Lobby
 from octathlon.viewer.report import FOLDER, write_report
 from octathlon.viewer.server import ADDRESS, Pages, application
 

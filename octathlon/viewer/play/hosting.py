@@ -10,9 +10,9 @@ from octathlon.api.experiment import Experiment, RunOptions
 from octathlon.events import Listener, Notice
 from octathlon.store.folder import Store
 from octathlon.tasks.task import Task
-from octathlon.viewer.lobby import Lobby, MatchChoice
 from octathlon.viewer.overview import Json
-from octathlon.viewer.player import BrowserPlayer
+from octathlon.viewer.play.lobby import Lobby, MatchChoice
+from octathlon.viewer.play.player import BrowserPlayer
 
 _LONG_POLL_SECONDS = 20
 _LEAVING_SECONDS = 5
