@@ -44,7 +44,7 @@ def write_report(
     track: Callable[[list[SavedMatch]], Iterable[SavedMatch]] = iter,
 ) -> WrittenReport:
     """`track` is handed the matches still to draw, to show progress."""
-    if (folder / "index.html").exists() and not (folder / "js" / "replay.js").exists():
+    if (folder / "index.html").exists() and not (folder / "js" / "route.js").exists():
         raise InputError(f"{folder}: holds another site, which would be overwritten. Choose another --output.")
     overview = Overview(source.contents, presentation)
     tables = {name: getattr(overview, name)() for name in TABLES}
@@ -98,7 +98,7 @@ def _stamp(saved: SavedMatch, names: Mapping[Identity, str]) -> str:
 def _code_stamp(name: str) -> int:
     game = installed(name)
     folders = [Path(__file__).parent, *([Path(inspect.getfile(game.draw)).parent] if game else [])]
-    return sum(path.stat().st_mtime_ns for folder in folders for path in folder.glob("*.py"))
+    return sum(path.stat().st_mtime_ns for folder in folders for path in folder.rglob("*.py"))
 
 
 def _write_replay(data: Path, match_id: str, replay: Replay, names: Mapping[Identity, str]) -> None:

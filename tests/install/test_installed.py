@@ -9,11 +9,12 @@ import games
 from agent_eval.records.files import read_summary, trajectory_paths
 from octathlon.commit import STAMP
 from tests.install.conftest import UV, run
-from tests.viewer.browsing import require_engine
-from tests.viewer.conftest import browse, tab  # noqa: F401
+from tests.viewer.browser.conftest import browse  # noqa: F401
+from tests.viewer.browsing import open_tab, require_engine
 from utils.loopback import Loopback
 
 pytestmark = pytest.mark.install
+tab = pytest.fixture(scope="module")(open_tab)
 
 PACKAGES = ("games", "agent_manager", "agent_eval", "octathlon")
 MOST_PACKAGES = 50

@@ -21,6 +21,7 @@ from octathlon.cli.commands.view import prepare
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _OFFLINE = "gpu quic background-networking component-update sync"
+MARKUP = "<img src=x onerror=alert(1)></text><script>alert(2)</script>"
 SHORT = {
     "dominion": "max_turns=3",
     "monopoly_deal": "max_turns=3",
@@ -55,6 +56,21 @@ def chromium():
         browser.close()
 
 
+def open_tab():
+    """The body of a fixture. Starting a browser is most of a test's cost, so many tests should share one."""
+    if not os.environ.get("CI"):
+        pytest.importorskip("playwright")
+        if not CHROMIUM:
+            pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    with chromium() as browser:
+        page = browser.new_page(reduced_motion="reduce")
+        page.set_default_timeout(60_000)
+        yield page
+
+
 @contextlib.contextmanager
 def serving(*arguments):
     """`octathlon view` with these arguments. Gives its address."""
@@ -77,6 +93,25 @@ def serving(*arguments):
         thread.join()
         loop.close()
         gc.set_threshold(*thresholds)
+
+
+@contextlib.contextmanager
+def served(tab, *arguments):
+    """The page leaves before its server stops, or a request in flight would fail in its console."""
+    with serving(*arguments) as address:
+        yield address
+        tab.goto("about:blank")
+
+
+def report(octathlon, options=""):
+    """`octathlon report` on the folder `output`. Gives its address."""
+    beside(octathlon, f"report {options}")
+    return (octathlon.folder / "output/report/index.html").as_uri()
+
+
+def at_step(page, step):
+    """The board's markup, once a replay shows that step."""
+    return page.wait_for_selector(f'.board[data-step="{step}"] > svg', state="attached").inner_html()
 
 
 class Client:

@@ -4,11 +4,19 @@
 const App = (() => {
   const { h, fill } = Dom;
   const POLL_MS = 2000;
-  const PAGES = { "": Leaderboard, matches: Matches, match: Replay, play: Play };
   const root = document.documentElement;
   const main = document.querySelector("main");
   let visit = new AbortController();
   let [edition, place] = [];
+
+  const pageOf = ({ page }) => Pages[Object.hasOwn(Pages, page) ? page : ""];
+
+  function menu(site, route) {
+    const current = pageOf(route).under ?? route.page;
+    const link = ([name, { label, offered }]) =>
+      label && (offered?.(site) ?? true) && h("a", { href: Route.to(name), "aria-current": name === current && "page" }, label);
+    fill(document.querySelector(".masthead nav"), Object.entries(Pages).map(link));
+  }
 
   async function render() {
     visit.abort();
@@ -21,16 +29,14 @@ const App = (() => {
       edition = site.edition;
       document.title = document.getElementById("title").textContent = site.title;
       fill(document.getElementById("footer"), `Made with Octathlon ${site.version}`);
-      content = await (Object.hasOwn(PAGES, route.page) ? PAGES[route.page] : Leaderboard).page({ ...route, site, signal });
+      if (!signal.aborted) menu(site, route);
+      content = await pageOf(route).draw({ ...route, site, signal });
     } catch (error) {
       content = [h("h1", "This cannot be shown"), h("p.lead.problem", error.message), h("a.button", { href: "#/matches" }, "All matches")];
     }
     if (signal.aborted) return;
     fill(main, content).ariaBusy = false;
     main.dataset.page = route.page;
-    for (const link of document.querySelectorAll(".masthead nav a")) {
-      link.ariaCurrent = link.dataset.page === route.page.replace(/^match$/, "matches") ? "page" : null;
-    }
     // On a phone, the chosen game or seat may lie beyond the edge of its row.
     for (const chosen of main.querySelectorAll(".tabs > [aria-current], .viewpoint[aria-pressed=true]")) {
       chosen.parentNode.scrollLeft = chosen.offsetLeft - (innerWidth - chosen.offsetWidth) / 2;
@@ -44,9 +50,9 @@ const App = (() => {
   async function follow() {
     const latest = document.hidden ? null : await Data.ask("data/edition").catch(() => null);
     if (latest && latest.edition !== edition && !document.activeElement.matches("select")) {
-      Data.forget("site", "leaderboard", "matches", "scored");
+      Data.forget();
       edition = latest.edition;
-      if (["", "matches"].includes(Route.current().page)) await render();
+      if (pageOf(Route.current()).live) await render();
     }
     setTimeout(follow, POLL_MS);
   }
@@ -57,7 +63,6 @@ const App = (() => {
   }
 
   document.getElementById("theme").addEventListener("click", switchTheme);
-  document.querySelector("[data-page=play]").hidden = !Data.served;
   addEventListener("hashchange", render);
   render().then(() => Data.served && follow());
 

@@ -47,7 +47,7 @@ const Data = (() => {
     return promise;
   }
 
-  const forget = (...keys) => keys.forEach((key) => cache.delete(key));
+  const forget = () => cache.clear();
 
   return { served, ask, post, get, forget, arrive };
 })();

@@ -1,24 +1,8 @@
-import os
-
 import pytest
 
-from tests.viewer.browsing import CHROMIUM, chromium
+from tests.viewer.browsing import open_tab
 
-
-@pytest.fixture(scope="module")
-def tab():
-    """One page for a whole file, since starting a browser is most of the cost."""
-    if not os.environ.get("CI"):
-        pytest.importorskip("playwright")
-        if not CHROMIUM:
-            pytest.skip("Chromium is not on PATH")
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=60_000)
-    with chromium() as browser:
-        page = browser.new_page(reduced_motion="reduce")
-        page.set_default_timeout(60_000)
-        yield page
+tab = pytest.fixture(scope="package")(open_tab)
 
 
 @pytest.fixture

@@ -1,0 +1,15 @@
+"use strict";
+// Every page, by the first part of its address.
+//
+// `draw` is given the address's `id` and `query`, the `site`, and a `signal` that says when the page has been left.
+// `label` puts a page in the menu wherever `offered(site)` holds, and `under` names the entry to mark for one that has
+// none. A `live` page is drawn again whenever the folder changes.
+
+const Pages = {
+  "": { draw: Leaderboard.page, label: "Leaderboard", live: true },
+  matches: { draw: Matches.page, label: "Matches", live: true },
+
+  match: { draw: Replay.page, under: "matches" },
+
+  play: { draw: Play.page, label: "Play", offered: () => Data.served },
+};
