@@ -86,6 +86,8 @@ class Reply:
     tool_calls: tuple[ToolCall, ...] = ()
     reasoning_state: str = ""
     """Where the request had tools or was ongoing: the turn as this model, and no other, needs it back. It is opaque."""
+    retries: int = 0
+    """The attempts at this call that the provider failed, in the run that got the reply."""
 
 
 REPLY_FIELDS = tuple(field.name for field in fields(Reply))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pickle import PicklingError
 from random import Random
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from games._common.errors import IllegalMove, InputError, brief
 from games._common.settings import Settings
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from games.puzzles.finder import Finder
 
 Snapshot = Mapping[str, Any]
+HiddenChoice = Literal["whether", "who"] | None
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
@@ -134,6 +135,15 @@ class Game(ABC, Generic[SettingsT]):
     def resample(self, seat: int, rng: Random) -> None:
         """Redraw in place, from `rng`, all that `seat` cannot see. The leak test and sampled worlds stand on it."""
         raise NotImplementedError(f"{self.name} has secrets, so it must implement resample().")
+
+    @classmethod
+    def hidden_choice(cls, snapshot: Snapshot) -> HiddenChoice:
+        """What the seat whose `snapshot` this is cannot tell about the others who are now asked.
+
+        `"whether"` any of them has more than one answer, only `"who"` has, or `None` if it knows. A wait for a hidden
+        choice is evened out, and the seat's replay has no step where the answer is `"whether"`.
+        """
+        return "whether" if cls.has_secret_turns else None
 
     def clone(self) -> Self:
         """An independent copy that plays on alike. A game may replace this with a faster one."""

@@ -84,7 +84,7 @@ class CommandLine:
     def results(self, output="output"):
         """Everything saved about each match, but for what the clock and interruptions decide."""
         texts = [trajectory.model_dump_json() for trajectory in self.matches(output)]
-        blanks = {"latency": 0, "lost_usd": 0, "finished_at": 0}
+        blanks = {"latency": 0, "retries": 0, "lost_usd": 0, "finished_at": 0}
         return [json.loads(text, object_hook=lambda d: d | blanks) for text in texts]
 
 

@@ -47,6 +47,8 @@ class RandomMatch:
 
     seed: int
     steps: list[PlayedMove] = field(default_factory=list)
+    askings: dict[int, bool] = field(default_factory=dict)
+    """By the number of decisions played: where seats are newly asked, and whether any of them has a real choice."""
     view_sizes: dict[int, int] = field(default_factory=dict)
     ending: dict[str, Any] = field(default_factory=dict)
     has_speech: bool = False

@@ -42,6 +42,7 @@ def play_and_inspect(case: Case, seed: int, *, talkative: bool) -> RandomMatch:
     match, rng = RandomMatch(seed), Random(seed)
     met: Counter[str] = Counter()
     next_look = 0
+    yet_to_answer: set[int] = set()
     with case.checking("random_play"), case.open(seed) as game:
         inspector = _Inspector(case, game, match)
         require(game.pending(), "the match is over before anyone has decided.")
@@ -49,7 +50,11 @@ def play_and_inspect(case: Case, seed: int, *, talkative: bool) -> RandomMatch:
             count = len(match.steps)
             case.at(seed, count)
             require(count < MAX_DECISIONS, "the match does not end. Set a turn limit in check_settings.")
+            if not yet_to_answer:
+                yet_to_answer = {decision.seat for decision in game.pending()}
+                match.askings[count] = any(decision.only_answer() is None for decision in game.pending())
             decision = rng.choice(game.pending())
+            yet_to_answer.discard(decision.seat)
             met[decision.kind] += 1
             # Each kind of decision when it is new, and otherwise ever more rarely.
             looking = met[decision.kind] == 1 or count >= next_look

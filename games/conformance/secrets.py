@@ -14,6 +14,9 @@ from games.game import AnyGame
 PROBES = 24
 EXTERNAL_PROBES = 3
 RESAMPLES = 3
+PACE_PROBES = 2
+PACE_RESAMPLES = 20
+"""A card that gives a choice may be rare."""
 TRIED_ANSWERS = 8
 EXPLAINED_OPTIONS = 20
 
@@ -74,6 +77,35 @@ def no_leak(case: Case) -> None:
                 changed = changed or game.snapshot(None) != whole
     case.place = ""
     require(changed, "resample() never changed snapshot(None), so the leak test proves nothing.")
+    if len(case.table.positions) > 1 and not case.table.external:
+        _no_leak_by_pace(case, rng)
+
+
+def pace_for(game: AnyGame, seat: int) -> dict[str, Any]:
+    """Whether the seat's replay has a step here, and whose answers decide how long the seat waits."""
+    hidden = game.hidden_choice(game.snapshot(seat))
+    choosing = [decision.seat for decision in game.pending() if decision.only_answer() is None]
+    return {
+        "step count": seat in choosing or (bool(choosing) and hidden != "whether"),
+        "timing": [decision.seat for decision in game.pending()] if hidden else choosing,
+    }
+
+
+def _no_leak_by_pace(case: Case, rng: Random) -> None:
+    """Each kind of decision, with a real choice and without, as a seat that waits for it would see it."""
+    alike: dict[tuple[str, bool], list[tuple[RandomMatch, int]]] = {}
+    for match in case.matches:
+        for step, chosen in match.askings.items():
+            alike.setdefault((match.steps[step].kind, chosen), []).append((match, step))
+    for match, step in (one for some in alike.values() for one in rng.sample(some, min(len(some), PACE_PROBES))):
+        with case.position(match, step) as game:
+            seat = rng.choice([other for other in range(game.seats) if other != match.steps[step].seat])
+            pace = pace_for(game, seat)
+            for _ in range(PACE_RESAMPLES if game.pending() else 0):
+                game.resample(seat, rng)
+                game._waiting = None
+                problem = f"resample({seat}) changed that seat's {{}}: who has a choice here is a secret. "
+                require_same(pace, pace_for(game, seat), problem + "Say so in hidden_choice().")
 
 
 def _probes(case: Case, rng: Random) -> list[tuple[RandomMatch, int]]:

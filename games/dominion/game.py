@@ -16,7 +16,7 @@ from games.dominion.roster import BOTS, TRICKS
 from games.dominion.settings import KINGDOM_SIZE, KINGDOMS, RANDOM, DominionSettings
 from games.dominion.state import State
 from games.forms import MOVE, Answer, Decision
-from games.game import Game, Metric, Snapshot, Table, ratio
+from games.game import Game, HiddenChoice, Metric, Snapshot, Table, ratio
 from games.grading.evaluator import Evaluator
 from games.players import Player
 from games.puzzles.finder import Finder
@@ -113,6 +113,11 @@ class Dominion(Game[DominionSettings]):
         twin.state = self.state.copy()
         twin._waiting = self._waiting  # These decisions hold no part of the match.
         return twin
+
+    @classmethod
+    def hidden_choice(cls, snapshot: Snapshot) -> HiddenChoice:
+        """An Action to play, or a Moat to reveal, lies in a hand."""
+        return "whether" if snapshot["phase"] == "action" else None
 
     def resample(self, seat: int, rng: Random) -> None:
         state = self.state

@@ -5,12 +5,12 @@ from random import Random
 from typing import Any, ClassVar, Self, cast
 
 from games.forms import Answer, Decision
-from games.game import Game, Metric, Snapshot, Table, ratio
+from games.game import Game, HiddenChoice, Metric, Snapshot, Table, ratio
 from games.grading.evaluator import Evaluator
 from games.monopoly_deal import drawing, rulebook, turns, view
 from games.monopoly_deal.bot import Bot
 from games.monopoly_deal.choices import open_choice
-from games.monopoly_deal.knowledge import DealSnapshot, known_to
+from games.monopoly_deal.knowledge import DealSnapshot, choice_is_hidden, known_to
 from games.monopoly_deal.settings import MonopolyDealSettings
 from games.monopoly_deal.state import Event, State
 from games.monopoly_deal.tricks import TRICKS
@@ -106,6 +106,10 @@ class MonopolyDeal(Game[MonopolyDealSettings]):
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_choice": None}
+
+    @classmethod
+    def hidden_choice(cls, snapshot: Snapshot) -> HiddenChoice:
+        return "whether" if choice_is_hidden(cast(DealSnapshot, snapshot)) else None
 
     def resample(self, seat: int, rng: Random) -> None:
         self.state.deal_again(seat, rng)

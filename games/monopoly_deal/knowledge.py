@@ -96,6 +96,18 @@ def _player(state: State, owner: int, shows_hand: bool) -> PlayerSnapshot:
     }
 
 
+def choice_is_hidden(known: DealSnapshot) -> bool:
+    """Whether it takes a secret to tell if the seat that is asked has more than one answer."""
+    if known["phase"] != "play":
+        return known["phase"] in ("just_say_no", "discard")
+    mover, cards = known["players"][known["current"]], catalogue_of(known["deck"]).cards
+    if (known["plays_left"] and mover["hand_size"]) or not known["moves_left"]:
+        return False
+    # Under `fold_trivial`, only the mover knows if it has asked to move its wilds.
+    laid = (card for groups in mover["sets"].values() for group in groups for card in group["cards"])
+    return any(len(cards[card].colours) > 1 for card in laid)
+
+
 def estates_in(known: DealSnapshot) -> list[Estate]:
     catalogue = catalogue_of(known["deck"])
     return [

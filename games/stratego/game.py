@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, ClassVar, Self, cast
 
 from games.forms import MOVE, Answer, Decision, OneOf
-from games.game import Game, Metric, Snapshot, Table
+from games.game import Game, HiddenChoice, Metric, Snapshot, Table
 from games.grading.evaluator import Evaluator
 from games.players import Player
 from games.puzzles.finder import Finder
@@ -16,7 +16,7 @@ from games.stratego.board import ARMIES, BOMB, NAMES, starting_board
 from games.stratego.bot import Bot
 from games.stratego.expert.evaluator import StrategoEvaluator
 from games.stratego.expert.player import Expert
-from games.stratego.knowledge import StrategoSnapshot, known_to, worded
+from games.stratego.knowledge import StrategoSnapshot, enemy_may_have_one_move, known_to, worded
 from games.stratego.puzzles import StrategoFinder
 from games.stratego.settings import StrategoSettings
 from games.stratego.state import State
@@ -140,6 +140,10 @@ class Stratego(Game[StrategoSettings]):
             ranks_only = [text if side == seat else " ".join(sorted(text.split())) for side, text in enumerate(written)]
             self.settings = self.settings.model_copy(update={"setups": tuple(ranks_only)})
             self.table = self.table_for(self.settings)
+
+    @classmethod
+    def hidden_choice(cls, snapshot: Snapshot) -> HiddenChoice:
+        return "whether" if enemy_may_have_one_move(cast(StrategoSnapshot, snapshot)) else None
 
     def resample(self, seat: int, rng: Random) -> None:
         enemy = 1 - seat

@@ -3,7 +3,21 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from games.stratego.board import EMPTY, LAKE, NO_RANK, PIECES, RANKS, REVEALED, SYMBOLS, Army, Piece, fight, seen_by
+from games.stratego.board import (
+    EMPTY,
+    LAKE,
+    MOVED,
+    NEIGHBOURS,
+    NO_RANK,
+    PIECES,
+    RANKS,
+    REVEALED,
+    SYMBOLS,
+    Army,
+    Piece,
+    fight,
+    seen_by,
+)
 from games.stratego.state import State
 
 RECENT = 10
@@ -54,6 +68,17 @@ def known_to(state: State, armies: Sequence[Army], seat: int | None, *, placing:
 def army_in(known: StrategoSnapshot, seat: int) -> Army:
     """The army with which a seat started."""
     return {RANKS[symbol]: count for symbol, count in known["armies"][seat].items()}
+
+
+def enemy_may_have_one_move(known: StrategoSnapshot) -> bool:
+    """For all that the seat knows, since a piece that has never moved may be a Bomb or the Flag."""
+    enemy = known["plies"] % 2
+    if known["placing"] or enemy == known["seat"]:
+        return False
+    board = [DECODED[code] for code in known["board"]]
+    movers = (at for at, piece in enumerate(board) if piece.seat == enemy and (piece.mobile or piece.mark == MOVED))
+    sure = sum(board[to].seat != enemy for at in movers for to in NEIGHBOURS[at])
+    return sure < 3  # The two-squares rule may bar one.
 
 
 def revealed(board: Sequence[Piece], seat: int) -> list[int]:

@@ -6,7 +6,7 @@ from typing import ClassVar, cast
 
 from games.beliefs import Belief, Utterance
 from games.forms import MOVE, Answer, Decision
-from games.game import Game, Snapshot, Table
+from games.game import Game, HiddenChoice, Snapshot, Table
 from games.grading.evaluator import Evaluator
 from games.puzzles.finder import Finder
 from games.result import Result
@@ -150,6 +150,10 @@ class Werewolf(Game[WerewolfSettings]):
 
     def utterances(self) -> Sequence[Utterance]:
         return guesses.utterances(self.state)
+
+    @classmethod
+    def hidden_choice(cls, snapshot: Snapshot) -> HiddenChoice:
+        return "who" if snapshot["phase"] == "night" else None
 
     def resample(self, seat: int, rng: Random) -> None:
         worlds.redraw(self.state, seat, rng)

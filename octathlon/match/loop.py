@@ -11,6 +11,7 @@ import games
 from agent_eval.records.trajectory import Step
 from games import Answer, Decision, TimedGame
 from games.game import AnyGame
+from octathlon.match.even_waits import EvenWaits
 from octathlon.match.recorder import Recorder
 
 SeatDriver = Callable[[Decision], Step | Awaitable[Step]]
@@ -22,7 +23,9 @@ _LONGEST_HOLD = 0.01
 T = TypeVar("T")
 
 
-async def play(game: AnyGame, drivers: Sequence[SeatDriver], recorder: Recorder) -> None:
+async def play(
+    game: AnyGame, drivers: Sequence[SeatDriver], recorder: Recorder, waits: EvenWaits | None = None
+) -> None:
     """Play to the end. In real time an answer lands after its latency; answers land in order of time, then seat."""
     clock = game if isinstance(game, TimedGame) else None
     ready: dict[int, tuple[int, Step]] = {}
@@ -43,9 +46,15 @@ async def play(game: AnyGame, drivers: Sequence[SeatDriver], recorder: Recorder)
             await _land(game, step)
         elif unasked := [decision for seat, decision in decisions.items() if seat not in ready]:
             forced = {decision.seat: decision.only_answer() for decision in unasked}
+            hidden = waits and waits.begin(unasked)
             if None in forced.values():
                 recorder.capture()
-            for step in await _ask(unasked, forced, drivers):
+            elif hidden:
+                recorder.tell_watchers()
+            steps = await _ask(unasked, forced, drivers)
+            if waits:
+                await waits.end(steps)
+            for step in steps:
                 delay = clock.ticks_in(step.latency) if clock and game.table.real_time else 0
                 ready[step.seat] = (now + delay, step)
         elif clock and due is not None:

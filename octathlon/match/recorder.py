@@ -36,7 +36,7 @@ class Recorder:
         self.steps: list[Step] = []
         self.note_calls: dict[int, Call] = {}
         self.watchers: list[Callable[[], None]] = []
-        """Each is called after every frame."""
+        """Each is called after every frame, and wherever the lack of a frame would give a secret away."""
         self._game = game
         self._versions = _versions()  # Now, since the first asks git, which would hold up calls being timed.
         self._with_frames = with_frames
@@ -92,6 +92,9 @@ class Recorder:
         }
         self._frames.append(pickle.dumps(frame))
         self._state = state
+        self.tell_watchers()
+
+    def tell_watchers(self) -> None:
         for watcher in self.watchers:
             watcher()
 

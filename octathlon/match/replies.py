@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from agent_manager.calls import DoubtfulSetupFault, ProviderFault, ReadEarlier, Reply, Request, SetupFault
 from octathlon.match.earlier_readings import Readings, next_try
@@ -133,6 +133,7 @@ class MatchReplies:
         return ReadEarlier(**vars(self.unused.pop(key)), read_as=self._readings[key])
 
     async def _call(self, call: CallId, send: Send, request: Request, most_input_tokens: int) -> Reply:
+        retries = 0
         while True:
             await next_stage()
             await self.scheduler.admit(call, most_input_tokens)
@@ -147,11 +148,13 @@ class MatchReplies:
                 await self._fail(call, CallFailure("", maybe_billed=True, retry=False))
                 raise
             else:
+                reply = replace(reply, retries=retries) if retries else reply
                 unpriced = await self.scheduler.settle(call, reply)
                 self._unanswered_usd += unpriced
                 await next_stage()
                 return reply
             await self._fail(call, failure)
+            retries += 1
 
     async def _fail(self, call: CallId, failure: CallFailure) -> None:
         lost = await self.scheduler.fail(call, failure)

@@ -16,7 +16,7 @@ from agent_manager.agent.llm_agent import LLMAgent, make_agent
 from agent_manager.agent.options import AgentOptions
 from agent_manager.calls import Exchange, Model, Reply, Request
 from agent_manager.prompts import memory
-from games import Answer, Decision, IllegalMove, Move, NoAnswer, Player, Seat
+from games import Answer, Decision, IllegalMove, Move, NoAnswer, Player, Seat, TimedGame
 from games.form_text import answer_text, describe, parse
 from games.game import AnyGame
 from games.players import scripted_player
@@ -34,7 +34,7 @@ class HumanPlayer(Player, Protocol):
     """Someone at a terminal or a browser. Either method may raise `Halted`."""
 
     def see(self, seat: Seat) -> None:
-        """Called at every frame of the match."""
+        """Called at every frame of the match that the seat may be shown."""
 
 
 class ScriptedSeat:
@@ -164,7 +164,7 @@ class HumanSeat:
     def __init__(
         self, game: AnyGame, index: int, key: str, latency: float | None, replies: MatchReplies, human: HumanPlayer
     ) -> None:
-        self._seat = Seat(game, index)
+        self._game, self._seat = game, Seat(game, index)
         self._index, self._key = index, key
         self._replies = replies
         self._human = human
@@ -183,7 +183,11 @@ class HumanSeat:
         return self._saved(decision, call, move, started, time.monotonic())
 
     def watch(self) -> None:
-        self._human.see(self._seat)
+        """Between a clock's regular frames, one would show that another seat is asked."""
+        game = self._game
+        between = isinstance(game, TimedGame) and game.ticks % game.ticks_per_frame
+        if not between or {decision.seat for decision in game.pending()} <= {self._index}:
+            self._human.see(self._seat)
 
     async def _saved(
         self, decision: Decision, call: CallId, move: Move | Awaitable[Move], started: float, answered: float

@@ -3,14 +3,15 @@
 import io
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PIL import Image
 
 import games
 from agent_eval.records import frames
-from agent_eval.records.trajectory import Trajectory
+from agent_eval.records.seen import frames_seen
+from agent_eval.records.trajectory import Frame, Trajectory
 from games import InputError
 from games.raster import png
 
@@ -26,11 +27,10 @@ def write_gif(trajectory: Trajectory, path: Path, seat: int | None = None) -> in
     if game.version != summary.game_version:
         raise InputError(f"--gif: the match is of {game.name} version {summary.game_version}, not {game.version}.")
     key = frames.ALL_SEEING if seat is None else str(seat)
-    shown = [
-        (state[key], ms)
-        for state, ms in zip(frames.states(trajectory.frames), _durations(trajectory), strict=True)
-        if ms
-    ]
+    states = list(frames.states(trajectory.frames))
+    seen = range(len(states)) if seat is None else frames_seen(trajectory, states, game, seat)
+    held = _durations([trajectory.frames[number] for number in seen])
+    shown = [(states[number][key], ms) for number, ms in zip(seen, held, strict=True) if ms]
     ending = _picture(game.draw(shown[-1][0]))
     stride = math.ceil(len(shown) * ending.width * ending.height / MOST_PIXELS)
     kept = shown[:-1:stride]
@@ -41,9 +41,9 @@ def write_gif(trajectory: Trajectory, path: Path, seat: int | None = None) -> in
     return len(durations)
 
 
-def _durations(trajectory: Trajectory) -> Iterator[int]:
+def _durations(shown: Sequence[Frame]) -> Iterator[int]:
     """A game with a clock runs at its own speed, and of its frames at one instant only the last is shown."""
-    for frame, following in itertools.pairwise(trajectory.frames):
+    for frame, following in itertools.pairwise(shown):
         if frame.clock is None or following.clock is None:
             yield _STEP_MS
         else:

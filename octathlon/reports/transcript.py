@@ -42,7 +42,7 @@ def transcript(
             if step.source != "forced" and seat in (None, step.seat):
                 yield printable("\n".join(lines))
                 lines = list(_step(step, trajectory, prompts, systems_shown))
-                lines += [_grade(graded[number])] if number in graded else []
+                lines += [_grade(graded[number], numbered=seat is None)] if number in graded else []
         steps_shown = frame.steps
         lines += [f"    {event}" for event in _events(frame, seat)]
     yield printable("\n".join(lines))
@@ -127,11 +127,13 @@ def reasoning_of(call: Call) -> str:
     return call.reasoning or thoughts_in(call.text)
 
 
-def _grade(grade: StepGrade) -> str:
+def _grade(grade: StepGrade, *, numbered: bool) -> str:
+    """A step's number counts the other seats' decisions too, so a seat's own view has none."""
+    step = f"step {grade.step}" if numbered else "grade"
     if grade.loss <= 0:
-        return f"  step {grade.step}: nothing better was found"
+        return f"  {step}: nothing better was found"
     verdict = "a blunder, which loses" if grade.blunder else "loses"
-    return f"  step {grade.step}: {verdict} {grade.loss:.3f} ± {grade.error:.3f} beside {answer_line(grade.best)}"
+    return f"  {step}: {verdict} {grade.loss:.3f} ± {grade.error:.3f} beside {answer_line(grade.best)}"
 
 
 def answer_line(answer: Mapping[str, Written]) -> str:

@@ -11,6 +11,7 @@ from games.game import AnyGame
 from games.players import EXPERT
 from octathlon.match.custom_seat import CustomAgentSeat, CustomPlayerSeat
 from octathlon.match.earlier_readings import Readings, Rehearsal, recovered
+from octathlon.match.even_waits import EvenWaits
 from octathlon.match.expert_seat import Compute, ExpertSeat
 from octathlon.match.loop import SeatDriver, on_engine, play, started
 from octathlon.match.messages import Finished, Halted, Journaled, Scheduler
@@ -81,8 +82,10 @@ class Worker:
         players = [spec.lineup[game.position_of(seat)] for seat in range(game.seats)]
         with self._programs.seated(game, players) if self._programs else nullcontext({}) as served:
             drivers = [self.driver(game, n, who, spec, replies, recorder, served) for n, who in enumerate(players)]
+            people = [n for n, driver in enumerate(drivers) if isinstance(driver, HumanSeat)]
+            waits = EvenWaits(game, people, served, lambda: bool(replies.unused)) if people or served else None
             try:
-                await play(game, drivers, recorder)
+                await play(game, drivers, recorder, waits)
             except (Halted, Exception):  # An agent's other calls may still be in flight.
                 await replies.count_abandoned()
                 raise

@@ -76,8 +76,9 @@ class Journal:
         fields = vars(reply).copy()
         if calls := fields.pop("tool_calls"):
             fields["tool_calls"] = list(map(asdict, calls))
-        if not reply.reasoning_state:
-            del fields["reasoning_state"]
+        for rare in ("reasoning_state", "retries"):
+            if not fields[rare]:
+                del fields[rare]
         self._append({"key": key, "reader": READER_VERSION, "reply": fields, **timing})
 
     def read(self) -> Journaled:
