@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from octathlon.api.requests import RunError
     from octathlon.api.results import Results, load
     from octathlon.events import Notice, Progress
+    from octathlon.gamedev.reporting.builds import Builds, load_builds
     from octathlon.runner.estimate import Estimate
     from octathlon.tasks.players import scripted_player
     from octathlon.tasks.suites import load_rubric, load_scale
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Builds",
     "Estimate",
     "InputError",
     "Notice",
@@ -33,6 +35,7 @@ __all__ = [
     "RunError",
     "chat_env",
     "load",
+    "load_builds",
     "load_rubric",
     "load_scale",
     "play",
@@ -50,6 +53,7 @@ _HOMES = {
     "octathlon.api.requests": ("RunError",),
     "octathlon.api.results": ("Results", "load"),
     "octathlon.events": ("Notice", "Progress"),
+    "octathlon.gamedev.reporting.builds": ("Builds", "load_builds"),
     "octathlon.runner.estimate": ("Estimate",),
     "octathlon.tasks.players": ("scripted_player",),
     "octathlon.tasks.suites": ("load_rubric", "load_scale"),

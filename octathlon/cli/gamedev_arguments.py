@@ -12,7 +12,7 @@ def add_actions(parser: argparse.ArgumentParser, number: Number) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     run = actions.add_parser("run", help="have an agent write each game, then judge it")
     test = actions.add_parser("test", help="judge the games in an experiment's folder again")
-    report = actions.add_parser("report", help="write report.md from saved results")
+    report = actions.add_parser("report", help="write report.md from saved results, and compare the models")
     validate = actions.add_parser("validate", help="try a pack's checks on its reference and broken games")
     validate.add_argument("--repeats", type=number(int, 1, 1000), default=1, metavar="N", help="default: 1")
 
@@ -28,7 +28,7 @@ def add_actions(parser: argparse.ArgumentParser, number: Number) -> None:
     for action in (run, test, report):
         add = action.add_argument
         add("--output", type=Path, default=Path("output"), metavar="DIR", help="default: output")
-        add("--exp-id", metavar="ID", help="the experiment's folder in --output (for run, default: HARNESS-MODEL)")
+        add("--exp-id", metavar="ID", help="the experiment's folder in --output (run: HARNESS-MODEL or comparison)")
 
     for action in (run, test, validate):
         add = action.add_argument
@@ -40,7 +40,7 @@ def add_actions(parser: argparse.ArgumentParser, number: Number) -> None:
     for action in (run, test):
         add = action.add_argument
         add("--jobs", type=number(int, 1, 64), default=1, metavar="N", help="games at once (default: 1)")
-        add("--dry-run", action="store_true", help="check everything and list the work; call and write nothing")
+        add("--dry-run", action="store_true", help="check everything, list and price the work; call and write nothing")
 
     layers = test.add_mutually_exclusive_group()
     layers.add_argument("--l1-only", action="store_true", help="only the static checks; L2's results stay")
@@ -48,10 +48,15 @@ def add_actions(parser: argparse.ArgumentParser, number: Number) -> None:
 
     add = run.add_argument
     add("--harness", default="claude", help="claude (default), codex, api, or any command in quotes")
-    add("--model", help="the endpoint's id for it; with api, provider:model, vendor/model or an LLM config")
+    which = run.add_mutually_exclusive_group().add_argument
+    which("--model", help="the endpoint's id for it; with api, provider:model, vendor/model or an LLM config")
+    which("--models", nargs="+", metavar="MODEL", help="several to compare; HARNESS=MODEL gives one its own harness")
+    add("--repeats", type=number(int, 1, 100), default=1, metavar="N", help="games per model and task (default: 1)")
+    add("--budget-usd", type=number(float, 0, 10**9), metavar="X", help="a cap on what these games may cost in all")
+    add("--attempt-usd", type=number(float, 0, 10**9), metavar="X", help="what a budget sets aside for a CLI's attempt")
     add("--base-url", metavar="URL", help="in place of the provider's")
     add("--wall-cap", type=number(float, 1, _WEEK), default=3600, metavar="S", help="per attempt (default: 3600)")
-    add("--stale-cap", type=number(float, 1, _WEEK), default=600, metavar="S", help="with no output (default: 600)")
+    add("--stale-cap", type=number(float, 1, _WEEK), metavar="S", help="with no output (default: 600; codex: off)")
     add("--max-retries", type=number(int, 1, 100), default=1, metavar="N", help="attempts in all (default: 1)")
     add("--retry-delay", type=number(float, 0, _WEEK), default=15, metavar="S", help="default: 15")
     add("--max-turns", type=number(int, 1, 10**6), default=120, metavar="N", help="for claude (default: 120)")

@@ -1,25 +1,26 @@
-"""What `gamedev run` and `gamedev test` do: check everything first, then work under the experiment's lock."""
+"""What `gamedev run` and `gamedev test` do: check everything first, then work under the experiments' locks."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from games import InputError
-from games._common.wording import counted
+from games._common.wording import counted, dollars, listed
 from octathlon.events import Notice
-from octathlon.files import safe_name
 from octathlon.gamedev import NoticeListener
-from octathlon.gamedev.batch import Batch, GenerationOptions
-from octathlon.gamedev.experiment import experiment_folder, locked, next_step, require_same_entrant, tasks_having
+from octathlon.gamedev.batch import Batch
+from octathlon.gamedev.experiment import SUMMARIES, experiment_folder, experiments_having, locked, require_same_entrant
 from octathlon.gamedev.generating.harness import Harness, entrant_of
 from octathlon.gamedev.judging.chromium import find_chromium, read_hosts
 from octathlon.gamedev.judging.judge import TaskChecks
-from octathlon.gamedev.pack import DOCUMENTS, BuildTask, Pack
-from octathlon.gamedev.reporting.report import ExperimentReport
+from octathlon.gamedev.pack import BuildTask, Pack
+from octathlon.gamedev.plan import BuildPlan, GenerationOptions, Rounds
+from octathlon.gamedev.reporting.scores import BuildResult
+from octathlon.gamedev.reporting.writing import BuildReport, write_reports
+from octathlon.reports.tables import DataTable
 
 _NOT_ISOLATED = "not isolated: the agent can read the tests, and do all that you can."
-_NO_CDN = "these tasks speak of CDNs, and pages may reach none. Add --allow-host HOST, now or in `gamedev test`."
+_ALLOW = "Add --allow-host HOST, now or in `gamedev test`."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,45 +37,58 @@ class ExperimentOptions:
 
 @dataclass(frozen=True)
 class ExperimentOutcome:
-    report: ExperimentReport | None = None
+    report: BuildReport | None = None
     """On the whole pack, and already written. A dry run has none."""
+    estimate: DataTable | None = None
     unfinished: Sequence[str] = ()
+    undelivered: Sequence[str] = ()
+    """The games at which a model failed, now or earlier."""
+    over_budget: bool = False
 
 
 async def build_games(
     pack: Pack,
     tasks: Sequence[BuildTask],
-    harness: Harness,
+    harnesses: Sequence[Harness],
     options: ExperimentOptions,
     generation: GenerationOptions,
     listener: NoticeListener,
 ) -> ExperimentOutcome:
-    """Has `harness` write the unfinished `tasks` of `pack`, and judges them.
+    """Has each of `harnesses` write the unfinished `tasks` of `pack`, and judges them.
 
     `options` say where and in what browser, and `generation` how often to try. `listener` is told of each step.
     """
-    default_id = re.sub(r"[^A-Za-z0-9._-]+", "-", safe_name(f"{harness.name}-{harness.model or ''}"))
-    batch = _batch(options.exp_id or default_id, options, listener)
-    experiment = batch.experiment
-    require_same_entrant(experiment, entrant_of(harness), [task.name for task in tasks if generation.redo])
-    steps = {task: next_step(experiment / task.name, redo=generation.redo) for task in tasks}
-    all_checks = [await TaskChecks.read(task) for task in tasks if steps[task] != "skip"]
-    documents = [checks.task.document(name) for checks in all_checks for name in DOCUMENTS]
+    for task in tasks:
+        task.require_files()
+    plan = BuildPlan.of(tasks, harnesses, options.output, options.exp_id, generation)
+    for experiment, harness in plan.experiments.items():
+        require_same_entrant(experiment, entrant_of(harness), [task.name for task in tasks if generation.redo])
+    warnings = [harness.check_cappable() for harness in harnesses if generation.budget_usd is not None]
+    to_do = [game for game in plan.games if game.step != "skip"]
+    checks = {task: await TaskChecks.read(task) for task in dict.fromkeys(game.task for game in to_do)}
+    batch = Batch(checks, options.jobs, read_hosts(options.allowed_hosts), options.graphics, listener)
     find_chromium()
-    to_do, finished = counted(len(all_checks), "game"), len(tasks) - len(all_checks)
-    listener(Notice(f"{pack.name}: {to_do} to do and {finished} finished, in {experiment}", "note"))
-    if harness.isolation == "none":
-        listener(Notice(_NOT_ISOLATED))
-    if not batch.allowed_hosts and any("CDN" in text for text in documents):
-        listener(Notice(_NO_CDN))
+    counts = f"{counted(len(to_do), 'game')} to do and {len(plan.games) - len(to_do)} finished"
+    listener(Notice(f"{pack.name}: {counts}, in {plan.root}", "note"))
+    warnings += [_NOT_ISOLATED for harness in harnesses if harness.isolation == "none"]
+    for warning in filter(None, dict.fromkeys([*warnings, _unmet_hosts(checks, batch.allowed_hosts)])):
+        listener(Notice(warning))
     if options.dry_run:
-        for task, step in steps.items():
-            listener(Notice(f"{task.name}: {step}", "note"))
-        return ExperimentOutcome()
-    with locked(experiment):
-        if all_checks:
-            await batch.run(all_checks, harness, generation)
-        return _reported(pack, batch)
+        for game in plan.games:
+            listener(Notice(f"{game.label}: {game.step}", "note"))
+        return ExperimentOutcome(estimate=plan.estimate(generation.budget_usd))
+    with locked(list(plan.experiments)):
+        rounds = Rounds(plan, generation.budget_usd)
+        if to_do:
+            await batch.run(plan, rounds, pack.name, generation)
+        if rounds.refused_usd is not None:
+            left = f"{dollars(max(rounds.budget.left, 0))} of {dollars(generation.budget_usd)} is left"
+            listener(Notice(f"the next task needs {dollars(rounds.refused_usd)} set aside, and {left}."))
+        unfinished = [game.label for game in to_do if game.folder not in batch.done]
+        failed = [game.label for game in plan.games if BuildResult.read(game.folder).status == "GEN_FAIL"]
+        report = write_reports(pack, pack.tasks, plan.root, list(plan.experiments))
+        undelivered = [label for label in failed if label not in unfinished]
+        return ExperimentOutcome(report, None, unfinished, undelivered, rounds.refused_usd is not None)
 
 
 async def judge_games(
@@ -92,26 +106,37 @@ async def judge_games(
     `options` say where and in what browser, and `listener` is told of each result. A task with no page is left out
     or, with `require_all`, is an error.
     """
-    batch = _batch(options.exp_id, options, listener)
-    present = tasks_having("index.html", tasks, batch.experiment)
+    root = experiment_folder(options.output, options.exp_id)
+    found = experiments_having(["index.html"], tasks, root)
+    if options.exp_id is None and root not in found:
+        names = sorted({experiment.relative_to(root).parts[0] for experiment in found})
+        raise InputError(f"{root} is not an experiment. Choose an --exp-id from: {', '.join(names)}.")
+    present = [task for task in tasks if any(task in own for own in found.values())]
     if require_all and (absent := [task for task in tasks if task not in present]):
-        raise InputError(f"{batch.experiment / absent[0].name / 'index.html'} is missing.")
-    all_checks = [await TaskChecks.read(task, l1=l1, l2=l2) for task in present]
+        raise InputError(f"{root / absent[0].name / 'index.html'} is missing.")
+    checks = {task: await TaskChecks.read(task, l1=l1, l2=l2) for task in present}
+    batch = Batch(checks, options.jobs, read_hosts(options.allowed_hosts), options.graphics, listener)
+    if l2 and (warning := _unmet_hosts(present, batch.allowed_hosts)):
+        listener(Notice(warning))
+    folders = [(task, experiment / task.name) for experiment, own in found.items() for task in own]
+    games = [(task, folder, folder.relative_to(root).as_posix()) for task, folder in folders]
     if options.dry_run:
-        for task in present:
-            listener(Notice(f"{task.name}: judge", "note"))
+        for *_, label in games:
+            listener(Notice(f"{label}: judge", "note"))
         return ExperimentOutcome()
-    with locked(batch.experiment):
-        await batch.test(all_checks)
-        return _reported(pack, batch)
+    with locked(list(found)):
+        await batch.test(games)
+        report = write_reports(
+            pack, pack.tasks, root, list(experiments_having(["index.html", *SUMMARIES], pack.tasks, root))
+        )
+        return ExperimentOutcome(report, unfinished=[label for _, folder, label in games if folder not in batch.done])
 
 
-def _batch(exp_id: str | None, options: ExperimentOptions, listener: NoticeListener) -> Batch:
-    experiment = experiment_folder(options.output, exp_id)
-    return Batch(experiment, options.jobs, read_hosts(options.allowed_hosts), options.graphics, listener)
-
-
-def _reported(pack: Pack, batch: Batch) -> ExperimentOutcome:
-    report = ExperimentReport(pack, pack.tasks, batch.experiment)
-    report.write()
-    return ExperimentOutcome(report, sorted(batch.unfinished))
+def _unmet_hosts(tasks: Iterable[BuildTask], allowed: Sequence[str]) -> str | None:
+    """A warning, if the documents of `tasks` lead a model to load from a host that is not `allowed`."""
+    tasks = list(tasks)
+    if named := {host for task in tasks for host in task.hosts_named()} - {*allowed}:
+        return f"these tasks name {listed(named)}, which pages may not reach. {_ALLOW}"
+    if not allowed and any(task.speaks_of_cdns() for task in tasks):
+        return f"these tasks speak of CDNs, and pages may reach none. {_ALLOW}"
+    return None

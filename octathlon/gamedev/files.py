@@ -1,5 +1,6 @@
 """The JSON files of packs and experiments, and the verdicts in them."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ MAX_JSON_BYTES = 32 * 2**20
 SECTIONS = ("tool_checks", "checks", "anti_patterns", "proximity_checks")
 LEVELS = ("P0", "P1", "P2")
 STATUSES = ("PASS", "FAIL", "NOT_APPLICABLE")
+LAYERS = ("l1", "l2")
 Record = dict[str, Any]
 
 
@@ -36,6 +38,18 @@ def write_json(path: Path, data: Record) -> None:
     replace_file(path, json.dumps(data, indent=2).encode() + b"\n", durable=True)
 
 
+def sha256_of(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def within(record: Record, key: str) -> Record:
+    """The object under `key`, or an empty one, whatever a saved file holds there."""
+    return found if isinstance(found := record.get(key), dict) else {}
+
+
 def passes(results: Sequence[Record]) -> int:
     return sum(result.get("status") == "PASS" for result in results)
 
@@ -45,4 +59,5 @@ def applicable(results: list[Record]) -> list[Record]:
 
 
 def static_results(report: Record) -> list[Record]:
-    return [result for section in SECTIONS for result in report.get(section, [])]
+    sections = (results for section in SECTIONS if isinstance(results := report.get(section), list))
+    return [result for results in sections for result in results if isinstance(result, dict)]

@@ -1,7 +1,9 @@
 """A pack of tasks, in GameASG-Bench's layout."""
 
+import codecs
+import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +18,8 @@ SHIPPED = {root.name: root.resolve() for root in (STARTER, TABLETOP)}
 DOCUMENTS = ("target.md", "game-spec.md", "tdd.md")
 WORKSPACE = "/envarena/workspace"
 """Where every task's prompt says that its files are."""
+_ADDRESS = re.compile(r"\bhttps?://((?:[a-z0-9-]+\.)+[a-z]{2,})\b", re.IGNORECASE)
+_NEVER_LOADED = re.compile(r"(.+\.)?(w3\.org|example\.(com|net|org))")
 
 
 def slug(name: str, kind: str) -> str:
@@ -48,10 +52,40 @@ class BuildTask:
         except UnicodeError:
             raise InputError(f"{path}: is not UTF-8 text. Save it as UTF-8.") from None
 
+    def documents_sha256(self) -> str:
+        """Of all that the agent is told."""
+        return _sha256(self.root, (self.root / "task" / self.name / name for name in DOCUMENTS))
+
+    def checks_sha256(self, layer: str) -> str:
+        """Of all that judges `layer`. A suite can load its neighbours, and what the tasks share in `tests/`."""
+        if layer == "l1":
+            return _sha256(self.root, [self.static_checks])
+        tests = self.root / "tests"
+        others = {path.name for path in self.root.glob("task/*")} - {self.name}
+        entries = (entry for entry in tests.glob("[!.]*") if entry.name not in others)
+        files = (path for entry in entries for path in (entry, *entry.glob("**/[!.]*")))
+        return _sha256(self.root, (path for path in files if path != self.static_checks))
+
+    def hosts_named(self) -> set[str]:
+        found = {host.lower() for name in DOCUMENTS for host in _ADDRESS.findall(self.document(name))}
+        return {host for host in found if not _NEVER_LOADED.fullmatch(host)}
+
+    def speaks_of_cdns(self) -> bool:
+        return any(re.search(r"\bCDNs?\b", self.document(name), re.IGNORECASE) for name in DOCUMENTS)
+
     def require_files(self) -> None:
         for path in (*(self.root / "task" / self.name / name for name in DOCUMENTS), self.static_checks, self.suite):
             if not path.is_file():
                 raise InputError(f"{path} is missing. Add it, or leave {self.name} out.")
+
+
+def _sha256(root: Path, paths: Iterable[Path]) -> str:
+    """The same wherever the pack lies, and whichever system's line ends its checkout has."""
+    whole = hashlib.sha256()
+    for name, path in sorted((path.relative_to(root).as_posix(), path) for path in paths if path.is_file()):
+        content = path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+        whole.update(f"{name!a} {len(content)} ".encode() + content)
+    return whole.hexdigest()
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,19 @@ from pathlib import Path
 from typing import TypeGuard
 
 from agent_manager.providers import prices
-from octathlon.gamedev.files import Record
+from octathlon.gamedev.files import Record, within
 
-TOKEN_FIELDS = ("input", "cached_input", "cache_write", "output")
+INPUT_FIELDS = ("input", "cached_input", "cache_write")
+TOKEN_FIELDS = (*INPUT_FIELDS, "output")
 """`input` leaves out the two kinds of cached token."""
+_OF_MAIN_AGENT = (
+    "input_tokens",
+    "cache_read_input_tokens",
+    "cache_creation_input_tokens",
+    "output_tokens",
+    "total_cost_usd",
+)
+_OF_MODEL = ("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens", "outputTokens", "costUSD")
 
 
 def is_amount(value: object) -> TypeGuard[float]:
@@ -28,21 +37,30 @@ def events(trace: Path) -> Iterator[Record]:
                 yield event
 
 
-def trace_usage(trace: Path) -> Record | None:
-    """From Claude Code's last `result` or Codex's last `turn.completed`. Each holds a running total."""
-    usage = None
+def trace_usage(trace: Path, model: str | None) -> dict[str, Record]:
+    """By model, from Claude Code's last `result` or Codex's last `turn.completed`. Each holds a running total."""
+    usages: dict[str, Record] = {}
     for event in events(trace):
-        if event.get("type") in ("result", "turn.completed") and isinstance(event.get("usage"), dict):
-            counts = {name: count for name, count in event["usage"].items() if is_amount(count)}
-            if {"input_tokens", "output_tokens"} <= counts.keys():
-                usage = _claude(counts, event.get("total_cost_usd")) if event["type"] == "result" else _codex(counts)
-    return usage
+        counts = _amounts(event.get("usage"))
+        counted = {"input_tokens", "output_tokens"} <= counts.keys()
+        if event.get("type") == "turn.completed" and counted:
+            usages = {model or "": _codex(counts)}
+        elif event.get("type") == "result":
+            own = {model or "": _claude(counts | _amounts(event), _OF_MAIN_AGENT)} if counted else {}
+            # `usage` leaves out subagents and compaction, and `modelUsage` does not.
+            each = {name: _claude(_amounts(used), _OF_MODEL) for name, used in within(event, "modelUsage").items()}
+            usages = each or own or usages
+    return usages
 
 
-def _claude(counts: Record, cost: object) -> Record:
-    names = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens")
-    usage = {field: counts.get(name, 0) for field, name in zip(TOKEN_FIELDS, names, strict=True)}
-    return usage | ({"provider_cost_usd": cost} if is_amount(cost) else {})
+def _amounts(counts: object) -> Record:
+    return {name: count for name, count in counts.items() if is_amount(count)} if isinstance(counts, dict) else {}
+
+
+def _claude(counts: Record, names: Sequence[str]) -> Record:
+    *tokens, cost = names
+    usage = {field: counts.get(name, 0) for field, name in zip(TOKEN_FIELDS, tokens, strict=True)}
+    return usage | ({"provider_cost_usd": counts[cost]} if cost in counts else {})
 
 
 def _codex(counts: Record) -> Record:
@@ -65,7 +83,7 @@ def listed_cost(model: str | None, usage: Record) -> float | None:
     """At the short-prompt rates, since a trace does not say how long each prompt was."""
     if not model or not all(is_amount(usage.get(field)) for field in TOKEN_FIELDS):
         return None
-    if not (tariff := prices.listed(model, None, None)):
+    if not (tariff := prices.listed(model.removesuffix("[1m]"), None, None)):
         return None
     fresh, cached, written, output = (usage[field] for field in TOKEN_FIELDS)
     return tariff.now(0).charge(fresh + cached + written, output, cached, written)

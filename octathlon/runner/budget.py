@@ -5,6 +5,8 @@ import heapq
 import itertools
 import math
 
+from agent_manager.config import LLMConfig
+from games import InputError
 from games._common.wording import dollars
 from octathlon.match.messages import Halted
 
@@ -21,6 +23,11 @@ class Budget:
     @property
     def left(self) -> float:
         return math.inf if self.cap is None else self.cap - self.spent
+
+    @property
+    def overdrawn(self) -> bool:
+        """More is set aside than is left, as after a cost that had no reservation."""
+        return self._reserved > self.left
 
     @property
     def waiting(self) -> int:
@@ -67,3 +74,16 @@ class Budget:
                 if fits:
                     self._take(usd)
                 granted.set_result(fits)
+
+
+def require_bounded_cost(label: str, config: LLMConfig) -> None:
+    if not config.price_known():
+        raise InputError(
+            f"{label}: a budget needs its price, which is unknown. "
+            "Add `price: {input: X, output: Y}` to its LLM config, in dollars per million tokens."
+        )
+    if config.max_tokens is None and config.cost(0, 1):
+        raise InputError(
+            f"{label}: a budget needs a bound on each reply. "
+            "Give it an LLM config with `max_tokens`, such as `max_tokens: 4096`; see docs/models.md."
+        )

@@ -8,7 +8,7 @@ from agent_eval.records.conditions import Identity, identity
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary, Usage
 from agent_manager.calls import Reply
-from games import InputError
+from octathlon.runner.budget import require_bounded_cost
 from octathlon.store import spending
 from octathlon.store.folder import Store
 from octathlon.store.journal import Journal
@@ -126,13 +126,5 @@ def _players(tasks: Iterable[Task]) -> dict[str, PlayerSpec]:
 
 def require_cappable(tasks: Sequence[Task]) -> None:
     for who in (who for task in tasks for who in task.players):
-        if who.config and not who.config.price_known():
-            raise InputError(
-                f"{who.label}: a budget needs its price, which is unknown. "
-                "Add `price: {input: X, output: Y}` to its LLM config, in dollars per million tokens."
-            )
-        if who.config and who.config.max_tokens is None and who.config.cost(0, 1):
-            raise InputError(
-                f"{who.label}: a budget needs a bound on each reply. "
-                "Give it an LLM config with `max_tokens`, such as `max_tokens: 4096`; see docs/models.md."
-            )
+        if who.config:
+            require_bounded_cost(who.label, who.config)

@@ -7,6 +7,7 @@ import pytest
 
 from games import InputError
 from tests.command_line import needs
+from tests.gamedev import doubles
 
 SUITE = "module.exports = {suite: [{id: 'a', level: 'P0', run: () => ({status: 'PASS'})}]};"
 READY = {"id": "ready", "type": "regex_all", "patterns": ["ready"], "fix_hint": "Say so."}
@@ -57,3 +58,25 @@ def add_task(tmp_path):
         return tmp_path / "pack" / "tests" / name / "checks.js"
 
     return add
+
+
+@pytest.fixture
+def stand_in(octathlon, add_task, node, monkeypatch):
+    """Installs a script by a name, on a PATH that holds no real agent. The browser is a test double too."""
+    tools = octathlon.folder / "bin"
+    tools.mkdir()
+    for name in ("bwrap", "cat", "find", "ln", "ls", "sleep"):
+        if found := shutil.which(name):
+            (tools / name).symlink_to(found)
+    monkeypatch.setenv("PATH", str(tools))
+    monkeypatch.setenv("CHROMIUM", "cat")
+    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "UNRELATED_SECRET"):
+        monkeypatch.setenv(name, doubles.KEY)
+    doubles.replace_browser(monkeypatch)
+    add_task("toy")
+
+    def install(name, script):
+        (tools / name).write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "1.2 (stand-in)" && exit\n{script}\n')
+        (tools / name).chmod(0o755)
+
+    return install

@@ -1,7 +1,6 @@
 """The agent CLIs here are stand-ins: shell scripts on a PATH that holds no real one."""
 
 import json
-import shutil
 import sys
 import venv
 
@@ -9,57 +8,18 @@ import pytest
 
 from octathlon.gamedev.generating.one_request import page_in
 from octathlon.gamedev.pack import STARTER
+from tests.gamedev.doubles import DELIVER, RUN, saved, says, trace
 from utils.loopback import BAD_KEY, SERVER_ERROR, Loopback
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
 
-KEY = "stand-in-key-0123456789"
-DELIVER = "echo '<html>ready \\!</html>' > index.html"
-RUN = "gamedev run --pack pack --exp-id x --cooldown 0 --retry-delay 0 --base-url http://127.0.0.1:9/v1"
 CLAUDE_USAGE = {
     "input_tokens": 10,
     "cache_read_input_tokens": 200,
     "cache_creation_input_tokens": 30,
     "output_tokens": 4,
 }
-CLAUDE_RESULT = f"echo '{json.dumps({'type': 'result', 'usage': CLAUDE_USAGE, 'total_cost_usd': 0.5})}'"
-
-
-@pytest.fixture
-def stand_in(octathlon, add_task, node, monkeypatch):
-    """Installs a script by a name. The browser is a test double too, which passes every page."""
-    tools = octathlon.folder / "bin"
-    tools.mkdir()
-    for name in ("bwrap", "cat", "find", "ln", "ls", "sleep"):
-        if found := shutil.which(name):
-            (tools / name).symlink_to(found)
-    monkeypatch.setenv("PATH", str(tools))
-    monkeypatch.setenv("CHROMIUM", "cat")
-    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "UNRELATED_SECRET"):
-        monkeypatch.setenv(name, KEY)
-
-    async def no_browser(*_):
-        checks = [{"id": level, "level": level, "status": "PASS"} for level in ("P0", "P1")]
-        return {"checks": checks}, None
-
-    monkeypatch.setattr("octathlon.gamedev.judging.judge.judge_behaviour", no_browser)
-    monkeypatch.setattr("octathlon.gamedev.judging.chromium.Chromium.start", no_browser)
-    add_task("toy")
-
-    def install(name, script):
-        (tools / name).write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "1.2 (stand-in)" && exit\n{script}\n')
-        (tools / name).chmod(0o755)
-
-    return install
-
-
-def saved(octathlon, name="summary.json", game="toy"):
-    text = (octathlon.folder / "output/x" / game / name).read_text(encoding="utf-8")
-    return json.loads(text) if name.endswith(".json") else text
-
-
-def trace(octathlon):
-    return saved(octathlon, "generation-attempts/attempt-1/trace.jsonl")
+CLAUDE_RESULT = says(type="result", usage=CLAUDE_USAGE, total_cost_usd=0.5)
 
 
 def test_an_agent_that_looks_for_the_tests_finds_none(octathlon, stand_in, bubblewrap):
@@ -90,7 +50,7 @@ def test_claude_is_recorded_and_a_finished_game_is_skipped(octathlon, stand_in, 
     assert trace(octathlon).startswith(
         "-p Build toy in /envarena/workspace/index.html. --model claude-sonnet-4-5 --max-turns 7"
     )
-    assert "--verbose http://127.0.0.1:9 [key]\n" in trace(octathlon)
+    assert "--include-partial-messages http://127.0.0.1:9 [key]\n" in trace(octathlon)
     assert saved(octathlon, "index.html") == "<html>ready !</html>\n"
     assert "0 games to do and 1 finished" in octathlon(command).out
     assert "another --exp-id" in octathlon(f"{RUN} --model other", status=2).err
@@ -140,7 +100,7 @@ def test_a_failed_attempt_gives_its_reason_and_no_game(octathlon, stand_in, bubb
 
 
 def test_a_refused_key_is_tried_as_a_bearer_token_and_then_stops_the_batch(octathlon, stand_in, add_task):
-    refusal = """echo '{"type": "result", "result": "API Error: 401"}'; exit 1"""
+    refusal = says(type="result", is_error=True, result="API Error: 401") + "; exit 1"
     stand_in("claude", f'[ -z "$ANTHROPIC_AUTH_TOKEN" ] && {{ {refusal}; }}; {DELIVER}')
     octathlon(f"{RUN} --model m --no-isolation")
     (attempt,) = saved(octathlon, "generation.json")["attempt_details"]
@@ -151,17 +111,13 @@ def test_a_refused_key_is_tried_as_a_bearer_token_and_then_stops_the_batch(octat
     assert not (octathlon.folder / "output/x/v").exists()
 
 
-def test_a_failed_agent_is_quoted_and_an_empty_account_stops_the_batch(octathlon, stand_in, add_task):
-    stand_in("codex", """echo '{"type": "error", "message": "overloaded"}'; echo noise >&2; exit 1""")
-    assert "(harness_exit_1: overloaded)" in octathlon(f"{RUN} --harness codex --model m --no-isolation", status=1).out
-    stand_in("codex", "echo starting >&2; echo no such option >&2; echo >&2; exit 2")
-    octathlon(f"{RUN} --harness codex --model m --no-isolation", status=1)
-    assert saved(octathlon)["failure_detail"] == "no such option"
-    shutil.rmtree(octathlon.folder / "output")
-    stand_in("claude", """echo '{"type": "result", "result": "Credit balance is too low"}'; exit 1""")
-    add_task("u")
-    assert "out of credit" in octathlon(f"{RUN} --model m --no-isolation", status=1).err
-    assert not (octathlon.folder / "output/x/u").exists()
+def test_a_failed_agent_is_quoted(octathlon, stand_in):
+    stand_in("codex", says(type="error", message="Codex ran out of room") + "; echo noise >&2; exit 1")
+    ran = octathlon(f"{RUN} --harness codex --model m --no-isolation", status=1)
+    assert "(harness_exit_1: Codex ran out of room)" in ran.out
+    stand_in("codex", "echo thinking; echo starting >&2; echo it broke >&2; echo >&2; exit 2")
+    octathlon(f"{RUN} --harness codex --model m --no-isolation --no-skip", status=1)
+    assert saved(octathlon)["failure_detail"] == "it broke"
 
 
 def test_a_command_may_be_a_virtual_environments_python(octathlon, stand_in, bubblewrap):

@@ -41,11 +41,12 @@ def test_scores_follow_the_published_definitions(octathlon, game, add_task):
     assert "report-selection.md" in octathlon("gamedev report a --pack pack --exp-id x").out
 
 
-def test_a_mixed_or_misplaced_experiment_is_refused(octathlon, game):
+def test_a_mixed_or_misplaced_experiment_is_refused(octathlon, game, node):
     game("a", 4, "P0+", model="one")
     game("b", 4, "P0+", model="two")
     assert "mixes the model one with two" in octathlon("gamedev report --pack pack --exp-id x", status=2).err
-    assert "--exp-id from: x" in octathlon("gamedev report --pack pack", status=2).err
+    octathlon.write("output/x/a/index.html", "ready")
+    assert "--exp-id from: x" in octathlon("gamedev test --pack pack", status=2).err
     assert "--exp-id '../x'" in octathlon("gamedev report --pack pack --exp-id ../x", status=2).err
 
 

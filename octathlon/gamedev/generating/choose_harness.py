@@ -3,22 +3,25 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from agent_manager.providers import ModelConfig
 from agent_manager.providers.catalog import base_url
 from games import InputError
+from games._common.errors import brief
+from octathlon.gamedev.generating.agent_clis import Claude, Codex
 from octathlon.gamedev.generating.harness import Harness
 from octathlon.gamedev.generating.one_request import OneRequest
 from octathlon.gamedev.generating.process import Caps
-from octathlon.gamedev.generating.programs import Claude, Codex, CommandHarness, find_program
+from octathlon.gamedev.generating.programs import CommandHarness, find_program
 from octathlon.gamedev.generating.sandbox import Sandbox
 from octathlon.gamedev.pack import SHIPPED, Pack
 from octathlon.paths import llm_config_folders
 from octathlon.tasks.players import player_named
 
 _AGENT_CLIS = {"claude": (Claude, "anthropic"), "codex": (Codex, "openai-responses")}
+_STALE_SECONDS = 600
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +32,8 @@ class HarnessOptions:
     model: str | None
     base_url: str | None
     wall_cap: float
-    stale_cap: float
+    stale_cap: float | None
+    attempt_usd: float | None
     max_turns: int
     env: Sequence[str] = field(repr=False)
     """`NAME=VALUE`, or the name of a variable to pass on. It may hold a key."""
@@ -39,6 +43,18 @@ class HarnessOptions:
     """Hidden from the agent."""
     dry_run: bool
     """No key is needed."""
+
+
+def choose_harnesses(options: HarnessOptions, models: Sequence[str], pack: Pack) -> list[Harness]:
+    """One for each of `models`, which may name its own harness, as in `codex=gpt-6-luna`."""
+    harnesses = []
+    for given in models:
+        kind, _, model = given.partition("=")
+        own = kind.strip().lower() in ("api", *_AGENT_CLIS) and "=" in given
+        if not (model := (model if own else given).strip()):
+            raise InputError(f"--models: {brief(given)} names no model.")
+        harnesses.append(choose_harness(replace(options, harness=kind if own else options.harness, model=model), pack))
+    return harnesses
 
 
 def choose_harness(options: HarnessOptions, pack: Pack) -> Harness:
@@ -59,9 +75,13 @@ def choose_harness(options: HarnessOptions, pack: Pack) -> Harness:
         assert player.config
         return OneRequest(player.label, player.config)
 
+    if options.attempt_usd == 0:
+        raise InputError("--attempt-usd should be more than 0.")
     program, files = find_program(kind if kind in _AGENT_CLIS else options.harness)
     sandbox = Sandbox(None) if options.no_isolation else _sandbox(files, options, pack)
-    caps, variables = Caps(options.wall_cap, options.stale_cap), _variables(options.env)
+    # Codex prints only finished steps, so silence is no sign that it is stuck.
+    stale_cap = options.stale_cap or (options.wall_cap if kind == "codex" else _STALE_SECONDS)
+    caps, variables = Caps(options.wall_cap, stale_cap, options.attempt_usd), _variables(options.env)
     if kind not in _AGENT_CLIS:
         if url:
             raise InputError("--base-url is for claude, codex and api. Give a command its URL with --env.")

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import sys
 import time
@@ -14,6 +15,8 @@ from octathlon.gamedev.generating.sandbox import Launch
 
 MAX_TRACE_BYTES = 512 * 2**20
 _GRACE_SECONDS = 2
+_PARTIAL_MESSAGE = re.compile(rb'^\{"type": ?"stream_event".*\n?', re.MULTILINE)
+"""Claude Code's are a sign of life, but are not saved: the whole message follows, and they may split a key."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Caps:
     wall: float
     stale: float
     """Seconds with no new standard output."""
+    usd: float | None = None
+    """What one attempt may cost. Only Claude Code can be told."""
 
 
 def without_keys(data: bytes, keys: Sequence[str]) -> bytes:
@@ -30,6 +35,8 @@ def without_keys(data: bytes, keys: Sequence[str]) -> bytes:
 
 
 class _Recording:
+    """Saves whole lines, so that no key straddles two writes."""
+
     def __init__(self, stream: asyncio.StreamReader | None, path: Path, keys: Sequence[str]) -> None:
         assert stream
         self.size = 0
@@ -37,18 +44,18 @@ class _Recording:
         self.task = asyncio.create_task(self._copy(stream, path, keys))
 
     async def _copy(self, stream: asyncio.StreamReader, path: Path, keys: Sequence[str]) -> None:
-        overlap = max((len(key.encode()) for key in keys), default=0)  # A key may straddle two reads.
-        held = b""
+        held = bytearray()
         with path.open("wb", buffering=0) as file:
             try:
                 while chunk := await stream.read(2**16):
-                    self.size, self.grew_at = self.size + len(chunk), time.monotonic()
-                    held = without_keys(held + chunk, keys)
-                    ready = max(0, len(held) - overlap)
-                    file.write(held[:ready])
-                    held = held[ready:]
+                    lines, end, rest = chunk.rpartition(b"\n")
+                    if end:
+                        file.write(without_keys(_PARTIAL_MESSAGE.sub(b"", held + lines + end), keys))
+                        held.clear()
+                    held += rest
+                    self.size, self.grew_at = file.tell() + len(held), time.monotonic()
             finally:
-                file.write(held)
+                file.write(without_keys(_PARTIAL_MESSAGE.sub(b"", held), keys))
 
 
 async def run_program(

@@ -1,7 +1,6 @@
-"""Harnesses that run a program: Claude Code, Codex, or any command."""
+"""The harness that runs any program as an agent."""
 
 import contextlib
-import json
 import os
 import re
 import shlex
@@ -12,22 +11,23 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
-from agent_eval.records.trajectory import digest
-from agent_manager.calls import SetupFault
+from agent_eval.records.trajectory import digest, total_cost
+from agent_manager.calls import ProviderFault, Reply, SetupFault
 from agent_manager.providers.client import MIN_SECRET_LENGTH
 from games import InputError
 from games._common.errors import brief, suggest
+from octathlon.gamedev.faults import OutsideFault, last_words, model_answered, outside_fault
 from octathlon.gamedev.files import MAX_PAGE_BYTES, Record
 from octathlon.gamedev.generating.harness import AttemptResult
 from octathlon.gamedev.generating.process import Caps, run_program, without_keys
 from octathlon.gamedev.generating.sandbox import Sandbox, in_virtual_environment, program_files
 from octathlon.gamedev.pack import DOCUMENTS, WORKSPACE, BuildTask
-from octathlon.gamedev.usage import events, listed_cost, total_usage, trace_usage
+from octathlon.gamedev.spending import AttemptAccount
+from octathlon.gamedev.usage import listed_cost, total_usage, trace_usage
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_REFUSED = re.compile(r"\b(?:API Error:?|status:?|HTTP) 40[13]\b|authentication_error|invalid api key", re.IGNORECASE)
-_NO_CREDIT = re.compile(r"credit balance|insufficient_quota|\b(?:API Error:?|status:?|HTTP) 402\b", re.IGNORECASE)
 
 
 def find_program(harness: str) -> tuple[list[str], list[Path]]:
@@ -57,6 +57,12 @@ class CommandHarness:
     caps: Caps
     variables: Mapping[str, str] = field(repr=False)
     isolation: str = field(init=False)
+    _always_speaks: ClassVar[bool] = False
+    """It prints an event before it asks the model, so failing in silence means that it never did."""
+    _key_name: ClassVar[str] = "--env"
+    _limit_of_budget: ClassVar[str] = (
+        "cannot be held to --attempt-usd. The budget only decides whether another game starts, so games may pass it."
+    )
 
     def __post_init__(self) -> None:
         self.isolation = "bubblewrap" if self.sandbox.bwrap else "none"
@@ -70,20 +76,48 @@ class CommandHarness:
     async def prepare(self) -> str | None:
         return None
 
-    def cost(self, usage: Record) -> float | None:
-        return listed_cost(self.model, usage)
+    def most_cost(self, task: BuildTask) -> float | None:
+        return self.caps.usd
 
-    async def attempt(self, task: BuildTask, records: Path) -> AttemptResult:
-        return await self._run(task, records, self.variables)
+    def assumed_cost(self, task: BuildTask) -> float | None:
+        return None
+
+    def check_cappable(self) -> str | None:
+        if self.caps.usd is None:
+            raise InputError(
+                f"{self.name} makes its own calls, so a budget needs --attempt-usd, to set aside for each."
+            )
+        return f"{self.name} {self._limit_of_budget}"
+
+    async def attempt(self, task: BuildTask, records: Path, account: AttemptAccount) -> AttemptResult:
+        result, fault = await self._run(task, records, self.variables, account)
+        self._raise_unless_its_own(fault, result, records)
+        return result
+
+    def _raise_unless_its_own(self, fault: OutsideFault | None, result: AttemptResult, records: Path) -> None:
+        """What is not the model's failure must not be saved as its result."""
+        said = f"{self.name} gave up: {brief(result.complaint, 200)}."
+        if fault == "provider":
+            raise ProviderFault(f"{said} That is the provider's fault, and uses no attempt.")
+        if fault:
+            advice = {
+                "key": f"The key was refused. Check {self._key_name}",
+                "credit": "The account is out of credit. Add some",
+                "model name": "Check the model's name and --base-url",
+                "start": "It never asked the model. Check its version",
+            }
+            raise SetupFault(f"{said} {advice[fault]}; the records are in {records}.")
 
     def _arguments(self, prompt: str, scratch: Path) -> list[str]:
         filled = {"{prompt}": prompt, "{model}": self.model or ""}
         (scratch / "stdin").write_text(prompt, encoding="utf-8")
         return [re.sub(r"\{(prompt|model)\}", lambda found: filled[found[0]], word) for word in self.program[1:]]
 
-    async def _run(self, task: BuildTask, records: Path, variables: Mapping[str, str]) -> AttemptResult:
+    async def _run(
+        self, task: BuildTask, records: Path, variables: Mapping[str, str], account: AttemptAccount
+    ) -> tuple[AttemptResult, OutsideFault | None]:
         trace, errors = records / "trace.jsonl", records / f"{self.name.partition(':')[0]}-stderr.log"
-        with _scratch() as scratch:
+        with scratch_folder() as scratch:
             workspace = scratch / "workspace"
             texts = {
                 name: task.document(name).replace(WORKSPACE, self.sandbox.workspace(scratch)) for name in DOCUMENTS
@@ -93,17 +127,28 @@ class CommandHarness:
                 (workspace / name).chmod(0o444)
             command = [self.program[0], *self._arguments(texts["target.md"], scratch)]
             launch = self.sandbox.launch(command, variables, scratch)
+            account.open()
             status, limit = await run_program(
                 launch, workspace, scratch / "stdin", trace, errors, self.caps, self._keys
             )
-            page, fault = self._collect(workspace / "index.html")
-            facts = {"stderr_file": errors}
+            page, flaw = self._collect(workspace / "index.html")
+            facts: Record = {"stderr_file": errors}
             if message := self._collect(scratch / "home" / "final-message.txt")[0]:
                 facts["final_message_file"] = records / "final-message.txt"
                 facts["final_message_file"].write_bytes(message)
-        failure = limit or (f"harness_exit_{status}" if status else fault)
-        complaint = (_last_error(trace) or _last_line(errors)) if status and not limit else ""
-        return AttemptResult(page, failure, status, trace_usage(trace), facts, complaint)
+        said, usages = "" if limit else last_words(trace), trace_usage(trace, self.model)
+        never_started = self._always_speaks and status and not limit and not trace.stat().st_size
+        fault = "start" if never_started else outside_fault(said)
+        if usages or not fault:
+            cost = total_cost(listed_cost(*used) for used in usages.items()) if usages else None
+            account.settle(Reply("", cost_usd=cost))
+        else:
+            account.fail(maybe_billed=model_answered(trace))
+        facts |= {"usage_by_model": usages} if len(usages) > 1 else {}
+        failure = limit or (f"harness_exit_{status}" if status else flaw)
+        complaint = said or (_last_line(errors) if status and not limit else "")
+        usage = total_usage(list(usages.values())) if usages else None
+        return AttemptResult(page, failure, status, usage, facts, complaint), fault
 
     def _collect(self, path: Path) -> tuple[bytes, str | None]:
         """Only a plain file: a link would be followed with our rights, outside the sandbox."""
@@ -118,116 +163,13 @@ class CommandHarness:
         return b"", "invalid_index_html"
 
 
-@dataclass
-class _AgentCLI(CommandHarness):
-    base_url: str
-    max_turns: int
-
-    def settings(self) -> Record:
-        return {"wall_cap": self.caps.wall}
-
-    async def prepare(self) -> str | None:
-        with _scratch() as scratch:
-            for name in DOCUMENTS:
-                (scratch / "workspace" / name).touch()
-            launch = self.sandbox.launch([self.program[0], "--version"], {}, scratch)
-            out, err = scratch / "out", scratch / "err"
-            status, _ = await run_program(launch, scratch / "workspace", scratch / "stdin", out, err, Caps(60, 60), ())
-            said = (err if status else out).read_text(encoding="utf-8", errors="replace").strip()[:200]
-        if status:
-            raise InputError(
-                f"`{self.name} --version` fails ({said}). If it needs more of your files, add --mount DIR."
-            )
-        return said
-
-    def _stop_if_refused(self, result: AttemptResult, records: Path, variable: str) -> None:
-        if _key_refused(result, records):
-            raise SetupFault(f"{self.base_url} refused the key. Check {variable}; the trace is in {records}.")
-        if result.exit_code and _NO_CREDIT.search(_last_error(records / "trace.jsonl")):
-            raise SetupFault(f"the account at {self.base_url} is out of credit. Add some; the trace is in {records}.")
-
-
-class Claude(_AgentCLI):
-    def settings(self) -> Record:
-        return super().settings() | {"max_turns": self.max_turns}
-
-    async def attempt(self, task: BuildTask, records: Path) -> AttemptResult:
-        variables = {**self.variables, "ANTHROPIC_BASE_URL": self.base_url}
-        result = await self._run(task, records, variables)
-        if not _key_refused(result, records):
-            self._stop_if_refused(result, records, "ANTHROPIC_API_KEY")
-            result.facts["auth_mode"] = "x-api-key"
-            return result
-        # Some gateways take the key only as a bearer token.
-        refused = (records / "trace.jsonl").replace(records / "trace-x-api-key.jsonl")
-        variables["ANTHROPIC_AUTH_TOKEN"] = variables.pop("ANTHROPIC_API_KEY")
-        first, result = result, await self._run(task, records, variables)
-        self._stop_if_refused(result, records, "ANTHROPIC_API_KEY")
-        if first.usage and result.usage:
-            result.usage = total_usage([first.usage, result.usage])
-        result.facts |= {"auth_mode": "bearer", "auth_fallback_used": True, "auth_fallback_trace_file": refused}
-        return result
-
-    def _arguments(self, prompt: str, scratch: Path) -> list[str]:
-        allowed = {"permissions": {"allow": ["Read", "Write", "Edit", "Bash"]}}
-        (scratch / "home" / "settings.json").write_text(json.dumps(allowed))
-        return [
-            *("-p", _not_an_option(prompt), "--model", str(self.model), "--max-turns", str(self.max_turns)),
-            *("--settings", f"{self.sandbox.home(scratch)}/settings.json", "--dangerously-skip-permissions"),
-            *("--add-dir", self.sandbox.workspace(scratch), "--output-format", "stream-json", "--verbose"),
-        ]
-
-
-class Codex(_AgentCLI):
-    async def attempt(self, task: BuildTask, records: Path) -> AttemptResult:
-        result = await self._run(task, records, self.variables)
-        self._stop_if_refused(result, records, "OPENAI_API_KEY")
-        result.facts["auth_mode"] = "bearer"
-        return result
-
-    def _arguments(self, prompt: str, scratch: Path) -> list[str]:
-        provider = {
-            "name": "octathlon",
-            "base_url": self.base_url,
-            "env_key": "OPENAI_API_KEY",
-            "wire_api": "responses",
-        }
-        pairs = {"model_provider": "octathlon"} | {f"model_providers.octathlon.{k}": v for k, v in provider.items()}
-        return [
-            *("exec", "--model", str(self.model)),
-            *(word for key, value in pairs.items() for word in ("-c", f"{key}={json.dumps(value)}")),
-            *("--cd", self.sandbox.workspace(scratch), "--skip-git-repo-check", "--ephemeral", "--json"),
-            "--dangerously-bypass-approvals-and-sandbox",
-            *("--output-last-message", f"{self.sandbox.home(scratch)}/final-message.txt", _not_an_option(prompt)),
-        ]
-
-
-def _not_an_option(prompt: str) -> str:
-    return f"\n{prompt}" if prompt.startswith("-") else prompt
-
-
-def _key_refused(result: AttemptResult, records: Path) -> bool:
-    """By the CLI's own last word, so that a 401 in the game's code or a tool's output earns no second try."""
-    return bool(result.exit_code and _REFUSED.search(_last_error(records / "trace.jsonl")))
-
-
-def _last_error(trace: Path) -> str:
-    """What either CLI said as it gave up."""
-    last = ""
-    for event in events(trace):
-        if event.get("type") in ("result", "error", "turn.failed"):
-            said = (event[key] for key in ("result", "message", "error", "errors", "subtype") if event.get(key))
-            last = str(next(said, ""))
-    return last
-
-
 def _last_line(log: Path) -> str:
     with log.open(encoding="utf-8", errors="replace") as lines:
         return "".join(deque(filter(str.strip, lines), maxlen=1)).strip()
 
 
 @contextlib.contextmanager
-def _scratch() -> Iterator[Path]:
+def scratch_folder() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="octathlon-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder)
         (scratch / "workspace").mkdir()

@@ -2,36 +2,66 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
-from octathlon.gamedev.files import LEVELS, STATUSES, Record, applicable, passes, read_if_there
-from octathlon.gamedev.pack import BuildTask
-from octathlon.gamedev.usage import is_amount, listed_cost
+from agent_eval.records.trajectory import digest
+from octathlon.gamedev.experiment import blamed_wrongly, game_spend, runs_of
+from octathlon.gamedev.files import LEVELS, STATUSES, Record, applicable, passes, read_if_there, static_results, within
+from octathlon.gamedev.provenance import Provenance
+from octathlon.gamedev.usage import is_amount
+from octathlon.store.spending import Spend
+
+_ENDED = ("OK", "GEN_FAIL")
 
 
 @dataclass(frozen=True)
 class BuildResult:
     """What was saved for one task."""
 
-    task: BuildTask
     folder: Path
     summary: Record
     behaviour: Record
+    provenance: Provenance
 
     @classmethod
-    def read(cls, task: BuildTask, experiment: Path) -> "BuildResult":
-        folder = experiment / task.name
+    def read(cls, folder: Path) -> "BuildResult":
         summary = read_if_there(folder / "summary.json") or read_if_there(folder / "summary-test.json")
-        return cls(task, folder, summary, read_if_there(folder / "report-l2.json"))
+        return cls(folder, summary, read_if_there(folder / "report-l2.json"), Provenance.of(summary, folder))
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
 
     @property
     def status(self) -> str:
+        if self.provenance.edited:
+            return "EDITED"
+        if self.summary.get("status") == "GEN_FAIL" and blamed_wrongly(self.summary):
+            return "UNFINISHED"
         return str(self.summary.get("status", "TEST_ONLY")) if self.summary else "MISSING"
 
     @property
     def delivered(self) -> bool:
-        return self.status in ("OK", "TEST_ONLY")
+        return self.status in ("OK", "TEST_ONLY", "EDITED")
+
+    @property
+    def judged(self) -> bool:
+        """It has a verdict, and on the page that is there now."""
+        completed = self.summary.get("evaluation_status") in (None, "completed")
+        return self.delivered and completed and not self.provenance.outdated
+
+    @property
+    def finished(self) -> bool:
+        return self.judged or self.status in ("GEN_FAIL", "EDITED")
+
+    @cached_property
+    def version(self) -> dict[str, str]:
+        """The hashes of its task's documents, checks and cases. Results pool only where these agree."""
+        cases = [check["cases_sha256"] for check in self.checks() if "cases_sha256" in check]
+        found = self.provenance.version | ({"cases": digest(cases, 64)} if cases else {})
+        return {part: sha256 for part, sha256 in found.items() if self.judged or part == "documents"}
 
     def counts(self, layer: str) -> tuple[int, int] | None:
         given = self.summary.get(layer)
@@ -53,8 +83,26 @@ class BuildResult:
 
     @property
     def evaluated(self) -> bool:
-        finished = self.delivered and self.summary.get("evaluation_status") in (None, "completed")
-        return finished and self.l1 is not None and self.counts("l2") is not None and bool(self.checks())
+        return self.judged and self.l1 is not None and self.counts("l2") is not None and bool(self.checks())
+
+    @property
+    def graded(self) -> float | None:
+        """The share of its oracle's cases that the page got right, if its task has an oracle."""
+        score = within(self.behaviour, "summary").get("graded_score")
+        return min(score, 1) if is_amount(score) and self.evaluated else None
+
+    @property
+    def score(self) -> float:
+        """From 0 to 1: the graded score, or else L2's pass rate. A game that the model did not deliver has 0."""
+        if not self.evaluated or self.status == "EDITED":
+            return 0.0
+        return passes(self.checks()) / len(self.checks()) if self.graded is None else self.graded
+
+    def verdicts(self) -> list[Record]:
+        """Every check of both layers, each with its `layer` and `why`."""
+        static = static_results(read_if_there(self.folder / "report-l1.json"))
+        layers = (("L1", static), ("L2", self.checks())) if self.delivered else ()
+        return [check | {"layer": layer, "why": _why(check)} for layer, checks in layers for check in checks]
 
     @property
     def strict_success(self) -> bool:
@@ -68,22 +116,26 @@ class BuildResult:
         size = self.summary.get("file_size", page.stat().st_size if page.is_file() else None)
         return size / 1024 if self.delivered and is_amount(size) else None
 
-    def kilotokens(self, *fields: str) -> float | None:
-        counts = [self.summary.get(field, -1) for field in fields]
-        return sum(counts) / 1000 if self._usage_complete and all(map(is_amount, counts)) else None
+    def tokens(self, *fields: str) -> float | None:
+        """In every run that came to a result, replaced ones too."""
+        runs = [run for _, run in runs_of(self.folder, self.summary.get("model")) if run.get("status") in _ENDED]
+        counts = [run.get(field, -1) for run in runs for field in fields]
+        complete = all(within(run, "generation").get("usage_complete") is not False for run in runs)
+        return sum(counts) if runs and complete and all(map(is_amount, counts)) else None
+
+    @cached_property
+    def spend(self) -> Spend:
+        """Of every run, replaced and unfinished ones too."""
+        return game_spend(self.folder, self.summary.get("model"))
 
     @property
     def cost(self) -> float | None:
-        if not self._usage_complete:
-            return None
-        if is_amount(self.summary.get("cost_usd")):
-            return float(self.summary["cost_usd"])
-        return listed_cost(str(self.summary.get("model") or ""), self.summary)
+        return self.spend.cost_usd if self.summary.get("status") in _ENDED else None
 
-    @property
-    def _usage_complete(self) -> bool:
-        generation = self.summary.get("generation")
-        return not (isinstance(generation, dict) and generation.get("usage_complete") is False)
+
+def _why(check: Record) -> str:
+    hint = check.get("fix_hint") if check.get("status") == "FAIL" else ""
+    return str(check.get("detail") or check.get("info") or hint or "")
 
 
 def _is_verdict(result: object) -> bool:

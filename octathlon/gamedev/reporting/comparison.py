@@ -1,0 +1,171 @@
+"""Several models' games, set side by side on the tasks that they share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from agent_eval.intervals import Interval, padded_interval
+from agent_eval.records.trajectory import digest
+from agent_eval.scores.differences import ScoreDifference
+from games._common.wording import counted, dollars, listed
+from octathlon.gamedev.files import within
+from octathlon.gamedev.reporting.cautions import cautions, spending_note
+from octathlon.gamedev.reporting.differences import paired_differences
+from octathlon.gamedev.reporting.scores import BuildResult, mean
+from octathlon.reports.tables import Cell, DataTable, WithInterval
+
+MEASURES: dict[str, Callable[[BuildResult], float]] = {
+    "score": lambda game: game.score,
+    "strict": lambda game: float(game.strict_success),
+}
+_CONDITIONS: dict[str, Callable[[BuildResult], object]] = {
+    "limits on attempts": lambda game: game.summary.get("max_attempts"),
+    "allowed hosts": lambda game: within(game.behaviour, "runner").get("allowed_hosts"),
+    "graphics settings": lambda game: within(game.behaviour, "runner").get("graphics"),
+}
+_APART = (
+    "Other games were built from or judged by another version of these tasks, and have a table of their own. "
+    "If only the checks or the cases differ, `gamedev test` brings them together."
+)
+
+
+@dataclass(frozen=True)
+class BuildStanding:
+    """One model's row. Its figures are from 0 to 1."""
+
+    model: str
+    games: list[BuildResult]
+    """Those that count: its finished games for the shared tasks."""
+    by_task: dict[str, list[float]]
+    """For each measure, the mean over each task's repeats."""
+
+    def interval(self, measure: str) -> Interval:
+        return padded_interval(self.by_task[measure])
+
+    @property
+    def cost_per_game(self) -> float | None:
+        return mean([game.cost for game in self.games])
+
+
+class BuildComparison:
+    """The `games` of each model, all on one version of each task. `apart` says that other versions were found too."""
+
+    def __init__(self, title: str, games: dict[str, list[BuildResult]], *, apart: bool) -> None:
+        self.title, self.games, self._apart = title, games, apart
+        self._done = {model: {game.name for game in own if game.finished} for model, own in games.items()}
+        started = [tasks for tasks in self._done.values() if tasks]
+        self.tasks = sorted(set.intersection(*started)) if started else []
+        standings = [self._standing(model) for model in games if self.tasks and self._done[model]]
+        self.standings = sorted(standings, key=lambda one: [-one.interval(measure).mean for measure in MEASURES])
+        self.differences = [
+            difference
+            for measure in MEASURES
+            for difference in paired_differences(measure, {one.model: one.by_task[measure] for one in self.standings})
+        ]
+
+    def lead(self, place: int) -> ScoreDifference | None:
+        """In score, of the model in that `place`, from 0, over the next."""
+        pair = [one.model for one in self.standings[place : place + 2]]
+        return next((one for one in self.differences if [one.first, one.second] == pair), None)
+
+    def table(self) -> DataTable:
+        rows: list[list[Cell]] = []
+        for place, one in enumerate(self.standings):
+            lead = self.lead(place)
+            ahead = f"{_points(lead.gap)}{'*' if lead.better else ''}" if lead else None
+            figures = [_points(one.interval(measure)) for measure in MEASURES]
+            rows.append([one.model, *figures, ahead, len(one.games), dollars(one.cost_per_game)])
+        columns = ("Model", "Score", "Strict success", "Lead over next", "Games", "Cost a game")
+        return DataTable(self.title, columns, rows, self.notes())
+
+    def notes(self) -> list[str]:
+        every = [game for own in self.games.values() for game in own]
+        counting = [game for one in self.standings for game in one.games]
+        notes = [
+            f"Percentages with 95% intervals, over the {counted(len(self.tasks), 'task')} that every model has "
+            "finished; a task's repeats are averaged. Score is the graded score or, where a task has none, L2's pass "
+            "rate, and 0 for a game that was not delivered. A lead is in score, paired by task, and * marks one that "
+            "is more than luck."
+            if self.tasks
+            else "There is no task that every model has finished."
+        ]
+        if left_out := {game.name for game in every} - {*self.tasks}:
+            notes.append(f"Left out, as not every model has finished them: {listed(left_out)}.")
+        if idle := [model for model, tasks in self._done.items() if not tasks]:
+            notes.append(f"Left out, with no finished game: {listed(idle)}.")
+        for condition, of in _CONDITIONS.items():
+            if len({str(of(game)) for game in counting if of(game) is not None}) > 1:
+                notes.append(f"THESE GAMES HAD DIFFERENT {condition.upper()}.")
+        notes += [f"{model}: {caution}" for model, own in self.games.items() for caution in cautions(own)]
+        return [*notes, *[_APART] * self._apart, spending_note(every)]
+
+    def _standing(self, model: str) -> BuildStanding:
+        games = [game for game in self.games[model] if game.finished and game.name in self.tasks]
+        by_task = {
+            measure: [fmean(of(game) for game in games if game.name == task) for task in self.tasks]
+            for measure, of in MEASURES.items()
+        }
+        return BuildStanding(model, games, by_task)
+
+
+def comparisons(games: Iterable[BuildResult]) -> list[BuildComparison]:
+    """One for each pack among `games`, and for each version of it. Alike experiments are repeats of one model."""
+    runs: dict[object, list[BuildResult]] = defaultdict(list)
+    for game in games:
+        runs[game.folder.parent, _entrant(game)].append(game)
+    names = _model_names([run[0] for run in runs.values()])
+    pools: list[list[BuildResult]] = []
+    # Failures have no checks, so they fit any version. They come last, and join their own model's other games.
+    for run in sorted(runs.values(), key=lambda run: -sum(game.judged for game in run)):
+        fitting = [pool for pool in pools if _related(run, pool) and _agree(run, pool)]
+        own = [pool for pool in fitting if _entrant(run[0]) in map(_entrant, pool)]
+        if not fitting:
+            pools.append([])
+        (own or fitting or pools[-1:])[0].extend(run)
+    found, titles = [], Counter[str]()
+    for pool in pools:
+        by_model: dict[str, list[BuildResult]] = defaultdict(list)
+        for game in sorted(pool, key=lambda game: (game.folder.parent, game.name)):
+            by_model[names[_entrant(game)]].append(game)
+        titles[title := min(_packs(pool), default="Unnamed pack")] += 1
+        apart = any(_related(pool, other) for other in pools if other is not pool)
+        found.append(BuildComparison(title + f" ({titles[title]})" * (titles[title] > 1), dict(by_model), apart=apart))
+    return found
+
+
+def _entrant(game: BuildResult) -> tuple[str, str, str]:
+    """Pages that nobody here generated go by their experiment's name."""
+    if not game.summary.get("harness") and not game.summary.get("model"):
+        return game.folder.parent.name, "", digest(str(game.folder.parent), 6)
+    harness = str(game.summary.get("harness") or "")
+    return str(game.summary.get("model") or harness), harness, digest(game.summary.get("settings"), 6)
+
+
+def _model_names(games: Sequence[BuildResult]) -> dict[tuple[str, str, str], str]:
+    """A model's own name, with its harness and then a hash of its settings where that is needed to tell it apart."""
+    entrants, names = set(map(_entrant, games)), {}
+    for entrant in entrants:
+        model, *rest = entrant
+        rivals = [other[1:] for other in entrants if other != entrant and other[0] == model]
+        marks = ", ".join(filter(None, rest[: bool(rivals) + any(harness == rest[0] for harness, _ in rivals)]))
+        names[entrant] = f"{model} ({marks})" if marks else model
+    return names
+
+
+def _packs(games: Sequence[BuildResult]) -> set[str]:
+    return {str(game.summary["pack"]) for game in games if game.summary.get("pack")}
+
+
+def _related(first: Sequence[BuildResult], second: Sequence[BuildResult]) -> bool:
+    return bool(_packs(first) & _packs(second) or {game.name for game in first} & {game.name for game in second})
+
+
+def _agree(first: Sequence[BuildResult], second: Sequence[BuildResult]) -> bool:
+    known = {(game.name, part): sha for game in second if game.finished for part, sha in game.version.items()}
+    parts = ((game.name, *pair) for game in first if game.finished for pair in game.version.items())
+    return all(known.get((task, part), sha) == sha for task, part, sha in parts)
+
+
+def _points(found: Interval) -> WithInterval:
+    return WithInterval.rounded(Interval(*(100 * figure for figure in found)))

@@ -1,0 +1,28 @@
+"""Paired differences between models, with the task as the unit."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from statistics import fmean, stdev
+
+from agent_eval.intervals import Interval, holm_adjusted, padded_interval, t_p_value
+from agent_eval.scores.differences import ScoreDifference
+
+
+def paired_differences(measure: str, by_model: Mapping[str, Sequence[float]]) -> list[ScoreDifference]:
+    """Each model of `by_model` minus each later one. All list their `measure`, from 0 to 1, for the same tasks."""
+    pairs = list(itertools.combinations(by_model, 2))
+    tests = [_test([a - b for a, b in zip(by_model[first], by_model[second], strict=True)]) for first, second in pairs]
+    adjusted = holm_adjusted([p_value for _, p_value in tests])
+    return [
+        ScoreDifference(measure, *pair, gap, p_value)
+        for pair, (gap, _), p_value in zip(pairs, tests, adjusted, strict=True)
+    ]
+
+
+def _test(gaps: Sequence[float]) -> tuple[Interval, float]:
+    """An imaginary task won by each side, as widely as any real one, keeps a few like results from looking exact."""
+    widest = round(max(map(abs, gaps)), 9) or 1.0
+    padded = [*gaps, -widest, widest]
+    t = fmean(padded) / stdev(padded) * math.sqrt(len(padded))
+    return padded_interval(gaps, (-widest, widest), (-1.0, 1.0)), t_p_value(t, len(gaps) - 1)
