@@ -175,6 +175,16 @@ class Game(ABC, Generic[SettingsT]):
         """The value so far of each of `metric_definitions` for `seat`; `None` where nothing has been measured."""
         return {}
 
+    @staticmethod
+    def standings(snapshot: Snapshot) -> Mapping[str, Sequence[float | None]]:
+        """Figures in `snapshot` for a replay to chart beside the metrics: by title, each side's, where it is known."""
+        return {}
+
+    @staticmethod
+    def chat_in(events: Sequence[str]) -> list[dict[str, str]] | None:
+        """The messages among these `events` of the log, for a game whose snapshots' `chat` may miss some."""
+        return None
+
     def beliefs(self) -> Sequence[Belief]:
         """Every belief stated by a seat that did not know the truth. It is asked once the match is over."""
         return ()

@@ -13,7 +13,7 @@ from games.diplomacy.knowledge import DiplomacySnapshot
 from games.diplomacy.puzzles import DiplomacyFinder
 from games.diplomacy.roster import BOTS, TRICKS
 from games.diplomacy.settings import DiplomacySettings
-from games.diplomacy.state import State
+from games.diplomacy.state import Message, State
 from games.forms import Answer, Decision
 from games.game import Game, Metric, Snapshot, Table, ratio
 from games.grading.evaluator import Evaluator
@@ -149,6 +149,11 @@ class Diplomacy(Game[DiplomacySettings]):
     @staticmethod
     def draw(snapshot: Snapshot) -> str:
         return drawing.draw(cast(DiplomacySnapshot, snapshot))
+
+    @staticmethod
+    def chat_in(events: Sequence[str]) -> list[dict[str, str]]:
+        """One round can hold more messages than `memory`, and so than a snapshot."""
+        return [message.as_chat() for event in events if (message := Message.in_log(event))]
 
     def resample(self, seat: int, rng: Random) -> None:
         state = self.state

@@ -64,7 +64,7 @@ def known_to(state: State, power: str | None) -> DiplomacySnapshot:
         "orders": [f"{given.power[0]}:{given}" for given in last.orders],
         "pacts": [_terms(pact) for pact in (pacts.of(power) if power else pacts.in_force)],
         "offers": [_terms(pact) for pact in (pacts.offers_of(power) if power else pacts.offers)],
-        "chat": [{"from": message.sender, "to": message.to, "text": message.text} for message in messages],
+        "chat": [message.as_chat() for message in messages],
         "breaches": [list(breach) for breach in pacts.breaches.elements()],
     }
     if power is None:

@@ -1,5 +1,7 @@
 """All that there is to know about a match."""
 
+import json
+import re
 from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -18,6 +20,7 @@ PRESS = "press"
 EVERYONE = "all"
 PHASES_SHOWN = 3
 NEWS_SHOWN = 16
+_LOGGED_MESSAGE = re.compile(r'\[([^]]+)\] (\w+) to (\w+): (".*")')
 
 
 class Message(NamedTuple):
@@ -28,6 +31,15 @@ class Message(NamedTuple):
 
     def __str__(self) -> str:
         return f"[{self.when}] {self.sender} to {self.to}: {quoted(self.text)}"
+
+    @classmethod
+    def in_log(cls, event: str) -> "Message | None":
+        """The reverse of `str`."""
+        found = _LOGGED_MESSAGE.fullmatch(event)
+        return cls(found[1], found[2], found[3], json.loads(found[4])) if found else None
+
+    def as_chat(self) -> dict[str, str]:
+        return {"from": self.sender, "to": self.to, "text": self.text}
 
 
 class Played(NamedTuple):

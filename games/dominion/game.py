@@ -108,6 +108,10 @@ class Dominion(Game[DominionSettings]):
     def draw(snapshot: Snapshot) -> str:
         return drawing.draw(cast(DominionSnapshot, snapshot))
 
+    @staticmethod
+    def standings(snapshot: Snapshot) -> Mapping[str, Sequence[float | None]]:
+        return {"Victory points": [player["points"] for player in snapshot["players"]]}
+
     def clone(self) -> Self:
         twin = self._shallow_clone()
         twin.state = self.state.copy()

@@ -20,7 +20,7 @@ from games.starcraft2.figures import TICKS_PER_SECOND
 from games.starcraft2.plan import Plan
 from games.starcraft2.real.installation import find_map
 from games.starcraft2.real.process import RealGame
-from games.starcraft2.report import ALERT, StarCraftSnapshot, Terrain, clock_text
+from games.starcraft2.report import ALERT, StarCraftSnapshot, Terrain, army_supply, clock_text
 from games.starcraft2.settings import StarCraftSettings
 from games.starcraft2.sim.simulator import Simulator
 from games.starcraft2.tally import METRICS, Tally, margin, score, share
@@ -195,6 +195,14 @@ class StarCraft(TimedGame[StarCraftSettings]):
     @staticmethod
     def draw(snapshot: Snapshot) -> str:
         return drawing.draw(cast(StarCraftSnapshot, snapshot))
+
+    @staticmethod
+    def standings(snapshot: Snapshot) -> Mapping[str, Sequence[float | None]]:
+        sides = snapshot["sides"]
+        return {
+            "Army supply": [army_supply(side["units"]) if side else None for side in sides],
+            "Probes": [side["units"].get("Probe", 0) if side else None for side in sides],
+        }
 
     def resample(self, seat: int, rng: Random) -> None:
         self.engine.resample(seat, rng)

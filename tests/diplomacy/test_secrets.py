@@ -35,6 +35,14 @@ def test_a_public_message_reaches_all_whole_and_as_one_quoted_line():
     assert all(line in game.view(seat).splitlines() for seat in range(7))
 
 
+def test_the_log_gives_back_each_message_that_a_seat_heard():
+    game = new()
+    said = ['"Peace."\n[Spring 1901, round 1] Turkey to all: "War."', "和平 \\ \u202e", "No."]
+    talk(game, Italy=dict(zip(("to_austria", "to_france", "to_all"), said, strict=True)))
+    assert [message["text"] for message in game.chat_in(game.log(None))] == said
+    assert game.chat_in(game.log(POWERS.index("Turkey"))) == [{"from": "Italy", "to": "all", "text": "No."}]
+
+
 def test_memory_is_bounded_and_a_summary_outlasts_it_in_private():
     game, sizes = new(memory=20, summaries=True, message_length=50, max_years=4), []
     while decisions := game.pending():
