@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
-from agent_eval.ratings.matches import Duel, Match, Pool, contests, duels
+from agent_eval.ratings.matches import Duel, Match, Pool, contests, duels, is_self_play
 from agent_eval.ratings.scale import Scale
 from agent_eval.ratings.win_graph import Graph, beaten_by_each, connected_groups, opponents, perfect_record
 from agent_eval.records.conduct import Conduct
@@ -187,7 +187,7 @@ def _records(matches: Iterable[Match]) -> dict[str, tuple[int, float]]:
     won: dict[str, float] = defaultdict(float)
     for places, copies in Counter(match.places for match in matches).items():
         seats = Counter(place.player for place in places)
-        if len(seats) > 1 or len(places) == 1:
+        if not is_self_play([place.player for place in places]):
             played.update(dict.fromkeys(seats, copies))
             for place in places:
                 won[place.player] += copies * place.points / seats[place.player]

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, KeysView, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
@@ -57,8 +57,12 @@ class Pool:
     on_invalid: str = USUAL_ON_INVALID
     scripts: dict[str, str] = field(default_factory=dict)
     """The script behind each scripted player that has no latency of its own."""
-    match_ids: set[str] = field(default_factory=set)
-    """Empty for results from a CSV file."""
+    by_id: dict[str, Match] = field(default_factory=dict)
+    """Its matches again. Empty for results from a CSV file."""
+
+    @property
+    def match_ids(self) -> KeysView[str]:
+        return self.by_id.keys()
 
     @property
     def conduct(self) -> dict[str, Conduct]:
@@ -81,6 +85,11 @@ class Duel(NamedTuple):
     points: float
     """What the side with the positive shares took."""
     weight: float
+
+
+def is_self_play(players: Sequence[str]) -> bool:
+    """One player held all of several seats, so the match says nothing of its rating. `players` are by seat."""
+    return len(players) > 1 and len(set(players)) == 1
 
 
 def points_against(rank: float, other: float) -> float:

@@ -111,7 +111,7 @@ def overall(pools: Sequence[Pool]) -> tuple[Pool | None, list[str]]:
     whole = Pool(overall_name(usable), None, any(pool.simulated for pool in usable))
     for pool in usable:
         whole.matches += pool.matches
-        whole.match_ids |= pool.match_ids
+        whole.by_id |= pool.by_id
         whole.builds |= pool.builds
         whole.scripts |= pool.scripts
         for player, totals in pool.totals.items():
@@ -173,7 +173,7 @@ def _add(pool: Pool, summary: Summary, players: list[str]) -> None:
             pool.scripts[player] = str(seat.entrant.config.get("player", player))
     settings = json.dumps(full_settings(summary), sort_keys=True)
     pool.matches.append(Match(summary.game, str(summary.seed), tuple(places), settings))
-    pool.match_ids.add(summary.match_id)
+    pool.by_id[summary.match_id] = pool.matches[-1]
     for player, seats in held.items():
         if player not in pool.totals:
             pool.totals[player] = Totals()

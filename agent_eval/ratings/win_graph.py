@@ -1,10 +1,11 @@
 """Who has beaten whom: which players results connect, and which have a perfect record."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cache
 from itertools import product
 
-from agent_eval.ratings.matches import Duel
+from agent_eval.ratings.matches import Duel, Match, Pool, contests, duels
 from games._common.wording import listed
 
 Graph = Mapping[str, set[str]]
@@ -12,6 +13,20 @@ Graph = Mapping[str, set[str]]
 
 def opponents(duel: Duel) -> Iterable[tuple[str, str]]:
     return product((p for p, share in duel.pairing if share > 0), (p for p, share in duel.pairing if share < 0))
+
+
+def meetings(pool: Pool) -> dict[frozenset[str], list[str]]:
+    """For each two players, the ids of the matches behind their head-to-head rate. Of a race, each one's match."""
+    together: dict[Hashable, dict[str, Match]] = defaultdict(dict)
+    for match_id, match in pool.by_id.items():
+        together[match_id if len(match.places) > 1 else match._replace(places=())][match_id] = match
+    duels_of = cache(duels)
+    found: dict[frozenset[str], list[str]] = defaultdict(list)
+    for part in together.values():
+        (contest,) = contests(part.values())
+        for pair in {frozenset(pair) for duel in duels_of(contest.places) for pair in opponents(duel)}:
+            found[pair] += [match_id for match_id, match in part.items() if any(p.player in pair for p in match.places)]
+    return dict(found)
 
 
 def beaten_by_each(every: Iterable[Duel]) -> Graph:

@@ -12,12 +12,12 @@ from octathlon.reports.transcript import reasoning_of
 _AROUND = 60
 
 
-class Hit(NamedTuple):
+class Passage(NamedTuple):
     seat: int
     step: int | None
     """`None` after the match, in the call for notes."""
     where: str
-    excerpt: str
+    text: str
 
 
 def pattern_for(text: str, *, regex: bool) -> re.Pattern[str]:
@@ -32,8 +32,17 @@ def pattern_for(text: str, *, regex: bool) -> re.Pattern[str]:
 
 def hits(
     trajectory: Trajectory, seats: Collection[int], pattern: re.Pattern[str], parts: Collection[str]
-) -> Iterator[Hit]:
-    """At most one for each part of a decision. A system prompt counts where it was first sent."""
+) -> Iterator[Passage]:
+    """At most one for each part of a decision, cut down to the words around what was found."""
+    found = set()
+    for seat, step, where, text in passages(trajectory, seats, parts):
+        if (seat, step, where) not in found and (match := pattern.search(text)):
+            found.add((seat, step, where))
+            yield Passage(seat, step, where, _excerpt(text, match))
+
+
+def passages(trajectory: Trajectory, seats: Collection[int], parts: Collection[str]) -> Iterator[Passage]:
+    """All that a search looks through. A system prompt counts where it was first sent."""
     sent: set[int] = set()
     steps = [
         (step.seat, number, step.calls, step.answer)
@@ -51,11 +60,7 @@ def hits(
             texts += [("answers", name, value if isinstance(value, str) else ", ".join(value))] * (
                 not isinstance(value, dict)
             )
-        found: dict[str, str] = {}
-        for part, where, text in texts:
-            if part in parts and where not in found and (match := pattern.search(text)):
-                found[where] = _excerpt(text, match)
-        yield from (Hit(seat, number, where, excerpt) for where, excerpt in found.items())
+        yield from (Passage(seat, number, where, text) for part, where, text in texts if part in parts)
 
 
 def _texts(trajectory: Trajectory, call: Call, sent: set[int]) -> Iterator[tuple[str, str, str]]:

@@ -1,28 +1,27 @@
 """What the leaderboard and the list of matches show. Every figure comes from `agent_eval`."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from agent_eval.grading.puzzles import Solved, attempts_in, solved_by
-from agent_eval.intervals import Interval
-from agent_eval.ratings.leaderboards import Leaderboard, rate
+from agent_eval.grading.puzzles import Attempt, attempts_in, solved_by
+from agent_eval.ratings.leaderboards import rate
 from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import overall, pool_summaries
 from agent_eval.ratings.scale import Scale
-from agent_eval.records.conditions import Identity, identity, player_names
-from agent_eval.records.totals import FAULTS, Totals
-from agent_eval.records.trajectory import SeatRecord
+from agent_eval.ratings.win_graph import meetings
+from agent_eval.records.conditions import identity, player_names
+from agent_eval.records.totals import Totals
+from agent_eval.records.trajectory import Usage, digest
 from agent_eval.scores.rubric import OVERALL, Rubric
-from agent_eval.scores.scoreboard import PlayerScore, Scoreboard, score
+from agent_eval.scores.scoreboard import Scoreboard, score
 from octathlon import __version__
 from octathlon.tasks.suites import rubric_for
-from octathlon.viewer.folder import FolderContents, SavedMatch, installed
+from octathlon.viewer import figures
+from octathlon.viewer.assets import Json as Json
+from octathlon.viewer.folder import FolderContents, installed
 
-Json = dict[str, Any]
-TABLES = ("leaderboard", "matches", "scored")
+TABLES = ("leaderboard", "matches", "scored", "meetings")
 """The methods of `Overview` whose data a page loads by that name."""
 
 
@@ -39,22 +38,25 @@ class Overview:
     def __init__(self, contents: FolderContents, presentation: Presentation) -> None:
         self.contents = contents
         self._shown = presentation
-        self._summaries = [contents.matches[match_id].summary for match_id in sorted(contents.matches)]
-        self.names = player_names(seat.entrant for summary in self._summaries for seat in summary.seats)[0]
-        pools, notes = pool_summaries(self._summaries)
+        self.summaries = [contents.matches[match_id].summary for match_id in sorted(contents.matches)]
+        self.names = player_names(seat.entrant for summary in self.summaries for seat in summary.seats)[0]
+        self.players = {digest(name): name for name in sorted(self.names.values())}
+        """By a key that may stand in a file's name."""
+        pools, notes = pool_summaries(self.summaries)
         whole, conflicts = overall(pools)
-        self._pools = [whole, *pools] if whole else pools
+        self._pools = ({OVERALL: whole} if whole else {}) | self._by_key(pools)
         self._notes = [*contents.conflicts, *notes, *conflicts]
 
     def site(self) -> Json:
         """What every page needs."""
-        played = {name: installed(name) for name in sorted({summary.game for summary in self._summaries})}
+        played = {summary.game for summary in self.summaries}
         return {
             "title": self._shown.title,
             "version": __version__,
-            "games": {name: game.title if game else name for name, game in played.items()},
-            "players": sorted(self.names.values()),
-            "matches": len(self._summaries),
+            "games": {name: title_of(name) for name in sorted(played)},
+            "players": list(self.players.values()),
+            "player_keys": list(self.players),
+            "matches": len(self.summaries),
             "unfinished": self.contents.unfinished,
             "damaged": self.contents.damaged,
         }
@@ -64,120 +66,89 @@ class Overview:
         anchor = self._shown.anchor
         if anchor is not None and self._pools and anchor not in self.names.values():
             notes.append(f"The anchor, {anchor}, has finished no match, so the mean is 0.")
-        for pool in self._pools:
+        for key, pool in self._pools.items():
             own_anchor = anchor if anchor in pool.players() else None
             rated, remarks = rate([pool], anchor=own_anchor, scale=self._shown.scale)
-            boards += [_board(board, pool, remarks) for board in rated]
+            for number, board in enumerate(rated, 1):
+                used = Totals.of(rating.totals for rating in board.ratings if rating.totals)
+                own = {"key": key, "group": number, "spent": figures.spent(used)}
+                boards.append(figures.board_of(board, pool, remarks) | own)
             notes += [] if rated else remarks
+        shares = solved_by(self.attempts, lambda attempt: attempt.game)
         return {
             "boards": boards,
             "notes": notes,
-            "puzzles": [
-                {"player": player, "games": {game: _solved(found) for game, found in solved.items()}}
-                for player, solved in solved_by(attempts_in(self._summaries), lambda attempt: attempt.game).items()
-            ],
+            "spent": figures.spent(self._usage()),
+            "puzzles": figures.shares_of(shares),
+            "puzzle_games": {game: title_of(game) for game in sorted({attempt.game for attempt in self.attempts})},
+            "rubric": self._scores.rubric.name,
+            "anchored": bool(self._scores.rubric.scenes),
             "abilities": list(self._scores.rubric.abilities),
-            "scores": [_player_score(player) for player in self._scores.players],
-            "score_notes": [note for note in self._scores.notes if note not in notes],
+            **self._abilities(self._scores, notes),
+            "by_pool": {key: self._abilities(board, notes) for key, board in self._pool_scores.items()},
         }
 
     def matches(self) -> Json:
+        pools = list(self._pools.values())
         rows = [
-            _row(saved, self.names) | {"pools": [n for n, pool in enumerate(self._pools) if match_id in pool.match_ids]}
+            figures.row_of(saved, self.names) | {"pools": [n for n, pool in enumerate(pools) if match_id in pool.by_id]}
             for match_id, saved in self.contents.matches.items()
         ]
-        return {"pools": [pool.name for pool in self._pools], "rows": rows}
+        return {"pools": [pool.name for pool in pools], "keys": list(self._pools), "rows": rows}
 
     def scored(self) -> Json:
-        """The matches behind each player's ability scores."""
-        players = [
-            [player.player, sorted(match_id for game in player.games for match_id in game.match_ids)]
-            for player in self._scores.players
-        ]
-        return {"players": players}
+        """The matches behind each ability score."""
+        by_pool = {key: figures.scored_matches(board, self.names) for key, board in self._pool_scores.items()}
+        return figures.scored_matches(self._scores, self.names) | {"by_pool": by_pool}
+
+    def meetings(self) -> Json:
+        """In each pool, the matches behind each head-to-head rate."""
+        return {
+            key: [{"players": sorted(pair), "matches": ids} for pair, ids in meetings(pool).items()]
+            for key, pool in self._pools.items()
+        }
+
+    @cached_property
+    def attempts(self) -> list[Attempt]:
+        """At puzzles, under the names that the players have in the whole folder."""
+        found = attempts_in(self.summaries)
+        entrants = (self.contents.matches[attempt.match_id].summary.seats[0].entrant for attempt in found)
+        return [one._replace(player=self.names[identity(who)]) for one, who in zip(found, entrants, strict=True)]
 
     @cached_property
     def _scores(self) -> Scoreboard:
-        return score(self._summaries, rubric_for(self._shown.rubric, None, self._summaries))
+        return score(self.summaries, rubric_for(self._shown.rubric, None, self.summaries))
+
+    @cached_property
+    def _pool_scores(self) -> dict[str, Scoreboard]:
+        """A game's table is scored on its own matches. A lone table has the whole folder's scores."""
+        return {
+            key: score([self.contents.matches[match_id].summary for match_id in pool.by_id], self._scores.rubric)
+            for key, pool in self._pools.items()
+            if pool.game and len(self._pools) > 1
+        }
+
+    def _abilities(self, board: Scoreboard, said: list[str]) -> Json:
+        return {
+            "scores": figures.scores_of(board, self.names),
+            "score_notes": [n for n in board.notes if n not in said],
+        }
+
+    def _usage(self) -> Usage:
+        whole = Usage()
+        for usage in (seat.usage for summary in self.summaries for seat in summary.seats if seat.usage.calls):
+            whole.add(usage)
+        return whole
+
+    def _by_key(self, pools: list[Pool]) -> dict[str, Pool]:
+        """A pool's name changes as others appear beside it, so an address holds its game and its place by age."""
+        seen: Counter[str | None] = Counter()
+        keys = {}
+        for pool in sorted(pools, key=lambda pool: sorted(self.contents.matches[one].stamp for one in pool.by_id)):
+            seen[pool.game] += 1
+            keys[id(pool)] = f"{pool.game}-{seen[pool.game]}" if seen[pool.game] > 1 else str(pool.game)
+        return {keys[id(pool)]: pool for pool in pools}
 
 
-def _board(board: Leaderboard, pool: Pool, remarks: Sequence[str]) -> Json:
-    players = [rating.player for rating in board.ratings]
-    return {
-        "name": board.name,
-        "pool": pool.name,
-        "game": board.game,
-        "simulated": board.simulated,
-        "races": any(len(match.places) == 1 for match in pool.matches),
-        "zero": f"on the scale {board.scale}" if board.scale else f"{board.anchor or 'the mean'} at 0",
-        "ratings": [
-            {"player": r.player, "elo": r.elo, "low": r.low, "high": r.high, "matches": r.matches, "wins": r.win_rate}
-            | _totals(r.totals)
-            for r in board.ratings
-        ],
-        "matrix": [[board.head_to_head.get((player, other)) for other in players] for player in players],
-        "notes": [*board.notes, *remarks],
-    }
-
-
-def _totals(totals: Totals | None) -> Json:
-    if totals is None or not totals.calls:
-        return {}
-    return {
-        "calls": totals.calls,
-        "invalid": sum(totals.fault_rate(fault) or 0 for fault in FAULTS),
-        "fallback": totals.fallback_rate,
-        "flagged": totals.flagged,
-        "latency": totals.seconds_per_decision,
-        "cost": totals.cost_per_match,
-    }
-
-
-def _player_score(player: PlayerScore) -> Json:
-    return {
-        "player": player.player,
-        "group": player.group,
-        "coverage": player.coverage,
-        "flagged": player.totals.flagged,
-        "scores": _intervals(player.scores),
-        "games": {game.game: _intervals(game.scores) for game in player.games if OVERALL in game.scores},
-        "simulated": [game.game for game in player.games if game.simulated],
-    }
-
-
-def _solved(found: Solved) -> Json:
-    return found.share._asdict() | {"puzzles": found.puzzles}
-
-
-def _intervals(scores: Mapping[str, Interval]) -> Json:
-    return {name: {"mean": found.mean, "low": found.low, "high": found.high} for name, found in scores.items()}
-
-
-def _row(saved: SavedMatch, names: Mapping[Identity, str]) -> Json:
-    summary = saved.summary
-    alike: dict[tuple[str, str], list[SeatRecord]] = defaultdict(list)
-    for seat in sorted(summary.seats, key=lambda seat: seat.rank):
-        alike[names[identity(seat.entrant)], seat.outcome].append(seat)
-    costs = [seat.usage.cost_usd for seat in summary.seats]
-    return {
-        "id": summary.match_id,
-        "game": summary.game,
-        "scene": summary.scene,
-        "seed": summary.seed,
-        "simulated": summary.simulated,
-        "reason": summary.reason,
-        "time": saved.stamp[0] // 10**9,
-        "decisions": sum(seat.usage.decisions for seat in summary.seats),
-        "cost": None if None in costs else sum(cost or 0 for cost in costs),
-        "players": [
-            {
-                "name": name,
-                "outcome": outcome,
-                "seats": len(seats),
-                "score": max(seat.score for seat in seats),
-                "invalid": sum(seat.usage.invalid_replies for seat in seats),
-                "fallbacks": sum(seat.usage.fallbacks for seat in seats),
-            }
-            for (name, outcome), seats in alike.items()
-        ],
-    }
+def title_of(game: str) -> str:
+    return found.title if (found := installed(game)) else game

@@ -13,13 +13,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent_eval.records.conditions import Identity, identity
+from agent_eval.records.files import read_trajectory
 from agent_eval.records.trajectory import digest
 from games import InputError
+from games.registry import PUZZLES
 from octathlon import __version__
 from octathlon.files import replace_file
-from octathlon.viewer.assets import as_json, assets
+from octathlon.viewer import puzzles
+from octathlon.viewer.assets import as_json, assets, font
 from octathlon.viewer.folder import SavedMatch, WatchedFolder, installed
 from octathlon.viewer.overview import TABLES, Overview, Presentation
+from octathlon.viewer.profiles import Profiles, reasoning_in
 from octathlon.viewer.replay import Replay
 
 FOLDER = "report"
@@ -47,11 +51,16 @@ def write_report(
     if (folder / "index.html").exists() and not (folder / "js" / "route.js").exists():
         raise InputError(f"{folder}: holds another site, which would be overwritten. Choose another --output.")
     overview = Overview(source.contents, presentation)
+    profiles = Profiles(overview)
     tables = {name: getattr(overview, name)() for name in TABLES}
+    tables |= {f"player/{key}": profiles.of(player) for key, player in overview.players.items()}
+    tables |= {"puzzles": puzzles.listing(overview, {}), "font": font()}
     for name, content in sorted(assets(served=False).items(), key=lambda asset: asset[0] == "index.html"):
         replace_file(folder / name, content)
     data, replays = folder / "data", folder / "data" / "match"
-    chosen = list(itertools.islice(_by_interest(source.contents.matches.values()), most_replays))
+    chosen = list(
+        itertools.islice(_by_interest(source.contents.matches.values(), profiles.worst_matches()), most_replays)
+    )
     stamps = {saved.summary.match_id: _stamp(saved, overview.names) for saved in chosen}
     for stamp in list(replays.glob(f"*/{_STAMP}")):
         if stamp.read_text(encoding="utf-8") != stamps.get(stamp.parent.name):
@@ -62,22 +71,29 @@ def write_report(
         match_id = saved.summary.match_id
         try:
             _write_replay(data, match_id, Replay(saved), overview.names)
+            _write_beside_replay(data, saved, overview.names)
         except InputError as error:
             damaged.append(source.note_damage(saved, error))
             del stamps[match_id]
             continue
         replace_file(replays / match_id / _STAMP, stamps[match_id].encode())
         drawn += 1
+    for page in data.glob("player/*.js"):
+        if page.stem not in overview.players:
+            page.unlink()
     for name, table in tables.items():
         _write(data, name, table)
     _write(data, "site", overview.site() | {"damaged": damaged, "replays": list(stamps)})
     return WrittenReport(folder / "index.html", len(source.contents.matches), len(stamps), drawn, damaged)
 
 
-def _by_interest(matches: Iterable[SavedMatch]) -> Iterator[SavedMatch]:
-    """Models and people before scripted play, and each game in turn, with its line-ups in turn."""
+def _by_interest(matches: Iterable[SavedMatch], linked: set[str]) -> Iterator[SavedMatch]:
+    """Models and people before scripted play, and each game in turn, with its line-ups in turn.
+
+    Of a line-up's matches, those that are `linked` from a player's page come first.
+    """
     lineups: dict[tuple[bool, str], dict[frozenset[str], list[SavedMatch]]] = defaultdict(lambda: defaultdict(list))
-    for saved in sorted(matches, key=lambda saved: (saved.summary.seed, saved.summary.match_id)):
+    for saved in sorted(matches, key=lambda m: (m.summary.match_id not in linked, m.summary.seed, m.summary.match_id)):
         entrants = [seat.entrant for seat in saved.summary.seats]
         scripted = all(entrant.kind == "scripted" for entrant in entrants)
         lineups[scripted, saved.summary.game][frozenset(entrant.key for entrant in entrants)].append(saved)
@@ -106,6 +122,19 @@ def _write_replay(data: Path, match_id: str, replay: Replay, names: Mapping[Iden
         _write(data, f"match/{match_id}/{view}", replay.timeline(view, names))
         for number in range(replay.chunk_count(view)):
             _write(data, f"match/{match_id}/{view}-{number}", replay.chunk(view, number))
+
+
+def _write_beside_replay(data: Path, saved: SavedMatch, names: Mapping[Identity, str]) -> None:
+    """The words for a search, and a puzzle's position."""
+    summary = saved.summary
+    if any(seat.usage.calls for seat in summary.seats):
+        _write(data, f"match/{summary.match_id}/reasoning", reasoning_in(read_trajectory(saved.path), names))
+    if summary.game == PUZZLES:
+        try:
+            position = puzzles.position(puzzles.puzzle_of(summary))
+        except InputError:  # Its message may name a file of the report's author.
+            position = {"error": "Its game was missing, or of another version, where this report was written."}
+        _write(data, f"match/{summary.match_id}/puzzle", position)
 
 
 def _write(data: Path, key: str, value: object) -> None:

@@ -11,11 +11,14 @@ from typing import Any
 
 from aiohttp import web
 
+from agent_eval.records.files import read_trajectory
 from games import IllegalMove, InputError
-from octathlon.viewer.assets import as_json, assets
+from octathlon.viewer import puzzles
+from octathlon.viewer.assets import as_json, assets, font
 from octathlon.viewer.folder import SavedMatch, WatchedFolder
 from octathlon.viewer.overview import TABLES, Overview, Presentation
 from octathlon.viewer.play.hosting import MatchRunner
+from octathlon.viewer.profiles import Profiles, reasoning_in
 from octathlon.viewer.replay import Replay
 
 ADDRESS = "127.0.0.1"
@@ -63,15 +66,36 @@ class Pages:
             self._scan()
         return as_json({"edition": self._edition})
 
+    def player(self, key: str) -> bytes:
+        if key not in self._overview.players:
+            raise InputError("No player in this folder has that name.")
+        return as_json(Profiles(self._overview).of(self._overview.players[key]))
+
+    def puzzle_list(self) -> bytes:
+        return as_json(puzzles.listing(self._overview, puzzles.shipped()))
+
+    def puzzle(self, number: str) -> bytes:
+        return as_json(puzzles.position(puzzles.numbered(self._overview, int(number))))
+
+    def reasoning(self, match_id: str) -> bytes:
+        saved = self._saved(match_id)
+        try:
+            return as_json(reasoning_in(read_trajectory(saved.path), self._overview.names))
+        except InputError as error:
+            raise InputError(self._folder.note_damage(saved, error)) from None
+
     def match(self, match_id: str, view: str, chunk: str) -> bytes:
+        replay = self._replay(self._saved(match_id))
+        if view not in replay.views:
+            raise InputError("This match has no such seat.")
+        return as_json(replay.chunk(view, int(chunk)) if chunk else replay.timeline(view, self._overview.names))
+
+    def _saved(self, match_id: str) -> SavedMatch:
         if match_id not in self._folder.contents.matches:
             self._scan()
         if not (saved := self._folder.contents.matches.get(match_id)):
             raise InputError("No finished match in this folder has that id.")
-        replay = self._replay(saved)
-        if view not in replay.views:
-            raise InputError("This match has no such seat.")
-        return as_json(replay.chunk(view, int(chunk)) if chunk else replay.timeline(view, self._overview.names))
+        return saved
 
     def _replay(self, saved: SavedMatch) -> Replay:
         known = self._replays.pop(saved.summary.match_id, None)
@@ -135,6 +159,11 @@ def application(pages: Pages, runner: MatchRunner) -> web.Application:
             web.get("/data/edition", reading(pages.edition)),
             web.get("/data/pulse", reading(pages.edition)),  # Its path in the first release.
             web.get(f"/data/{{name:{'|'.join(TABLES)}}}", reading(pages.table)),
+            web.get("/data/font", reading(lambda: as_json(font()))),
+            web.get("/data/player/{key}", reading(pages.player)),
+            web.get("/data/puzzles", reading(pages.puzzle_list)),
+            web.get(r"/data/puzzle/{number:\d{1,20}}", reading(pages.puzzle)),
+            web.get("/data/match/{match_id}/reasoning", reading(pages.reasoning)),
             web.get(r"/data/match/{match_id}/{view:all|\d+}", reading(functools.partial(pages.match, chunk=""))),
             web.get(r"/data/match/{match_id}/{view:all|\d+}-{chunk:\d{1,9}}", reading(pages.match)),
             web.get("/play/games", playing(lambda _: runner.games())),

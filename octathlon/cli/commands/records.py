@@ -130,7 +130,7 @@ def search(args: argparse.Namespace) -> int:
         for hit in hits(trajectory, dataset.chosen_seats(summary, wanted), pattern, args.parts):
             player, when = summary.seats[hit.seat].entrant.label, "notes" if hit.step is None else f"step {hit.step}"
             if found.total() < args.limit:
-                say(f"{summary.match_id} {when}, {player}, {hit.where}: {hit.excerpt}")
+                say(f"{summary.match_id} {when}, {player}, {hit.where}: {hit.text}")
             found[player] += 1
             matches.add(summary.match_id)
     for reason in left_out:

@@ -53,7 +53,7 @@ def test_markup_in_a_reply_a_speech_and_a_name_is_shown_as_text(octathlon, brows
         for site in (address, report(octathlon)):
             page = browse(site)
             expect(page.locator(".ratings")).to_contain_text(MARKUP)
-            expect(page.get_by_label("Win rates", exact=True)).to_contain_text(MARKUP[:20])
+            expect(page.locator(".matrix")).to_contain_text(MARKUP)
             browse(f"{site}#/match/{match.summary.match_id}?step={frame}")
             page.get_by_text("Raw reply").first.click()
             for place in (".viewpoints", ".call blockquote", ".call pre", ".answer"):

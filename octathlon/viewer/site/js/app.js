@@ -7,59 +7,72 @@ const App = (() => {
   const root = document.documentElement;
   const main = document.querySelector("main");
   let visit = new AbortController();
-  let [edition, place] = [];
+  let edition;
+  let outdated; // A part of the page that an update has left alone.
 
   const pageOf = ({ page }) => Pages[Object.hasOwn(Pages, page) ? page : ""];
+  const partInUse = () => main.querySelector("select:focus, input:focus")?.closest("main > *");
 
-  function menu(site, route) {
+  function frame(site, route) {
     const current = pageOf(route).under ?? route.page;
     const link = ([name, { label, offered }]) =>
       label && (offered?.(site) ?? true) && h("a", { href: Route.to(name), "aria-current": name === current && "page" }, label);
-    fill(document.querySelector(".masthead nav"), Object.entries(Pages).map(link));
+    const [menu, links] = [document.querySelector(".masthead nav"), h("nav", Object.entries(Pages).map(link))];
+    if (menu.innerHTML !== links.innerHTML) fill(menu, [...links.children]);
+    document.title = document.getElementById("title").textContent = site.title;
+    fill(document.getElementById("footer"), `Made with Octathlon ${site.version}`);
   }
 
-  async function render() {
+  /** Replacing an open menu would close it, so an update goes round the part of the page that holds it. */
+  function replaceAround(kept, content) {
+    const parts = [...h("div", content).children];
+    const at = kept ? parts.findIndex((part) => part.cloneNode().isEqualNode(kept.cloneNode())) : -1;
+    outdated = at < 0 ? null : kept;
+    if (!outdated) return fill(main, parts);
+    for (const part of [...main.children]) if (part !== kept) part.remove();
+    kept.before(...parts.slice(0, at));
+    kept.after(...parts.slice(at + 1));
+  }
+
+  async function draw({ isUpdate }) {
     visit.abort();
     const { signal } = (visit = new AbortController());
     const route = Route.current();
     let content;
-    main.ariaBusy = true;
+    if (!isUpdate) main.ariaBusy = true;
     try {
       const site = await Data.get("site");
       edition = site.edition;
-      document.title = document.getElementById("title").textContent = site.title;
-      fill(document.getElementById("footer"), `Made with Octathlon ${site.version}`);
-      if (!signal.aborted) menu(site, route);
+      if (!signal.aborted) frame(site, route);
       content = await pageOf(route).draw({ ...route, site, signal });
     } catch (error) {
       content = [h("h1", "This cannot be shown"), h("p.lead.problem", error.message), h("a.button", { href: "#/matches" }, "All matches")];
     }
     if (signal.aborted) return;
-    fill(main, content).ariaBusy = false;
     main.dataset.page = route.page;
+    Place.around(() => replaceAround(isUpdate && partInUse(), content), [route.page, route.id, route.query.page, route.query.name].join());
+    main.ariaBusy = false;
     // On a phone, the chosen game or seat may lie beyond the edge of its row.
     for (const chosen of main.querySelectorAll(".tabs > [aria-current], .viewpoint[aria-pressed=true]")) {
       chosen.parentNode.scrollLeft = chosen.offsetLeft - (innerWidth - chosen.offsetWidth) / 2;
     }
-    const here = [route.page, route.id, route.query.page].join();
-    if (here !== place) scrollTo(0, 0);
-    place = here;
   }
+  const render = () => draw({ isUpdate: false });
 
-  /** A replay or a match in progress is never drawn over, nor is a menu that may be open. */
   async function follow() {
     const latest = document.hidden ? null : await Data.ask("data/edition").catch(() => null);
-    if (latest && latest.edition !== edition && !document.activeElement.matches("select")) {
-      Data.forget();
+    if (latest && main.ariaBusy === "false") {
+      const changed = latest.edition !== edition;
+      if (changed) Data.forget();
       edition = latest.edition;
-      if (pageOf(Route.current()).live) await render();
+      if (pageOf(Route.current()).live && (changed || (outdated && outdated !== partInUse()))) await draw({ isUpdate: true });
     }
     setTimeout(follow, POLL_MS);
   }
 
   function switchTheme() {
     const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    root.dataset.theme = dark ? "light" : "dark";
+    Stored.forGood.set("theme", (root.dataset.theme = dark ? "light" : "dark"));
   }
 
   document.getElementById("theme").addEventListener("click", switchTheme);

@@ -47,7 +47,10 @@ const Data = (() => {
     return promise;
   }
 
+  /** For data that may have changed although no match has. */
+  const latest = (key) => (served ? ask(`data/${key}`) : get(key));
+
   const forget = () => cache.clear();
 
-  return { served, ask, post, get, forget, arrive };
+  return { served, ask, post, get, latest, forget, arrive };
 })();

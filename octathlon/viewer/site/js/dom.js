@@ -29,8 +29,21 @@ const Dom = (() => {
     return h("label.field", h("span", label), h("select", { "aria-label": label, onchange: (event) => onChange(event.target.value) }, items));
   }
 
+  /** A table that scrolls sideways if it must. `headings` are its `th`s. */
+  const table = (spec, headings, rows, foot) =>
+    h("div.scroll", h(spec, h("thead", h("tr", headings)), h("tbody", rows), foot && h("tfoot", foot)));
+
+  /** One page of `items`, and the buttons that lead to the others. `turn` is given a page's number. */
+  function paged(items, size, wanted, turn) {
+    const pages = Math.max(1, Math.ceil(items.length / size));
+    const at = Math.min(pages, Math.max(1, parseInt(wanted) || 1));
+    const button = (text, page) => h("button", { disabled: page < 1 || page > pages, onclick: () => turn(page) }, text);
+    const pager = pages > 1 && h("div.pager", button("Previous", at - 1), `Page ${Format.number(at)} of ${Format.number(pages)}`, button("Next", at + 1));
+    return [items.slice((at - 1) * size, at * size), pager];
+  }
+
   const notes = (lines) => lines.length > 0 && h("ul.notes", lines.map((line) => h("li", line)));
   const simulator = () => h("span.tag", { title: "Played on a simulator, not on the real game" }, "simulator");
 
-  return { SVG, h, s, fill, select, notes, simulator };
+  return { SVG, h, s, fill, select, table, paged, notes, simulator };
 })();

@@ -3,12 +3,17 @@
 
 const Format = (() => {
   const SERIES = 8;
-  const number = (value, most = 0, least = 0) =>
-    value == null
-      ? "–"
-      : value
-          .toLocaleString("en", { maximumFractionDigits: most, minimumFractionDigits: least, signDisplay: "negative" })
-          .replace("-", "−");
+  const EXACT_DIGITS = 100;
+  const formats = {};
+
+  /** Rounds as Python does, so that a page agrees with the commands: by the exact binary value, and a half to even. */
+  function number(value, most = 0, least = 0) {
+    if (value == null) return "–";
+    const digits = { maximumFractionDigits: most, minimumFractionDigits: least };
+    const format = (formats[[most, least]] ??= new Intl.NumberFormat("en", { ...digits, signDisplay: "negative", roundingMode: "halfEven" }));
+    return format.format(value.toFixed(EXACT_DIGITS)).replace("-", "−");
+  }
+  const range = ({ low, high }, shown = number) => `${shown(low)} to ${shown(high)}`;
   const figure = (value) => number(value, Math.abs(value) >= 100 ? 0 : Math.abs(value) >= 10 ? 1 : 2);
   const percent = (share, digits = 0) =>
     share == null ? "–" : share > 0 && share < 0.001 ? "<0.1%" : `${number(100 * share, digits, digits)}%`;
@@ -31,5 +36,5 @@ const Format = (() => {
 
   const pool = (site, name) => name.replace(/\w+/g, (word) => game(site, word));
 
-  return { number, figure, percent, seconds, dollars, clock, counted, words, clipped, colour, seatColour, game, pool };
+  return { number, range, figure, percent, seconds, dollars, clock, counted, words, clipped, colour, seatColour, game, pool };
 })();

@@ -8,6 +8,9 @@
 const Pages = {
   "": { draw: Leaderboard.page, label: "Leaderboard", live: true },
   matches: { draw: Matches.page, label: "Matches", live: true },
+  player: { draw: Player.page, under: "" },
+  puzzles: { draw: PuzzleList.page, label: "Puzzles", live: true, offered: (site) => Data.served || "puzzles" in site.games },
+  puzzle: { draw: Puzzle.page, under: "puzzles" },
 
   match: { draw: Replay.page, under: "matches" },
 

@@ -16,7 +16,7 @@ const Route = (() => {
   const go = (path, query) => (location.hash = to(path, query));
 
   /** Changes the address without drawing the page again. */
-  const note = (path, query) => history.replaceState(null, "", to(path, query));
+  const note = (path, query) => history.replaceState(history.state, "", to(path, query));
 
   return { current, to, go, note };
 })();
