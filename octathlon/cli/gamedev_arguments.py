@@ -15,6 +15,9 @@ def add_actions(parser: argparse.ArgumentParser, number: Number) -> None:
     report = actions.add_parser("report", help="write report.md from saved results, and compare the models")
     validate = actions.add_parser("validate", help="try a pack's checks on its reference and broken games")
     validate.add_argument("--repeats", type=number(int, 1, 1000), default=1, metavar="N", help="default: 1")
+    validate.add_argument(
+        "--mutants", type=number(int, 0, 10**6), default=0, metavar="N", help="also try N mutants each"
+    )
 
     for action in (run, test, report, validate):
         add = action.add_argument

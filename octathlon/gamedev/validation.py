@@ -1,7 +1,8 @@
-"""Checks a pack's checks: each reference game must pass them all, and each broken version fail the one aimed at it."""
+"""Checks a pack's checks on its reference games, their broken versions and their automatic mutants."""
 
 import asyncio
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,20 +15,25 @@ from games._common.wording import counted
 from octathlon.events import Notice
 from octathlon.gamedev import FailureNotice, NoticeListener
 from octathlon.gamedev.files import Record, read_if_there, static_results
-from octathlon.gamedev.judging.behaviour import judge_behaviour
+from octathlon.gamedev.judging.behaviour import SuiteRun, suite_run
 from octathlon.gamedev.judging.chromium import Chromium, read_hosts
 from octathlon.gamedev.judging.judge import TaskChecks
+from octathlon.gamedev.judging.mutation import MutantOutcome, mutants_of, try_mutants
 from octathlon.gamedev.judging.static import judge_source
 from octathlon.gamedev.pack import BuildTask
 
 
-class Breakage(Settings):
-    """One edit to the reference game."""
+class Edit(Settings):
+    old: str
+    new: str
+
+
+class Breakage(Edit):
+    """An edit to the reference game, with any others that the fault needs."""
 
     fault: str
     check: str
-    old: str
-    new: str
+    also: tuple[Edit, ...] = ()
 
 
 class _Breakages(Settings):
@@ -42,50 +48,96 @@ class _Version:
 
 
 async def validate(
-    tasks: Sequence[BuildTask], allowed_hosts: Sequence[str], graphics: str, repeats: int, listener: NoticeListener
+    tasks: Sequence[BuildTask],
+    allowed_hosts: Sequence[str],
+    graphics: str,
+    repeats: int,
+    listener: NoticeListener,
+    mutants: int = 0,
 ) -> bool:
     """Whether each version of `tasks` is judged rightly, `repeats` times over. `listener` is told of each.
 
-    `allowed_hosts` and `graphics` set up the browser.
+    `allowed_hosts` and `graphics` set up the browser. It also tries that many `mutants` of each reference.
+    A missed one may be a game that the task allows, so it is reported and fails nothing.
     """
     hosts = read_hosts(allowed_hosts)
-    versions = [version for task in tasks for version in _versions(await TaskChecks.read(task))]
-    wrong = 0
+    every_task = [_versions(await TaskChecks.read(task)) for task in tasks]
+    right: list[bool] = []
     async with async_playwright() as playwright:
         chromium = Chromium(playwright, hosts, graphics)
         try:
-            for version in versions:
-                rounds = [await _verdicts(version, chromium) for _ in range(repeats)]
-                wanted = "FAIL" if version.breakage else "PASS"
-                surprises = [result for results in rounds for result in results if result["status"] != wanted]
-                wrong += bool(surprises)
-                message = f"{version.checks.task.name}: {_outcome(version, rounds[0], surprises)}"
-                listener((FailureNotice if surprises else Notice)(message, "note"))
+            for versions in every_task:
+                checks = versions[0].checks
+                assert checks.suite
+                async with suite_run(checks.suite, chromium) as run:
+                    verdicts = [await _try_version(version, run, repeats, listener) for version in versions]
+                right += verdicts
+                if mutants and verdicts[0]:  # Checks that fail the reference would seem to catch every mutant.
+                    await _try_mutants(checks, mutants, chromium, listener)
         finally:
             await chromium.close()
-    right = f"{len(versions) - wrong} of {len(versions)}"
-    listener(Notice(f"{right} versions were judged rightly, in {counted(repeats, 'round')}.", "note"))
-    return not wrong
+    listener(
+        Notice(f"{sum(right)} of {len(right)} versions were judged rightly, in {counted(repeats, 'round')}.", "note")
+    )
+    return all(right)
+
+
+def mutation_summary(outcomes: Sequence[MutantOutcome]) -> str:
+    changed = [outcome for outcome in outcomes if outcome.changes_behaviour]
+    caught, kinds = sum(bool(outcome.caught_by) for outcome in changed), Counter(outcome.change for outcome in outcomes)
+    return (
+        f"caught {caught} of {counted(len(changed), 'mutant')} whose behaviour changed. Of the others, "
+        f"{kinds['look']} changed only in look, {kinds[None]} showed no change and {kinds['endless']} did not finish"
+    )
+
+
+def reference_page(task: BuildTask) -> Path:
+    page = task.root / "reference" / task.name / "index.html"
+    if not page.is_file():
+        raise InputError(f"{page} is missing. `validate` needs a reference game.")
+    return page
+
+
+async def _try_version(version: _Version, run: SuiteRun, repeats: int, listener: NoticeListener) -> bool:
+    rounds = [await _verdicts(version, run) for _ in range(repeats)]
+    wanted = "FAIL" if version.breakage else "PASS"
+    surprises = [result for results in rounds for result in results if result["status"] != wanted]
+    message = f"{version.checks.task.name}: {_outcome(version, rounds[0], surprises)}"
+    listener((FailureNotice if surprises else Notice)(message, "note"))
+    return not surprises
+
+
+async def _try_mutants(checks: TaskChecks, count: int, chromium: Chromium, listener: NoticeListener) -> None:
+    assert checks.suite
+    name, page, outcomes = checks.task.name, reference_page(checks.task), []
+    mutants = await asyncio.to_thread(mutants_of, page)
+    listener(Notice(f"{name}: trying {len(mutants[:count])} of its {counted(len(mutants), 'mutant')}", "note"))
+    async for outcome in try_mutants(page, mutants[:count], checks.suite, chromium):
+        outcomes.append(outcome)
+        if outcome.changes_behaviour and not outcome.caught_by:
+            listener(FailureNotice(f"{name}: MISSED a change of {outcome.change}, at {outcome.mutant}", "note"))
+    listener(Notice(f"{name}: {mutation_summary(outcomes)}.", "note"))
 
 
 def _versions(checks: TaskChecks) -> list[_Version]:
     assert checks.static and checks.suite
-    page = checks.task.root / "reference" / checks.task.name / "index.html"
-    if not page.is_file():
-        raise InputError(f"{page} is missing. `validate` needs a reference game.")
+    page = reference_page(checks.task)
     html, source = page.read_text(encoding="utf-8", errors="replace"), page.with_name("broken.json")
     known = [check.id for check in checks.static] + [check.id for check in checks.suite.checks]
     versions = [_Version(checks, html)]
     for breakage in _Breakages.read(read_if_there(source), str(source)).broken:
         if breakage.check not in known:
             raise InputError(f"{source}: {unknown('check', breakage.check, known)}")
-        if html.count(breakage.old) != 1:
-            raise InputError(f"{source}: old: {brief(breakage.old)} should occur exactly once in index.html.")
-        versions.append(_Version(checks, html.replace(breakage.old, breakage.new), breakage))
+        broken = html
+        for edit in (breakage, *breakage.also):
+            if broken.count(edit.old) != 1:
+                raise InputError(f"{source}: old: {brief(edit.old)} should occur exactly once in index.html.")
+            broken = broken.replace(edit.old, edit.new)
+        versions.append(_Version(checks, broken, breakage))
     return versions
 
 
-async def _verdicts(version: _Version, chromium: Chromium) -> list[Record]:
+async def _verdicts(version: _Version, run: SuiteRun) -> list[Record]:
     checks, only = version.checks, [version.breakage.check] if version.breakage else []
     assert checks.static and checks.suite
     with tempfile.TemporaryDirectory() as folder:
@@ -93,8 +145,8 @@ async def _verdicts(version: _Version, chromium: Chromium) -> list[Record]:
         page.write_text(version.html, encoding="utf-8")
         static = [check for check in checks.static if not only or check.id in only]
         results = static_results(await asyncio.to_thread(judge_source, page, static)) if static else []
-        if not (only and results):
-            results += (await judge_behaviour(page, checks.suite, chromium, only, picture=False))[0]["checks"]
+    if not (only and results):
+        results += await run.judge(version.html.encode(), only)
     return results
 
 

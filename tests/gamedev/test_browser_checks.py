@@ -155,6 +155,23 @@ def test_a_page_or_check_that_goes_wrong_fails_alone(judged, monkeypatch):
     assert checks["after"]["status"] == "PASS"
 
 
+def test_a_suite_may_simulate_time_and_reuse_the_page_until_a_check_fails(judged):
+    clock = """
+        await b.eval(`(window.heard = [], setInterval(() => heard.push(Date.now() % 1e6), 400),
+          clearTimeout(setTimeout(() => heard.push('cancelled'))))`);
+        const before = b.exceptions.length;
+        await b.eval('__clock.frames(10, {rate: 10}).then(() => heard.push(performance.now(), +new Date() % 1e6))');
+        return {status: 'PASS', detail: [await b.eval('heard'), before, b.exceptions.length]}"""
+    kept = "return {status: 'FAIL', detail: [await b.eval('typeof heard'), b.exceptions.length]}"
+    source = suite(clock=clock, kept=kept, reloaded=kept, dialog="await b.eval('alert(1)')", after="")
+    report, checks = judged(f"{source} module.exports.page = {{simulatedClock: true, reused: true}};")
+    assert checks["clock"]["detail"] == [[1400, 1800, 2000, 2000], 0, 1]
+    assert (checks["kept"]["detail"], checks["reloaded"]["detail"]) == (["object", 0], ["undefined", 0])
+    modes = [check["auto_reset"]["mode"] for check in checks.values()]
+    assert modes == ["new-page", "same-page", "reload", "reload", "new-page"]
+    assert (checks["after"]["status"], report["summary"]["raf_errors"]) == ("PASS", 1)
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [

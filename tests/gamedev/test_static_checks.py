@@ -76,6 +76,13 @@ def test_tools(judge, node):
     assert passed(judge("<html></html>", tool_checks=switches)) == [True, False]
 
 
+def test_a_shader_or_json_fails_the_syntax_check_unless_the_pack_leaves_data_out(judge, node):
+    tools = [{"type": "js_syntax"}, {"type": "js_syntax", "javascript_only": True}]
+    data = '<script type="x-shader/x-vertex">void main() {}</script><script type=application/json>{"a": 1}</script>'
+    assert passed(judge(f"{data}<script>go();</script>", tool_checks=tools)) == [False, True]
+    assert passed(judge(f"{data}<script type='text/JavaScript'>go(;</script>", tool_checks=tools[1:])) == [False]
+
+
 def test_only_undeclared_names_are_reported(judge, node):
     code = """window.shared = 1; const {a, b: [c = a, ...d]} = {key: shared}; class K { m(p) { return p.q + ghost; } }
     out: for (;;) { try { new K(c, d, document, Math, KeyboardEvent, typeof maybe); } catch (e) { e; break out; } }"""

@@ -31,7 +31,8 @@ def gamedev(args: argparse.Namespace) -> int:
     if args.action == "validate":
         from octathlon.gamedev.validation import validate
 
-        return int(not complete(validate(tasks, args.allow_host, args.graphics, args.repeats, _show_notice)))
+        checking = validate(tasks, args.allow_host, args.graphics, args.repeats, _show_notice, args.mutants)
+        return int(not complete(checking))
     load_dotenv()
     return _run_or_test(args, pack, tasks, named=bool(names))
 

@@ -6,7 +6,7 @@ import contextlib
 import hashlib
 import json
 import time
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
@@ -22,29 +22,35 @@ from octathlon.gamedev.oracle import cases_for
 
 _CLOSE_SECONDS = 30
 _ERRORS_SHOWN = 20
-_FRAME_ERRORS = {"expression": "Number(window.__l2?._rafErrCount) || 0", "returnByValue": True}
+_TAKE_FRAME_ERRORS = {
+    "expression": "((seen) => [Number(seen._rafErrCount) || 0, (seen._rafErrCount = 0)][0])(window.__l2 ?? {})",
+    "returnByValue": True,
+}
 
 
-async def judge_behaviour(
-    page: Path, suite: BrowserSuite, chromium: Chromium, only: Collection[str] = (), *, picture: bool = True
-) -> tuple[Record, bytes | None]:
-    """Runs `suite`, or `only` the checks with those ids, on the file `page` in `chromium`.
+async def judge_behaviour(page: Path, suite: BrowserSuite, chromium: Chromium) -> tuple[Record, bytes | None]:
+    """Runs `suite` on the file `page` in `chromium`.
 
-    Returns the contents of `report-l2.json` and, with `picture`, a screenshot if the page ever allowed one.
+    Returns the contents of `report-l2.json`, and a screenshot if the page ever allowed one.
     """
-    async with PageServer(page.read_bytes()) as server:
-        run = _SuiteRun(suite, chromium, server, picture)
-        try:
-            for index, check in enumerate(suite.checks):
-                if not only or check.id in only:
-                    await run.run_check(index)
-        finally:
-            await run.close()
+    async with suite_run(suite, chromium, picture=True) as run:
+        await run.judge(page.read_bytes())
         return run.report(), run.screenshot
 
 
+@contextlib.asynccontextmanager
+async def suite_run(suite: BrowserSuite, chromium: Chromium, *, picture: bool = False) -> AsyncIterator["SuiteRun"]:
+    """Something that puts pages through `suite` in `chromium`. With `picture`, it also keeps a screenshot."""
+    async with PageServer(b"") as server:
+        run = SuiteRun(suite, chromium, server, picture)
+        try:
+            yield run
+        finally:
+            await run.close()
+
+
 @dataclass
-class _SuiteRun:
+class SuiteRun:
     """The checks of one game share a profile, so localStorage carries over between them."""
 
     suite: BrowserSuite
@@ -52,6 +58,7 @@ class _SuiteRun:
     server: PageServer
     wants_picture: bool
     profile: BrowserContext | None = None
+    tab: Tab | None = None
     results: list[Record] = field(default_factory=list)
     exceptions: list[Record] = field(default_factory=list)
     console_errors: list[Record] = field(default_factory=list)
@@ -60,7 +67,23 @@ class _SuiteRun:
     screenshot: bytes | None = None
     shows_play: bool = False
 
-    async def run_check(self, index: int) -> None:
+    async def judge(self, page: bytes, only: Collection[str] = (), *, until_failure: bool = False) -> list[Record]:
+        """The results of `page` in each check, or `only` those with these ids; `until_failure` stops at the first."""
+        await self._forget_last_page()
+        self.server.page, self.results = page, []
+        for index, check in enumerate(self.suite.checks):
+            if not only or check.id in only:
+                await self._run_check(index)
+                if until_failure and self.results[-1]["status"] == "FAIL":
+                    break
+        return self.results
+
+    async def _forget_last_page(self) -> None:
+        stored = {"origin": self.server.origin, "storageTypes": "all"}
+        if not (self.tab and await self.tab.ask("Storage.clearDataForOrigin", stored, _CLOSE_SECONDS) is not None):
+            await self.close()
+
+    async def _run_check(self, index: int) -> None:
         check, began = self.suite.checks[index], time.monotonic()
         self.profile = self.profile or await self.chromium.profile(self.server.proxy)
         args = {"url": self.server.url, "cdpPort": None, "duration": 30, "output": None, "jsonOnly": False}
@@ -68,19 +91,21 @@ class _SuiteRun:
         if self.suite.oracle:
             context["cases"] = await asyncio.to_thread(cases_for, self.suite.oracle, check.id, self.suite.case_seed)
         started = False
+        load = not (self.tab and self.results and self.results[-1]["status"] == "PASS")
+        mode = "reload" if self.tab and load else "same-page" if self.tab else "new-page"
         try:
-            page = await self.profile.new_page()
-            tab = Tab(page, await self.profile.new_cdp_session(page), self._request_failed)
-            verdict = await tab.run(self.suite, index, context, self.chromium)
+            tab = self.tab or await self._open_tab(self.profile)
+            verdict = await tab.run(self.suite, index, context, self.chromium, load=load)
             started = tab.started
             await self._inspect(tab, check.id, playing=check.level != "P0" and verdict["status"] == "PASS")
         except Error as error:
             verdict = failure(f"the browser failed: {error.message[:200]}")
             await self._restart()
-        await self._close_tabs()
+        if not (self.suite.page.reused and self.tab and self.tab.sound):
+            await self._close_tabs()
         facts = {"id": check.id, "level": check.level, "name": check.name}
         timing = {
-            "auto_reset": {"ok": started, "mode": "new-page"},
+            "auto_reset": {"ok": started, "mode": mode},
             "elapsed_ms": int(1e3 * (time.monotonic() - began)),
         }
         if self.suite.oracle:  # A check that the page brought down has no score of its own.
@@ -89,9 +114,11 @@ class _SuiteRun:
         self.results.append(verdict | facts | timing)
 
     async def close(self) -> None:
-        if self.profile:
+        await self._drop_tab()
+        profile, self.profile = self.profile, None
+        if profile:
             with contextlib.suppress(Error):
-                await self.profile.close()
+                await profile.close()
 
     def report(self) -> Record:
         summary: Record = {}
@@ -120,7 +147,8 @@ class _SuiteRun:
             "source": "octathlon",
             "checks_file": self.suite.path.name,
             "auto_reset": True,
-            "reset_mode": "new-page",
+            "reset_mode": "same-page" if self.suite.page.reused else "new-page",
+            "clock": "simulated" if self.suite.page.simulatedClock else "real",
             "chromium": self.chromium.version,
             "chromium_sandbox": self.chromium.sandboxed,
             "node": node_version(),
@@ -142,9 +170,20 @@ class _SuiteRun:
             "pass": summary["checks_pass"] and summary["runtime_pass"],
         }
 
+    async def _open_tab(self, profile: BrowserContext) -> Tab:
+        page = await profile.new_page()
+        self.tab = Tab(page, await profile.new_cdp_session(page), self._request_failed)
+        await self.tab.open(self.suite)
+        return self.tab
+
+    async def _drop_tab(self) -> None:
+        tab, self.tab = self.tab, None
+        if tab:
+            await tab.end_process()
+
     async def _inspect(self, tab: Tab, check: str, *, playing: bool) -> None:
         seconds = self.suite.timing.commandMs / 1e3
-        answer = await tab.ask("Runtime.evaluate", _FRAME_ERRORS, seconds)
+        answer = await tab.ask("Runtime.evaluate", _TAKE_FRAME_ERRORS, seconds)
         if answer and isinstance(count := answer["result"].get("value"), int):
             self.frame_errors += count
         else:
@@ -163,6 +202,7 @@ class _SuiteRun:
 
     async def _close_tabs(self) -> None:
         """Pop-ups too. A tab that will not close costs the browser, lest it slow the next check."""
+        await self._drop_tab()
         try:
             async with asyncio.timeout(_CLOSE_SECONDS):
                 while self.profile and self.profile.pages:
@@ -173,5 +213,6 @@ class _SuiteRun:
             await self._restart()
 
     async def _restart(self) -> None:
+        await self._drop_tab()
         self.profile = None
         await self.chromium.close()

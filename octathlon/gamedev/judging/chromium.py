@@ -33,6 +33,7 @@ _FEATURES_OFF = (
     # The window's own toolbar is made of web pages, which cost more than a game's.
     "InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",
     "SpareRendererForSitePerProcess",
+    "RenderDocument,BackForwardCache",  # They make loading a page again dearer.
     # Our list replaces Playwright's, so it repeats those that call home or hold back a page.
     "AimEnabled,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,NetworkTimeServiceQuerying",
     "OptimizationHints,PaintHolding,PreconnectToSearch,AutofillServerCommunication",
@@ -140,7 +141,7 @@ class PageServer:
     """Serves one page. It is also the browser's proxy, so it sees, refuses and records every other request."""
 
     def __init__(self, page: bytes) -> None:
-        self._page = page
+        self.page = page
         self.failed: dict[str, str] = {}
         """Why each request failed, by its URL or, where that is encrypted, its host and port."""
 
@@ -164,7 +165,7 @@ class PageServer:
         with contextlib.closing(writer), contextlib.suppress(*gone):
             _, target, _ = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1").split(" ", 2)
             if target.partition("?")[0] == self.url:
-                writer.write(_PAGE % len(self._page) + self._page)
+                writer.write(_PAGE % len(self.page) + self.page)
             elif target.startswith(f"{self.origin}/"):
                 if not target.endswith("/favicon.ico"):
                     self.note(target.removeprefix(self.origin), "not served")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from octathlon.gamedev.judging.static_checks import StaticCheck
 SCAN_SECONDS = 10.0
 MAX_SCRIPTS = 200
 _NODE_SECONDS = 60
+_JAVASCRIPT = re.compile(r"|module|(text|application)/(x-)?(java|ecma)script")
 
 
 class _TooSlow(Exception):
@@ -130,15 +132,16 @@ def _tool_problem(check: StaticCheck, source: _Source) -> str:
     if check.tool == "file_exists":
         missing = [name for name in check.paths if not _beside(source.path, name)]
         return f"missing files: {', '.join(missing)}" if missing else ""
-    if not 0 < len(source.scripts) <= MAX_SCRIPTS:
-        return f"the page has {len(source.scripts)} scripts of its own; it needs 1 to {MAX_SCRIPTS}"
+    scripts = [script for script in source.scripts if not check.javascript_only or _JAVASCRIPT.fullmatch(script.type)]
+    if not 0 < len(scripts) <= MAX_SCRIPTS:
+        return f"the page has {len(scripts)} scripts of its own; it needs 1 to {MAX_SCRIPTS}"
     if check.tool == "script_not_empty":
-        longest = max(len(script.text.strip()) for script in source.scripts)
+        longest = max(len(script.text.strip()) for script in scripts)
         return f"the longest script has only {longest} characters" if longest < check.min_length else ""
     if check.tool == "eslint_undef":
-        joined = "\n;\n".join(script.text for script in source.scripts)
+        joined = "\n;\n".join(script.text for script in scripts)
         return _node_complaint(["--expose-internals", str(SCRIPTS / "undeclared.cjs")], joined, "page.js")
-    for script in source.scripts:
+    for script in scripts:
         if error := _node_complaint(["--check"], script.text, "page.mjs" if script.type == "module" else "page.js"):
             return f"{script.label}{f' (type {script.type})' if script.type else ''}: {error}"
     return ""

@@ -53,6 +53,8 @@ class StaticCheck(BaseModel):
     required_tags: list[str] = ["html", "script"]
     min_length: int = Field(default=100, ge=0)
     paths: list[str] = ["index.html"]
+    javascript_only: bool = False
+    """Whether the tools leave out a script whose `type` says that it holds data, such as a shader."""
 
     @model_validator(mode="after")
     def _can_run(self) -> Self:

@@ -42,10 +42,19 @@ def _command_ms() -> float:
         raise InputError("L2_CDP_TIMEOUT_MS needs a whole number of milliseconds.") from None
 
 
+class PageUse(BaseModel, extra="forbid"):
+    """What a suite may export as `page`. By default each check gets a new tab, in real time, as in GameASG-Bench."""
+
+    simulatedClock: bool = False
+    reused: bool = False
+    """Whether a check gets the page as the one before left it. After a failure it is loaded again all the same."""
+
+
 class BrowserSuite(BaseModel):
     path: Path
     checks: list[BrowserCheck] = Field(min_length=1, max_length=1000)
     timing: Timing
+    page: PageUse
     oracle: str | None = None
     """What makes its cases. Each check of such a suite gets `cases`, and gives a `score` from 0 to 1."""
     case_seed: int = 0

@@ -1,4 +1,4 @@
-"""One check in one fresh tab: the suite's DevTools calls go in, and what the page does wrong comes out."""
+"""A tab and the process that runs checks in it: DevTools calls go in, and what the page does wrong comes out."""
 
 import asyncio
 import contextlib
@@ -33,7 +33,8 @@ class Tab:
         self._process: SuiteProcess | None = None
         self._verdict: asyncio.Future[Record] = asyncio.get_running_loop().create_future()
         self._tasks: set[asyncio.Task[None]] = set()
-        self._dead = self._overran = False
+        self._exits = contextlib.AsyncExitStack()
+        self._dead = self._overran = self._spent = False
         session.on("Runtime.exceptionThrown", self._on_exception)
         session.on("Runtime.consoleAPICalled", self._on_console)
         page.on("dialog", self._on_dialog)
@@ -44,20 +45,36 @@ class Tab:
             "response", lambda reply: request_failed(reply.url, f"HTTP {reply.status}") if reply.status >= 400 else None
         )
 
-    async def run(self, suite: BrowserSuite, index: int, context: Record, chromium: Chromium) -> Record:
+    async def open(self, suite: BrowserSuite) -> None:
         for domain in ("Page", "Runtime", "Network"):
             await self._session.send(f"{domain}.enable")
-        hook = (SCRIPTS / "hook.js").read_text(encoding="utf-8")
-        await self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": hook})
-        async with suite_process(suite.path) as self._process:
-            self._process.send({"run": index, "timing": suite.timing.model_dump(), **context})
-            self._spawn(self._serve(self._process, suite, index))
-            self._spawn(self._watch_memory(chromium))
-            try:
-                return await self._verdict
-            finally:
-                for task in self._tasks:
-                    task.cancel()
+        for name in ["clock.js"] * suite.page.simulatedClock + ["hook.js"]:
+            source = (SCRIPTS / name).read_text(encoding="utf-8")
+            await self._session.send("Page.addScriptToEvaluateOnNewDocument", {"source": source})
+        self._process = await self._exits.enter_async_context(suite_process(suite.path))
+
+    async def run(self, suite: BrowserSuite, index: int, context: Record, chromium: Chromium, *, load: bool) -> Record:
+        """The verdict of one check. Without `load`, it gets the page as it stands."""
+        assert self._process
+        self.logs, self.started, self._spent = {name: [] for name in self.logs}, False, True
+        if not self._dead:
+            self._verdict = asyncio.get_running_loop().create_future()
+        self._process.send({"run": index, "timing": suite.timing.model_dump(), "load": load, **context})
+        self._spawn(self._serve(self._process, suite, index))
+        self._spawn(self._watch_memory(chromium))
+        try:
+            return await self._verdict
+        finally:
+            for task in self._tasks:
+                task.cancel()
+
+    @property
+    def sound(self) -> bool:
+        """Whether both the page and the suite's process could take another check."""
+        return not (self._dead or self._spent)
+
+    async def end_process(self) -> None:
+        await self._exits.aclose()
 
     async def ask(self, method: str, params: Record, seconds: float) -> Record | None:
         """A DevTools call of our own, or `None` if the page is past answering."""
@@ -82,7 +99,7 @@ class Tab:
                     elif "started" in message:
                         self.started = True
                         limit.reschedule(asyncio.get_running_loop().time() + suite.checks[index].timeoutMs / 1e3)
-            verdict = message["verdict"]
+            verdict, self._spent = message["verdict"], "spent" in message
             known = isinstance(verdict, dict) and verdict.get("status") in STATUSES
             self._settle(verdict if known else failure(f"the check gave no status of {', '.join(STATUSES)}"))
         except TimeoutError:

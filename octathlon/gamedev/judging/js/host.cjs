@@ -1,4 +1,4 @@
-// Loads a suite and lists it; then, if asked, runs one check. It talks to Python in JSON lines on standard input and output.
+// Loads a suite and lists it; then runs each check that it is asked to. It talks to Python in JSON lines on standard input and output.
 const fs = require('fs');
 const path = require('path');
 const makeBrowser = require('./browser.cjs');
@@ -13,9 +13,9 @@ function load(file) {
   const scope = { module: { exports: {} }, require: require('module').createRequire(file), __filename: file, __dirname: path.dirname(file) };
   scope.exports = scope.module.exports;
   require('vm').compileFunction(fs.readFileSync(file, 'utf8'), Object.keys(scope), { filename: file })(...Object.values(scope));
-  const { suite, timing, oracle } = scope.module.exports;
+  const { suite, timing, page, oracle } = scope.module.exports;
   if (!Array.isArray(suite)) throw new Error('it should export an array named `suite`');
-  return { suite, timing, oracle };
+  return { suite, timing, page, oracle };
 }
 
 const waiting = new Map();
@@ -43,19 +43,24 @@ function connect(commandMs) {
   };
 }
 
-async function run(check, { args, results, timing, cases }) {
-  const failure = (error) => ({ status: 'FAIL', detail: `exception: ${reason(error)}` });
-  process.on('uncaughtException', (error) => tell({ verdict: failure(error) }));
+// `spent` says that the check may have left work running, so that this process must take no other.
+const abandon = (error) => tell({ verdict: { status: 'FAIL', detail: `exception: ${reason(error)}` }, spent: true });
+
+async function run(check, { args, results, timing, cases, load }) {
+  process.removeListener('uncaughtException', abandon).on('uncaughtException', abandon);
+  for (const event of listeners.keys()) listeners.set(event, []);
   const afterLoadMs = Math.min(1500, timing.settleMs);
   browser = makeBrowser(connect(timing.commandMs), { loadMs: timing.loadMs, afterLoadMs });
   try {
-    await browser.goto(args.url);
-    await browser.sleep(timing.settleMs - afterLoadMs);
+    if (load) {
+      await browser.goto(args.url);
+      await browser.sleep(timing.settleMs - afterLoadMs);
+    }
     await new Promise((sent) => tell({ started: true }, sent));
-    const shared = { lastAutoReset: { ok: true, mode: 'new-page' } };
+    const shared = { lastAutoReset: { ok: true, mode: load ? 'new-page' : 'same-page' } };
     tell({ verdict: (await check.run({ browser, args, results, shared, cases, log: console.error })) ?? null });
   } catch (error) {
-    tell({ verdict: failure(error) });
+    abandon(error);
   }
 }
 
@@ -66,7 +71,7 @@ try {
     if (typeof run !== 'function') throw new Error(`the check ${id} needs a function named \`run\``);
     return { id, level, name: name ?? id, timeoutMs: timeoutMs || 30000 };
   });
-  tell({ checks, timing: loaded.timing ?? {}, oracle: loaded.oracle });
+  tell({ checks, timing: loaded.timing ?? {}, page: loaded.page ?? {}, oracle: loaded.oracle });
 } catch (error) {
   tell({ broken: reason(error) });
 }

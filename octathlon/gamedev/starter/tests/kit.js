@@ -1,113 +1,188 @@
-// What the starter suites share. They wait on the game's state and on frames, never on the clock, so load cannot change a verdict.
-const { inspect, isDeepStrictEqual } = require('util');
+// What the starter suites share. Time is simulated, so the machine's load cannot change a verdict.
+const { Follower, Unmet, expect, show, steps } = require('./follower.js');
+const { screenshot, unlike } = require('./pictures.js');
 
+const { load, press, step, frames } = steps;
 const METHODS = ['reset', 'loadScenario', 'input', 'getSnapshot'];
-const show = (value) => inspect(value, { breakLength: Infinity });
+const KEYS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter', 'KeyR', 'KeyZ', 'KeyP', 'KeyA'];
+const WORDS = { won: 'win', lost: 'over', paused: 'paused', solved: 'solved' };
+const watch = (count) => frames(count, { drawn: true });
+const HALF_A_SECOND = watch(31);
+const range = (from, to) => Array.from({ length: to - from + 1 }, (_, n) => from + n);
 
-class Unmet extends Error {}
+// A function that gives a whole number below its argument, or one of a list.
+const seeded = (seed) => function pick(from) {
+  seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+  return Array.isArray(from) ? from[pick(from.length)] : Math.floor((seed / 2 ** 32) * from);
+};
 
-function expect(holds, otherwise) {
-  if (!holds) throw new Unmet(otherwise);
-}
-
-function player(browser) {
-  async function page(source) {
-    const value = await browser.eval(`(async () => { try { return await (${source}); } catch (error) { return { __l2_err__: String(error) }; } })()`);
-    expect(!value?.__l2_err__, `the page threw ${value?.__l2_err__}`);
-    return value;
+// Runs in the page. Of a canvas, the box is that of its picture.
+function inspect(selector) {
+  const element = document.querySelector(selector);
+  if (!element?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return null;
+  let { x, y, width, height } = element.getBoundingClientRect();
+  if (selector === 'canvas') {
+    const style = getComputedStyle(element);
+    const edge = (side) => (parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`])) * (width / element.offsetWidth);
+    [x, y, width, height] = [x + edge('Left'), y + edge('Top'), width - edge('Left') - edge('Right'), height - edge('Top') - edge('Bottom')];
   }
-  const call = (method, ...args) => page(`window.__gameTest.${method}(...${JSON.stringify(args)})`);
-  const frames = (count) => page(`(async () => { for (let n = 0; n < ${count}; n++) await new Promise(requestAnimationFrame); })()`);
-  const box = async (selector) => {
-    const found = await page(`document.querySelector('${selector}')?.getBoundingClientRect().toJSON()`);
-    expect(found?.width, `no ${selector} is visible`);
-    return found;
-  };
-  const game = {
-    browser, page, call, frames,
-    state: () => call('getSnapshot'),
-    load: (name) => call('loadScenario', name),
-    step: (ticks) => call('input', { type: 'step', ticks }),
-    async press(...codes) {
-      for (const code of codes) {
-        await browser.keyDown(code);
-        await browser.keyUp(code);
-      }
-    },
-    // The point at these fractions of the canvas.
-    async point(across, down) {
-      const { x, y, width, height } = await box('canvas');
-      return [x + across * width, y + down * height];
-    },
-    async clickStart() {
-      await frames(2);
-      const { x, y, width, height } = await box('#start');
-      await browser.mouseClick(x + width / 2, y + height / 2);
-    },
-    // Each key is a path into the snapshot. Each value is what it should equal, or a test of it.
-    async shows(when, wanted) {
-      const state = await game.state();
-      for (const [path, want] of Object.entries(wanted)) {
-        const got = path.split('.').reduce((part, key) => part?.[key], state);
-        const near = typeof want === 'number' && typeof got === 'number' && Math.abs(got - want) < 1e-6;
-        const met = typeof want === 'function' ? want(got) : near || isDeepStrictEqual(got, want);
-        expect(met, `${when}, ${path} is ${show(got)}; expected ${typeof want === 'function' ? want : show(want)}`);
-      }
-    },
-    async pictureChanges(what, act) {
-      await frames(3);
-      const before = await browser.canvasPixelHash();
-      await act();
-      for (let tries = 0; tries < 2; tries++) {
-        await frames(6);
-        if ((await browser.canvasPixelHash()) !== before) return;
-      }
-      expect(false, `the picture stays the same when ${what}`);
-    },
-    async clockRuns() {
-      await game.clickStart();
-      for (let tries = 0; tries < 10 && !((await game.state()).tick > 1); tries++) await frames(6);
-      await game.shows('some frames after Start', { tick: (tick) => tick > 1 });
-    },
-  };
-  return game;
+  const inWindow = x > -1 && y > -1 && x + width < innerWidth + 1 && y + height < innerHeight + 1;
+  return width >= 1 && height >= 1 ? { x, y, width, height, inWindow, scroll: [scrollX, scrollY], text: element.innerText } : null;
 }
 
-function check(id, name, play) {
-  return {
-    id, name, level: id.slice(0, 2).toUpperCase(), timeoutMs: 120000,
-    async run({ browser }) {
+class Game extends Follower {
+  async reload() {
+    await this.browser.goto(await this.page('location.href'));
+    await this.opens();
+  }
+
+  async opens() {
+    await this.page('__clock.paint().then(() => __clock.frames(2))');
+    const missing = await this.page(`${JSON.stringify(METHODS)}.filter((name) => typeof window.__gameTest?.[name] !== 'function')`);
+    expect(!missing.length, `window.__gameTest lacks ${missing.join(', ')}`);
+    await this.begins('loading', 'menu');
+  }
+
+  async reset() {
+    await this.page('__clock.settled(__gameTest.reset())');
+    await this.begins('reset', 'menu');
+  }
+
+  find(selector) {
+    return this.page(`__clock.paint().then(() => (${inspect})('${selector}'))`);
+  }
+
+  async box(selector) {
+    const found = await this.find(selector);
+    expect(found, `no ${selector} is visible in the phase ${this.state.phase}`);
+    expect(found.inWindow, `${selector} is not wholly within the window`);
+    return found;
+  }
+
+  // The point at these fractions of the canvas.
+  async point(across, down) {
+    const { x, y, width, height } = await this.box('canvas');
+    return [x + across * width, y + down * height];
+  }
+
+  async start() {
+    await this.plays(HALF_A_SECOND);
+    const { x, y, width, height } = await this.box('#start');
+    await this.browser.mouseClick(x + width / 2, y + height / 2);
+    // While the button has the focus, Space and Enter would click it. A browser takes that away once it is hidden.
+    await this.page('document.activeElement.blur()');
+    await this.begins('a click on Start', 'playing');
+  }
+
+  async picture() {
+    return screenshot(this.browser, await this.box('canvas'));
+  }
+
+  // A function that plays steps from the menu and gives the picture. The steps of runs that are compared must last
+  // equally long. Each run gets a newly loaded page, so that idle animation is the same in all, unless there is none.
+  async camera(idle) {
+    const run = async (fresh, begin, ...groups) => {
+      await (fresh ? this.reload() : this.reset());
+      if (begin === 'Start') await this.start();
+      else await this.plays(load(begin));
+      await this.sweeps(...groups);
+      return this.picture();
+    };
+    const first = await run(true, 'Start', idle);
+    const still = first.bytes.equals((await run(false, 'Start', idle)).bytes);
+    return { idle: first, shot: (begin, ...groups) => run(!still, begin, ...groups) };
+  }
+
+  // The element's text, once the picture has proved to depend on it.
+  async legible(selector) {
+    const box = await this.box(selector);
+    const shown = await screenshot(this.browser, box);
+    const element = `document.querySelector('${selector}')`;
+    await this.page(`void (window.__hiding = ${element}.animate({ opacity: [0, 0] }, { fill: 'forwards' }))`);
+    const hidden = await screenshot(this.browser, box);
+    await this.page('__hiding.cancel()');
+    expect(unlike(shown, [hidden]).points.length >= 8, `${selector} cannot be seen in the phase ${this.state.phase}`);
+  }
+
+  // Half a second on, each of `numbers` must be in the element of that id, and the message must suit the phase.
+  async displays(numbers) {
+    await this.plays(HALF_A_SECOND);
+    const { phase } = this.state;
+    for (const [id, number] of Object.entries(numbers)) {
+      const { text } = await this.box(`#${id}`);
+      const found = (text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+/g) ?? []).map(Number);
+      expect(found.includes(number) && found.length <= 4, `#${id} says ${show(text)}; expected ${number}`);
+    }
+    const message = (phase === 'playing' ? await this.find('#message') : await this.box('#message'))?.text.toLowerCase() ?? '';
+    const wrong = { playing: /\b(win|over|paused|solved)\b/, won: /\bgame over\b/, lost: /\byou win\b/ }[phase];
+    expect(message.includes(WORDS[phase] ?? '') && !wrong?.test(message), `#message says ${show(message)} in the phase ${phase}`);
+    if (phase !== 'playing') await this.legible('#message');
+  }
+}
+
+// Makes the checks of the task that has these rules. Each check starts in the menu.
+function checksFor(rules) {
+  const check = (id, name, play) => ({
+    id, name, level: id.slice(0, 2).toUpperCase(), timeoutMs: 600000,
+    async run({ browser, shared }) {
+      const uncaught = () => browser.exceptions.map((error) => `uncaught: ${(error.description || error.text).split('\n')[0]}`)[0];
       try {
-        await play(player(browser));
-        const [error] = browser.exceptions;
-        expect(!error, `uncaught: ${error?.description || error?.text}`);
+        const game = new Game(browser, rules);
+        await (shared.lastAutoReset.mode === 'same-page' ? game.reset() : game.opens());
+        await play(game);
+        expect(!uncaught(), uncaught());
         return { status: 'PASS' };
       } catch (error) {
-        if (error instanceof Unmet) return { status: 'FAIL', detail: error.message };
+        if (error instanceof Unmet) return { status: 'FAIL', detail: uncaught() ?? error.message };
         throw error;
       }
     },
-  };
+  });
+
+  const launch = (position) => check('p0-launch', 'The page opens on a menu, Start begins play, and reset goes back', async (game) => {
+    await game.sweeps(press(...KEYS));
+    await game.start();
+    await game.plays(HALF_A_SECOND);
+    expect(!(await game.find('#start')), '#start is still visible during play');
+    await game.box('canvas');
+    await game.plays(load(position));
+    await game.reset();
+    await game.start();
+  });
+
+  const clock = (position) => check('p1-clock', 'The game runs at 60 ticks a second on any screen, unless it is held', async (game) => {
+    await game.plays(step(5), frames(120));
+    await game.start();
+    for (const rate of [60, 30, 144]) {
+      await game.plays(frames(rate, { rate, drawn: false }));
+      const { tick } = game.state;
+      expect(Math.abs(tick - 60) <= 4, `${tick} ticks were played in a second of ${rate} frames`);
+      await game.plays(press('KeyR'));
+    }
+    await game.plays(load(position), frames(30), step(3), press('KeyR'), frames(30), step(2));
+    await game.reset();
+    await game.start();
+    await game.plays(frames(30));
+    expect(Math.abs(game.state.tick - 30) <= 3, `${game.state.tick} ticks were played in half a second, after reset and Start`);
+  });
+
+  // `ends` are positions in which the game ends within ten ticks.
+  const pause = (position, ends) => check('p2-pause', 'P pauses and resumes, and nothing moves meanwhile', async (game) => {
+    await game.plays(load(position), step(2), press('KeyP'));
+    await game.sweeps(step(3), press('Space'), steps.hold('ArrowLeft', step(3)), press('ArrowRight', 'ArrowRight'));
+    await game.displays({});
+    await game.plays(press('KeyP'), step(3));
+    await game.displays({});
+    await game.sweeps(press('KeyP', 'KeyR'), step(1), ...ends.map((end) => [...load(end), ...step(10), ...press('KeyP')]));
+    await game.reset();
+    await game.start();
+    await game.sweeps(press('KeyP'), frames(120), press('KeyP'), frames(30));
+    expect(Math.abs(game.state.tick - 30) <= 3, `${game.state.tick} ticks were played in the half second after a pause`);
+  });
+
+  return { check, launch, clock, pause };
 }
 
-const launch = (menu) => check('p0-launch', 'The page opens on a menu, and a click on Start begins play', async (game) => {
-  const missing = await game.page(`${JSON.stringify(METHODS)}.filter((name) => typeof window.__gameTest?.[name] !== 'function')`);
-  expect(!missing.length, `window.__gameTest lacks ${missing.join(', ')}`);
-  await game.shows('on loading', { phase: 'menu', ...menu });
-  await game.clickStart();
-  await game.shows('after a click on Start', { phase: 'playing' });
-  await game.call('reset');
-  await game.shows('after reset', { phase: 'menu', ...menu });
-});
+const settings = { timing: { loadMs: 60000, settleMs: 0, commandMs: 120000 }, page: { simulatedClock: true, reused: true } };
 
-const pause = (scenario) => check('p2-pause', 'P pauses and resumes', async (game) => {
-  await game.load(scenario);
-  await game.press('KeyP');
-  await game.step(3);
-  await game.shows('after P and 3 ticks', { phase: 'paused', tick: 0 });
-  await game.press('KeyP');
-  await game.step(3);
-  await game.shows('after a second P and 3 ticks', { phase: 'playing', tick: 3 });
-});
-
-module.exports = { check, expect, launch, pause, timing: { loadMs: 30000, settleMs: 0, commandMs: 30000 } };
+module.exports = { checksFor, expect, range, seeded, settings, steps: { ...steps, watch }, HALF_A_SECOND };

@@ -1,68 +1,138 @@
-const { check, launch, pause, timing } = require('../kit.js');
+const { checksFor, expect, range, seeded, settings, steps, HALF_A_SECOND } = require('../kit.js');
+const { unlike } = require('../pictures.js');
+const { rules, ALL, bestReturn, centre, movePaddle } = require('./rules.js');
 
-async function hold(game, code, ticks) {
-  await game.browser.keyDown(code);
-  await game.step(ticks);
-  await game.browser.keyUp(code);
+const { check, launch, clock, pause } = checksFor(rules);
+const { load, press, hold, step, until, watch } = steps;
+const [LEFT, RIGHT] = ['ArrowLeft', 'ArrowRight'];
+const flying = (x, y, vx, vy, more) => ({ ball: { x, y, vx, vy, served: true }, ...more });
+const flies = (...position) => [...load(flying(...position)), ...step(1), ...step(1)];
+const LAST_BRICK = flying(96, 160, 0, -5, { bricks: [31], score: 390 });
+const LAST_LIFE = flying(40, 460, 0, 5, { lives: 1, score: 70 });
+
+// A rectangle of the field, by its centre.
+const area = (x, y, width, height) => [(x - width / 2) / 640, (y - height / 2) / 480, width / 640, height / 480];
+
+function compare(a, b, what, { differ, same = [] }) {
+  for (const [name, place] of differ) expect(unlike(a, [b], place).share > 0.5, `${name} looks the same ${what}`);
+  for (const [name, place] of [...same, ['most of the canvas', undefined]]) {
+    expect(unlike(a, [b], place).share < 0.5, `${name} looks different ${what}`);
+  }
 }
 
-const suite = [
-  launch({ score: 0, lives: 3, bricks: 40 }),
+const paddleAt = (x) => [-32, 0, 32].map((dx) => [`the paddle's place at x = ${x}`, area(x + dx, 446, 30, 12)]);
+const ballAt = ({ x, y }) => [`the ball's place at (${x}, ${y})`, area(x, y, 8, 8)];
+const brickAt = (brick) => [`the place of brick ${brick}`, area(...centre(brick), 60, 18)];
 
-  check('p0-live', 'The game runs by itself, and draws its state', async (game) => {
-    await game.clockRuns();
-    await game.load('serve');
-    await game.pictureChanges('the paddle moves', () => hold(game, 'ArrowLeft', 20));
+const suite = [
+  launch(LAST_LIFE),
+
+  check('p1-status', 'The page shows the score, the lives and how the game ended', async (game) => {
+    const shown = () => game.displays({ score: game.state.score, lives: game.state.lives });
+    for (const end of [LAST_BRICK, LAST_LIFE]) {
+      await game.plays(load(end));
+      await shown();
+      await game.plays(step(10));
+      await shown();
+    }
+    await game.plays(load(flying(200, 300, 2, -5, { bricks: ALL.slice(0, 33), score: 70, lives: 2 })));
+    await shown();
+    for (const selector of ['#score', '#lives']) await game.legible(selector);
   }),
 
   check('p1-paddle', 'The arrows and the mouse move the paddle, within the field', async (game) => {
-    await game.load('serve');
-    await hold(game, 'ArrowLeft', 10);
-    await game.step(5);
-    await game.shows('after 10 ticks of ArrowLeft and 5 without', { 'paddle.x': 240, 'ball.x': 240 });
-    await hold(game, 'ArrowRight', 100);
-    await game.shows('after 100 ticks of ArrowRight', { 'paddle.x': 592 });
-    await game.browser.mouseMove(...(await game.point(0.25, 0.8)));
-    await game.step(1);
-    await game.shows('with the pointer a quarter of the way across', { 'paddle.x': (x) => Math.abs(x - 160) < 8 });
+    await game.plays(load({}), hold(LEFT, step(10)), step(5), hold(RIGHT, step(100)), hold(LEFT, step(3), hold(RIGHT, step(4)), step(100)));
+    await game.sweeps(load(flying(300, 300, 1, -1, { paddle: { x: 53 } })), hold(LEFT, step(1)), hold(RIGHT, step(2)), hold('KeyA', step(2)));
+    await game.plays(load({}), HALF_A_SECOND);
+    for (const x of [160, 500, 10, 630]) {
+      await game.browser.mouseMove(...(await game.point(x / 640, 0.8)));
+      await game.follows(`the mouse at x = ${x}`, (state, seen) => {
+        movePaddle(state, x);
+        if (Math.abs(seen.paddle.x - state.paddle.x) <= 3 && x === state.paddle.x) movePaddle(state, seen.paddle.x);
+      });
+      await game.plays(step(2));
+    }
+    await game.plays(load(LAST_LIFE), step(10));
+    await game.browser.mouseMove(...(await game.point(0.2, 0.8)));
+    await game.follows('a move of the mouse');
   }),
 
-  check('p1-bounces', 'Space serves, and the ball bounces off walls and the paddle', async (game) => {
-    await game.load('serve');
-    await game.press('Space');
-    await game.step(4);
-    await game.shows('4 ticks after Space', { 'ball.served': true, 'ball.vx': 2, 'ball.vy': -5, 'ball.y': (y) => y < 425 });
-    await game.load('wall');
-    await game.step(10);
-    await game.shows('after meeting the right wall', { 'ball.vx': -4, 'ball.vy': -2 });
-    await game.load('paddle-edge');
-    await game.step(10);
-    await game.shows('after meeting the paddle 30 right of its centre', { 'ball.vy': -5, 'ball.vx': 3.125, lives: 3 });
+  check('p1-walls', 'Space serves, and the ball bounces off the three walls', async (game) => {
+    await game.plays(load({ paddle: { x: 200 }, ball: { x: 200, y: 434, vx: 0, vy: 0, served: false } }), step(2), press('Space'), step(4));
+    await game.sweeps(load(flying(300, 300, -3, 4)), press('Space'), step(1), load({}), press('Enter', 'ArrowUp', 'KeyA'));
+    for (const sign of [1, -1]) {
+      await game.sweeps(...range(0, 12).flatMap((n) => [flies(n, 300, -3 * sign, 2), flies(640 - n, 300, 4 * sign, -2), flies(300, n, 1, -5 * sign)]));
+    }
+    await game.sweeps(flies(7, 7, -4, -5), flies(633, 7, 4, -5));
   }),
 
-  check('p1-bricks', 'A brick breaks and scores, and the last one wins', async (game) => {
-    await game.load('brick');
-    await game.step(12);
-    await game.shows('after meeting a brick', { bricks: 39, score: 10, 'ball.vy': 5 });
-    await game.load('last-brick');
-    await game.step(12);
-    await game.shows('after the last brick', { phase: 'won', bricks: 0, score: 400 });
+  check('p1-returns', 'The paddle returns a falling ball that meets it, at an angle, and no other', async (game) => {
+    await game.sweeps(...range(-58, 58).map((d) => flies(198 + d, 430, 2, 5, { paddle: { x: 200 } })));
+    await game.sweeps(...range(428, 448).flatMap((y) => [flies(340, y, 0, 1), flies(340, y, 0, -1), flies(340, y, 1, 0)]));
+    await game.sweeps(flies(20, 430, 0, 5), flies(620, 430, 0, 5), load(flying(380, 430, 0, 5)), hold(RIGHT, step(1)));
   }),
 
-  check('p1-lives', 'A miss costs a life, the last ends the game, and R starts afresh', async (game) => {
-    await game.load('miss');
-    await game.step(20);
-    await game.shows('after a miss', { phase: 'playing', lives: 2, 'ball.served': false });
-    await game.load('last-life');
-    await game.step(20);
-    await hold(game, 'ArrowLeft', 5);
-    await game.shows('after the last miss, and ArrowLeft', { phase: 'lost', lives: 0, 'paddle.x': 320 });
-    await game.load('last-brick');
-    await game.press('KeyR');
-    await game.shows('after R', { phase: 'playing', lives: 3, score: 0, bricks: 40, 'ball.served': false });
+  check('p1-bricks', 'The ball breaks one brick that it touches, scores and bounces', async (game) => {
+    await game.sweeps(...ALL.map((brick) => flies(centre(brick)[0], centre(brick)[1] + 20, 1, -5, { bricks: [brick, (brick + 5) % 40] })));
+    const [x, y] = centre(14);
+    const alone = { bricks: [14, 39], score: 380 };
+    for (const side of [-1, 1]) {
+      await game.sweeps(...range(37, 41).map((n) => flies(x + side * n, y, -side, 1, alone)));
+      await game.sweeps(...range(14, 19).flatMap((n) => [flies(x, y + side * n, 2, -side, alone), flies(x + 39, y + side * n, -3, -side, alone)]));
+    }
+    await game.sweeps(...range(120, 136).map((n) => flies(n, 150, 0, -5)), flies(128, 80, 3, 2), flies(7, 148, -3, -5));
   }),
 
-  pause('wall'),
+  check('p1-endings', 'A miss costs a life, play stops at a win or a loss, and R starts afresh', async (game) => {
+    await game.sweeps(...range(483, 488).map((y) => flies(40, y, 1, 1, { paddle: { x: 400 }, score: 30, lives: 2 })), press('Space'), step(3));
+    for (const end of [LAST_BRICK, LAST_LIFE, flying(96, 160, 0, -5, { bricks: [0, 31], lives: 2 })]) {
+      await game.sweeps(load(end), step(10), press('Space', 'Enter'), hold(LEFT, step(5)));
+      await game.plays(press('KeyR'), step(2));
+    }
+  }),
+
+  clock(flying(300, 300, 2, -5)),
+
+  check('p1-win', 'The game that Start begins can be played to a win with the keys', async (game) => {
+    const pick = seeded(1);
+    await game.reload();
+    await game.start();
+    for (let returns = 0; returns < 200 && game.state.phase === 'playing'; returns++) {
+      if (!game.state.ball.served) await game.plays(press('Space'));
+      const { code, release, bounce } = bestReturn(game.state, pick);
+      await game.plays(release > game.state.tick ? hold(code, until(release)) : [], until(bounce));
+      expect(game.state.phase !== 'playing' || game.state.tick >= bounce, `the game's clock stops at tick ${game.state.tick}`);
+    }
+    expect(game.state.phase === 'won', `a perfect player did not win: ${game.state.bricks.length} bricks were left`);
+    await game.displays({ score: 400 });
+  }),
+
+  check('p1-picture', 'The paddle, the ball and each brick are drawn where they are', async (game) => {
+    const { idle, shot } = await game.camera(watch(64));
+    const moved = await shot('Start', hold(LEFT, watch(25)), watch(39));
+    const { x } = game.state.paddle;
+    const same = [["the paddle's row at x = 520", area(520, 446, 96, 12)]];
+    compare(idle, moved, 'after ArrowLeft as with no input', { differ: [...paddleAt(320), ...paddleAt(x), ballAt({ x, y: 434 })], same });
+    // The ball is moving, so its picture may lag or lead a little.
+    const served = await shot('Start', press('Space'), watch(64));
+    const { ball, bricks } = game.state;
+    const nearBall = range(-15, 15).map((n) => ballAt({ x: ball.x + (n * ball.vx) / 5, y: ball.y + n }));
+    const [likeliest] = nearBall.sort((a, b) => unlike(idle, [served], b[1]).share - unlike(idle, [served], a[1]).share);
+    compare(idle, served, 'after Space as with no input', { differ: [likeliest], same: bricks.slice(0, 10).map(brickAt) });
+
+    const odd = (brick) => (brick + Math.floor(brick / 10)) % 2;
+    const [here, there] = [flying(100, 300, 2, -5, { paddle: { x: 48 } }), flying(530, 200, -3, 5, { paddle: { x: 592 } })];
+    const a = await shot({ ...here, bricks: ALL.filter(odd) }, HALF_A_SECOND);
+    const b = await shot({ ...there, bricks: ALL.filter((brick) => !odd(brick)) }, HALF_A_SECOND);
+    compare(a, b, 'with and without it', {
+      differ: [...ALL.map(brickAt), ballAt(here.ball), ballAt(there.ball), ...paddleAt(48), ...paddleAt(592)],
+      same: [['the middle of the field', area(320, 300, 200, 100)], ["the paddle's row at x = 320", area(320, 446, 96, 12)]],
+    });
+    const c = await shot({ ...here, bricks: ALL.filter((brick) => odd(brick) || brick >= 30) }, HALF_A_SECOND);
+    compare(a, c, 'when only the lowest row of bricks differs', { differ: [], same: ALL.slice(0, 20).map(brickAt) });
+  }),
+
+  pause({}, [LAST_BRICK, LAST_LIFE]),
 ];
 
-module.exports = { suite, timing };
+module.exports = { suite, ...settings };

@@ -1,74 +1,149 @@
-const { check, launch, timing } = require('../kit.js');
+const { checksFor, expect, range, seeded, settings, steps, HALF_A_SECOND } = require('../kit.js');
+const { unlike, unlikeElsewhere } = require('../pictures.js');
+const { rules, LEVELS, STEPS, solution } = require('./rules.js');
 
-const [LEFT, RIGHT, UP, DOWN] = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];
+const { check, launch } = checksFor(rules);
+const { load, press, act } = steps;
+const ARROWS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];
+const [LEFT, RIGHT, UP, DOWN] = ARROWS;
+const solve = (level) => press(...solution(level).map((direction) => ARROWS[Object.keys(STEPS).indexOf(direction)]));
+const walled = (...rows) => ['#'.repeat(rows[0].length + 2), ...rows.map((row) => `#${row}#`), '#'.repeat(rows[0].length + 2)];
+const NAMES = { ' ': 'floor', '#': 'a wall', '.': 'a goal', $: 'a crate', '*': 'a crate on a goal', '@': 'the player' };
+const PLAIN_SHARE = 0.015; // tdd.md asks for a fiftieth.
+
+function randomMap(pick, signs) {
+  const [width, height] = [3 + pick(5), 3 + pick(5)];
+  const cells = range(1, width * height - 3).map(() => pick([...signs]));
+  for (const sign of '@$.') cells.splice(pick(cells.length + 1), 0, sign);
+  return walled(...range(0, height - 1).map((row) => cells.slice(row * width, (row + 1) * width).join('')));
+}
+
+const randomKeys = (pick, count, codes) => press(...range(1, count).map(() => pick(codes)));
+const cell = (map, x, y) => [x / map[0].length, y / map.length, 1 / map[0].length, 1 / map.length];
+const cells = (map) => map.flatMap((row, y) => [...row].map((sign, x) => ({ sign, x, y })));
+
+// Two pictures must differ in the cells in which their maps do, and hardly in the rest.
+function compare([a, mapA], [b, mapB], when) {
+  const alike = [];
+  for (const { sign, x, y } of cells(mapA)) {
+    const { share } = unlike(a, [b], cell(mapA, x, y));
+    if (sign === mapB[y][x]) alike.push(share);
+    else expect(share >= PLAIN_SHARE, `${when}, [${x}, ${y}] looks the same with ${NAMES[sign]} as with ${NAMES[mapB[y][x]]}`);
+  }
+  expect(alike.filter((share) => share > 0.5).length <= alike.length / 4, `${when}, cells that hold the same look different`);
+}
 
 const suite = [
-  launch({ level: 1, moves: 0 }),
+  launch({ level: 3 }),
 
-  check('p0-live', 'The canvas draws the state that the interface changes', async (game) => {
-    await game.load('level-1');
-    await game.pictureChanges('the player moves', () => game.call('input', { type: 'move', direction: 'up' }));
-    await game.shows('after the action up', { player: [2, 1], moves: 1 });
+  check('p1-status', 'The page shows the level, the moves and that a level is solved', async (game) => {
+    for (const played of [[...load({ level: 2 }), ...solve(2)], press('Enter'), press(DOWN, LEFT, LEFT, RIGHT, RIGHT), press('KeyZ')]) {
+      await game.sweeps(played);
+      await game.displays({ level: game.state.level, moves: game.state.past.length });
+    }
+    for (const selector of ['#level', '#moves']) await game.legible(selector);
   }),
 
-  check('p1-walk', 'The arrows move the player, and walls stop them', async (game) => {
-    await game.load('level-1');
-    await game.press(UP, RIGHT);
-    await game.shows('after up and right', { player: [3, 1], moves: 2 });
-    await game.press(UP);
-    await game.shows('after a step into a wall', { player: [3, 1], moves: 2 });
-    await game.press(LEFT, DOWN);
-    await game.shows('after left and down', { player: [2, 2], moves: 4 });
+  check('p1-walk', 'The arrows and the action move the player, and walls stop them', async (game) => {
+    const pick = seeded(1);
+    await game.plays(load({ level: 1 }), press(UP, RIGHT, UP, LEFT, LEFT, LEFT, DOWN, 'KeyA', 'Space', 'Enter'));
+    await game.sweeps(...Object.keys(STEPS).map((direction) => act({ type: 'move', direction })));
+    await game.sweeps(...range(1, 24).map((n) => [...load({ level: 1 + (n % 3) }), ...randomKeys(pick, 50, ARROWS)]));
   }),
 
   check('p1-push', 'A crate is pushed, but not into a wall or another crate', async (game) => {
-    await game.load('level-1');
-    await game.press(UP, RIGHT, DOWN);
-    await game.shows('after a push down', { player: [3, 2], crates: [[3, 3]] });
-    await game.press(DOWN);
-    await game.shows('after a push into a wall', { player: [3, 2], crates: [[3, 3]], moves: 3 });
-    await game.load('level-2');
-    await game.press(RIGHT);
-    await game.shows('after a push into a crate', { player: [1, 2], moves: 0 });
+    const pick = seeded(2);
+    await game.sweeps(...range(1, 30).map(() => [...load({ level: 1, map: randomMap(pick, '     $$*.#') }), ...randomKeys(pick, 20, ARROWS)]));
   }),
 
   check('p1-undo', 'Z takes back moves, and R restarts', async (game) => {
-    const start = { player: [2, 2], crates: [[3, 2]], moves: 0 };
-    await game.load('level-1');
-    await game.press(RIGHT, UP, 'KeyZ', 'KeyZ', 'KeyZ');
-    await game.shows('after a push, a step and three of Z', start);
-    await game.press(RIGHT, 'KeyR', 'KeyZ');
-    await game.shows('after a push, R and Z', start);
+    const pick = seeded(3);
+    await game.plays(load({ level: 1 }), press(RIGHT, UP, UP, 'KeyZ', 'KeyZ', 'KeyZ', RIGHT, 'KeyR', 'KeyZ'));
+    await game.sweeps(load({ level: 3 }), ...range(1, 60).map(() => press(DOWN, UP)), ...range(0, 120).map(() => press('KeyZ')));
+    const keys = [...ARROWS, ...ARROWS, ...ARROWS, 'KeyZ', 'KeyZ', 'KeyZ', 'KeyR'];
+    await game.sweeps(...range(1, 12).map((n) => [...load({ level: 1 + (n % 3), map: randomMap(pick, '    $.') }), ...randomKeys(pick, 30, keys)]));
   }),
 
   check('p1-solve', 'A level is solved when every crate is on a goal, and Enter goes on', async (game) => {
-    await game.load('level-2');
-    await game.press(UP, RIGHT, DOWN, RIGHT, RIGHT);
-    await game.shows('with one of two crates on a goal', { phase: 'playing', moves: 5 });
-    await game.press(LEFT, LEFT, LEFT, DOWN, RIGHT, RIGHT, RIGHT, LEFT);
-    await game.shows('with both on goals, and after one more key', { phase: 'solved', moves: 12 });
-    await game.press('Enter');
-    await game.shows('after Enter', { phase: 'playing', level: 3, moves: 0, player: [4, 3] });
+    for (const level of [1, 2, 3]) {
+      await game.sweeps(load({ level }), solve(level), press(...ARROWS, 'KeyZ', 'Space'), act({ type: 'move', direction: 'left' }));
+      await game.sweeps(press('KeyR', 'KeyZ'), solve(level), press('Enter', 'KeyZ', 'Enter'));
+    }
+    await game.sweeps(load({ level: 2, map: walled('@* .', ' $. ', '    ') }), press(RIGHT, RIGHT, LEFT, LEFT, DOWN, RIGHT, 'Enter', 'KeyR'));
+    await game.sweeps(load({ level: 1, map: walled('@$.*') }), press(RIGHT), load({ level: 1 }));
+  }),
+
+  check('p1-win', 'The game that Start begins can be played through with the keys', async (game) => {
+    await game.reload();
+    await game.start();
+    for (const level of [1, 2, 3]) {
+      await game.plays(solve(level));
+      await game.displays({ level, moves: game.state.past.length });
+      await game.plays(press('Enter'));
+    }
+  }),
+
+  check('p1-picture', 'Each cell is drawn as what it holds', async (game) => {
+    const { idle, shot } = await game.camera(HALF_A_SECOND);
+    const [first] = LEVELS;
+    for (const { sign, x, y } of cells(first).filter(({ sign }) => sign !== ' ')) {
+      const { share } = unlikeElsewhere(idle, cell(first, x, y), cell(first, 1, 3));
+      expect(share >= PLAIN_SHARE, `after Start, ${NAMES[sign]} at [${x}, ${y}] looks like the floor`);
+    }
+    for (const [codes, ...rows] of [[[UP], ' @   ', '  $ .', '     '], [[RIGHT], '     ', '  @$.', '     ']]) {
+      compare([idle, first], [await shot('Start', press(...codes), HALF_A_SECOND), walled(...rows)], `after ${codes} and with no input`);
+    }
+    const moved = walled('  @  ', '  $ .', '     ');
+    const undone = await shot('Start', press(RIGHT, 'KeyZ', UP, RIGHT, LEFT), steps.watch(1), press(RIGHT, RIGHT, 'KeyZ'), steps.watch(30));
+    compare([idle, first], [undone, moved], 'after moves and Z, and with no input');
+
+    // Between them, these put each two kinds of cell in one place. They are not of the first level's shape.
+    const maps = [
+      walled('  #    ', '   .   ', '$      ', '@ #.$* ', '       ', '#..$$* '),
+      walled('#  $   ', '       ', '*      ', '  .$*#@', '       ', '$*#$#  '),
+      walled('       ', '   @   ', '       ', '$ #.$* ', '       ', '       '),
+    ];
+    const pictures = [];
+    for (const map of maps) pictures.push([await shot({ level: 1, map }, HALF_A_SECOND), map]);
+    for (const [a, b] of [[0, 1], [0, 2], [1, 2]]) compare(pictures[a], pictures[b], 'in two maps');
   }),
 
   check('p2-click', 'A click beside the player moves there', async (game) => {
-    const click = async (column, row) => game.browser.mouseClick(...(await game.point((column + 0.5) / 7, (row + 0.5) / 5)));
-    await game.load('level-1');
-    await game.frames(2);
-    await click(5, 1);
-    await click(2, 3);
-    await game.shows('after a click far off and one below the player', { player: [2, 3], moves: 1 });
+    for (const level of [1, 3]) {
+      await game.plays(load({ level }), HALF_A_SECOND);
+      const { map } = game.state;
+      const [[left, top], [right, bottom]] = [await game.point(0, 0), await game.point(1, 1)];
+      const reaches = level === 1 ? [[3, -1], [1, 1], [0, 0], [2, 0], [1, 0], [0, -1]] : [[0, 1], [-1, 0], [-1, -1], [0, -2]];
+      for (const [n, reach] of reaches.entries()) {
+        const [x, y] = game.state.player.map((at, axis) => at + reach[axis]);
+        const within = n % 2 ? 0.1 : 0.9;
+        await game.browser.mouseClick(left + ((x + within) / map[0].length) * (right - left), top + ((y + within) / map.length) * (bottom - top));
+        const direction = Object.keys(STEPS).find((name) => `${STEPS[name]}` === `${reach}`);
+        await game.follows(`a click on [${x}, ${y}]`, (state) => direction && rules.act(state, { direction }));
+      }
+    }
   }),
 
-  check('p2-best', 'The best count survives a worse one, and a reload', async (game) => {
-    for (const moves of [[RIGHT, RIGHT], [UP, DOWN, RIGHT, RIGHT]]) {
-      await game.load('level-1');
-      await game.press(...moves);
+  check('p2-best', "Each level's best count survives a worse one, reset and a reload", async (game) => {
+    const best = async (when, wanted) => {
+      const found = (await game.snapshot()).best;
+      expect(found === wanted, `${when}, best is ${found}; expected ${wanted}`);
+    };
+    await game.page('localStorage.clear()');
+    await game.reload();
+    await best('before any level is solved', null);
+    for (const [detours, wanted] of [[2, 6], [1, 4], [3, 4]]) {
+      await game.sweeps(load({ level: 1 }), ...range(1, detours).map(() => press(UP, DOWN)), solve(1));
+      await best(`after solving level 1 in ${2 + 2 * detours}`, wanted);
     }
-    await game.browser.goto(await game.page('location.href'));
-    await game.load('level-1');
-    await game.shows('after solving in 2, then in 4, then reloading', { best: 2 });
+    await game.plays(press('Enter'));
+    await best('in level 2, which was never solved', null);
+    await game.reset();
+    await game.reload();
+    await game.plays(load({ level: 1 }));
+    await best('after reset and a reload', 4);
+    await game.displays({ best: 4 });
   }),
 ];
 
-module.exports = { suite, timing };
+module.exports = { suite, ...settings };

@@ -1,74 +1,147 @@
-const { check, expect, launch, pause, timing } = require('../kit.js');
+const { checksFor, expect, range, seeded, settings, steps, HALF_A_SECOND } = require('../kit.js');
+const { distance: apart, unlike } = require('../pictures.js');
+const { rules, player } = require('./rules.js');
 
-async function meet(game, scenario, ...keys) {
-  await game.load(scenario);
-  await game.press(...keys);
-  await game.step(40);
+const { check, launch, clock, pause } = checksFor(rules);
+const { load, press, step, until, watch } = steps;
+const [LEFT, RIGHT] = ['ArrowLeft', 'ArrowRight'];
+const [KINDS, LANES] = [['coin', 'hurdle', 'wall'], [-1, 0, 1]];
+const thing = (kind, lane, distance) => ({ kind, lane, distance });
+const EMPTY = { things: [] };
+const FINISH = { distance: 298, coins: 17, things: [] };
+const CRASH = { distance: 41.5, coins: 5, lane: 1, things: [thing('wall', 1, 42.75), thing('coin', 1, 44)] };
+const ticks = (count) => range(1, count).flatMap(() => step(1));
+const SPECK = 0.0001; // The least share of the canvas that counts as something drawn.
+
+function expectLawful(things) {
+  const places = things.map(({ lane, distance }) => `${lane} ${distance}`);
+  for (const [n, { kind, lane, distance }] of things.entries()) {
+    const lawful = KINDS.includes(kind) && LANES.includes(lane) && distance % 4 === 0 && distance >= 20 && distance <= 296;
+    expect(lawful && places.indexOf(places[n]) === n, `the course may not hold this ${kind} in lane ${lane} at ${distance}`);
+  }
+  for (const [kind, lane] of KINDS.flatMap((kind) => LANES.map((lane) => [kind, lane]))) {
+    const count = things.filter((one) => one.kind === kind && one.lane === lane).length;
+    expect(count >= 3, `lane ${lane} of the course holds ${count} of the kind ${kind}; expected at least 3`);
+  }
+  expect(things.some(({ distance }) => distance <= 28), 'the course holds nothing up to 28');
+  expect(player(things)({ tick: 0, lane: 0, jump: 36 }), 'the course cannot be won');
+}
+
+// Where `a` differs from each of `others`, which must be somewhere and not all over.
+function patch(what, a, others, area) {
+  const found = unlike(a, others, area);
+  expect(found.share >= SPECK, `the picture does not show ${what}`);
+  expect(found.share < 0.5, `most of the canvas changes with ${what}`);
+  return found;
 }
 
 const suite = [
-  launch({ distance: 0, lane: 0, coins: 0 }),
+  launch(CRASH),
 
-  check('p0-live', 'The game runs by itself, and draws its state with WebGL', async (game) => {
-    await game.clockRuns();
-    expect(await game.page('window.__l2.webglContextCount'), 'the page made no WebGL context');
-    await game.load('empty');
-    await game.pictureChanges('a wall comes into view', () => game.load('wall'));
+  check('p1-status', 'The page shows the distance, the coins and how the run ended', async (game) => {
+    const shown = () => game.displays({ distance: Math.floor(game.state.distance), coins: game.state.coins });
+    for (const end of [FINISH, CRASH]) {
+      await game.plays(load(end));
+      await shown();
+      await game.plays(step(10));
+      await shown();
+    }
+    await game.plays(load({ things: [thing('coin', 0, 2), thing('wall', -1, 14), thing('hurdle', 0, 18), thing('coin', 1, 12)] }), step(27));
+    await shown();
+    for (const selector of ['#distance', '#coins']) await game.legible(selector);
   }),
 
   check('p1-lanes', 'The arrows change lane, and the edges hold', async (game) => {
-    await game.load('empty');
-    await game.press('ArrowLeft', 'ArrowLeft');
-    await game.shows('after two of ArrowLeft', { lane: -1 });
-    await game.press('ArrowRight', 'ArrowRight', 'ArrowRight');
-    await game.shows('after three of ArrowRight', { lane: 1 });
+    await game.plays(load(EMPTY), press(LEFT, LEFT), step(1), press(RIGHT, RIGHT, RIGHT));
+    await game.sweeps(steps.hold(LEFT, step(20)), press('ArrowUp', 'ArrowDown', 'Enter', 'KeyA'), step(2), press('Space'), step(5), press(LEFT));
   }),
 
   check('p1-jump', 'Space jumps, once, and the runner lands', async (game) => {
-    await game.load('empty');
-    await game.press('Space');
-    await game.step(18);
-    await game.shows('18 ticks after Space', { height: (height) => Math.abs(height - 1.5) < 0.2, distance: 4.5 });
-    await game.press('Space');
-    await game.step(20);
-    await game.shows('20 ticks after a second Space in the air', { height: 0 });
+    await game.plays(load(EMPTY), step(3), press('Space'), ticks(40));
+    await game.sweeps(...[1, 18, 35, 36].map((wait) => [...load(EMPTY), ...press('Space'), ...step(wait), ...press('Space'), ...ticks(3)]));
   }),
 
-  check('p1-obstacles', 'A hurdle can be jumped, and a wall only dodged', async (game) => {
-    await meet(game, 'hurdle');
-    await game.shows('after running into a hurdle', { phase: 'lost', distance: (distance) => distance < 5 });
-    await meet(game, 'hurdle', 'Space');
-    await game.shows('after jumping a hurdle', { phase: 'playing', distance: 10 });
-    await meet(game, 'wall', 'Space');
-    await game.shows('after jumping at a wall', { phase: 'lost' });
-    await meet(game, 'wall', 'ArrowRight');
-    await game.shows('after dodging a wall', { phase: 'playing' });
+  check('p1-things', 'A coin is collected, a hurdle can be jumped, and a wall only dodged', async (game) => {
+    const pick = seeded(1);
+    for (const kind of KINDS) {
+      await game.sweeps(...LANES.flatMap((lane) => LANES.map((its) => [...load({ lane, things: [thing(kind, its, 0.75)] }), ...ticks(4)])));
+      await game.sweeps(...range(1, 37).map((wait) => [...load({ things: [thing(kind, 0, wait / 4)] }), ...press('Space'), ...step(wait + 1)]));
+      await game.sweeps(load({ things: [thing(kind, 1, 1)] }), step(4), press(RIGHT), step(2));
+    }
+    await game.sweeps(...range(1, 20).map(() => [
+      ...load({ coins: pick(9), things: range(1, 12).map((n) => thing(pick(['coin', 'coin', ...KINDS]), pick(LANES), 2 * n - pick(4) / 4)) }),
+      ...range(1, 12).flatMap(() => [...press(pick([LEFT, RIGHT, 'Space'])), ...step(1 + pick(12))]),
+    ]));
   }),
 
-  check('p1-goals', 'A coin counts once, the finish wins, and R starts afresh', async (game) => {
-    await meet(game, 'coin', 'ArrowLeft');
-    await game.shows('after passing beside a coin', { coins: 0 });
-    await meet(game, 'coin');
-    await game.shows('after running through a coin', { coins: 1 });
-    await game.press('ArrowLeft', 'KeyR');
-    await game.shows('after R', { phase: 'playing', coins: 0, lane: 0, distance: 0 });
-    await meet(game, 'finish');
-    await game.shows('past the finish', { phase: 'won' });
+  check('p1-endings', 'Play stops at a win or a loss, and R starts afresh', async (game) => {
+    for (const end of [FINISH, CRASH, { distance: 299, things: [thing('wall', 0, 300)] }, { distance: 77, coins: 2, lane: -1, things: [] }]) {
+      await game.sweeps(load(end), ticks(10), press(LEFT, 'Space', 'Enter'), step(5), press(RIGHT));
+      await game.plays(press('KeyR'), step(2));
+      expectLawful(game.state.things);
+    }
   }),
 
-  pause('empty'),
+  clock(EMPTY),
+
+  check('p1-win', 'The course that Start begins obeys its rules, and can be run to a win with the keys', async (game) => {
+    await game.reload();
+    await game.start();
+    expectLawful(game.state.things);
+    const choose = player(game.state.things);
+    for (let move; game.state.phase === 'playing' && (move = choose(game.state));) {
+      await game.plays(press(...move.codes), until(move.next));
+      expect(game.state.phase !== 'playing' || game.state.tick >= move.next, `the game's clock stops at tick ${game.state.tick}`);
+    }
+    expect(game.state.phase === 'won', `a perfect player did not win: the run ended at ${game.state.distance}`);
+    await game.displays({ distance: 300, coins: game.state.coins });
+  }),
+
+  check('p1-runner', 'The runner is drawn with WebGL, in its lane and at its height', async (game) => {
+    const { idle, shot } = await game.camera(watch(40));
+    const webgl = `__l2.webglContextCount && ['webgl', 'webgl2'].some((kind) => document.querySelector('canvas').getContext(kind))`;
+    expect(await game.page(webgl), 'the canvas is not drawn with WebGL');
+    const [left, right] = [await shot('Start', press(LEFT), watch(40)), await shot('Start', press(RIGHT), watch(40))];
+    const [a, b, c] = [[left, idle, right], [idle, left, right], [right, idle, left]].map(([one, ...others], n) => patch(`the runner in lane ${n - 1}`, one, others).x);
+    expect(a < b - 0.02 && b < c - 0.02, 'the runner is not drawn further left in lane -1, and further right in lane 1');
+    const jumped = async (ago) => patch('a jump', await shot('Start', watch(40 - ago), press('Space'), watch(ago)), [idle]).y;
+    expect((await jumped(18)) < (await jumped(4)), 'the runner is not drawn higher at the top of a jump than at its start');
+  }),
+
+  check('p1-track', 'What lies ahead is drawn in its lane, and grows as it nears', async (game) => {
+    const { idle, shot } = await game.camera(watch(56));
+    const { tick, things } = game.state;
+    const near = (...ahead) => shot({ things: ahead }, step(tick), HALF_A_SECOND);
+    const [empty, wall] = [await near(), await near(thing('wall', -1, 20))];
+    const nearWall = patch('a wall 6 ahead', wall, [empty]);
+    expect(nearWall.x < 0.49, 'a wall in lane -1 is not drawn on the left');
+    const [hurdle, coin] = [await near(thing('hurdle', -1, 20), thing('wall', 1, 20)), await near(thing('coin', -1, 20))];
+    const [leftHalf, rightHalf] = [[0, 0, 0.5, 1], [0.5, 0, 0.5, 1]];
+    expect(patch('a wall in lane 1', hurdle, [empty], rightHalf).share > nearWall.share / 2, 'a wall in lane 1 is not drawn on the right');
+    for (const [kind, picture] of [['hurdle', hurdle], ['coin', coin]]) patch(`a ${kind} 6 ahead`, picture, [empty], leftHalf);
+    for (const [kinds, a, b] of [['a wall and a hurdle', wall, hurdle], ['a wall and a coin', wall, coin], ['a hurdle and a coin', hurdle, coin]]) {
+      expect(unlike(a, [b], leftHalf).share >= SPECK, `${kinds} look alike`);
+    }
+    const far = (...ahead) => shot({ things: ahead }, HALF_A_SECOND);
+    const farWall = patch('a wall 20 ahead', await far(thing('wall', -1, 20)), [await far()]);
+    expect(nearWall.share > 1.3 * farWall.share && nearWall.x < farWall.x, 'a wall does not grow and move outwards as it nears');
+    const copy = await near(...things);
+    const course = unlike(copy, [empty]);
+    expect(apart(idle, copy, course) <= apart(idle, empty, course), 'the course is not drawn in the run that Start begins');
+  }),
+
+  pause(EMPTY, [FINISH, CRASH]),
 
   check('p2-swipe', 'A drag changes lane', async (game) => {
-    await game.load('empty');
-    await game.frames(2);
-    const [x, y] = await game.point(0.5, 0.7);
-    for (const [reach, lane] of [[10, 0], [100, 1], [-100, 0]]) {
+    await game.plays(load(EMPTY), HALF_A_SECOND);
+    const [x, y] = (await game.point(0.5, 0.7)).map(Math.round);
+    for (const reach of [39, 40, 100, -39, -150, -40]) {
       for (const [type, dx, buttons] of [['mousePressed', 0, 1], ['mouseMoved', reach, 1], ['mouseReleased', reach, 0]]) {
         await game.browser.cdp.send('Input.dispatchMouseEvent', { type, x: x + dx, y, button: 'left', buttons, clickCount: 1 });
       }
-      await game.shows(`after a drag of ${reach} pixels`, { lane });
+      await game.follows(`a drag of ${reach} pixels`, (state) => Math.abs(reach) >= 40 && rules.key(state, reach < 0 ? LEFT : RIGHT));
     }
   }),
 ];
 
-module.exports = { suite, timing };
+module.exports = { suite, ...settings };
