@@ -1,37 +1,59 @@
 """A metric over a match, and where it moved most."""
 
-import itertools
 import statistics
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 _MOST_SWINGS = 3
-_STANDS_OUT = 1.5
-"""A swing is this many times the metric's usual change, so that a mere counter has none."""
+_SPAN = 0.05
+"""A swing may take this share of the match, as a battle is many small losses."""
+_STANDS_OUT = 2
+"""A swing is more than this many times the metric's usual change in a span, so that a mere counter has none."""
 _SETTLING = 0.1
 """A running mean leaps about at first, so no swing is marked in this share of the match."""
-_APART = 0.04
-"""Changes within this share of the match of a larger one belong to the same swing."""
+
+
+class _Span(NamedTuple):
+    size: float
+    seat: int
+    start: int
+    end: int
 
 
 def curves(by_seat: Mapping[int, Sequence[float | None]]) -> dict[str, Any] | None:
     """Each seat's `[step, value]` wherever it changes, and the largest swings. `None` if nothing was measured."""
-    points = {seat: _changes(values) for seat, values in by_seat.items()}
-    if not any(points.values()):
+    points = {seat: line for seat, values in by_seat.items() if (line := _changes(values))}
+    if not points:
         return None
-    moves = [
-        (step, seat, before, after)
-        for seat, line in points.items()
-        for (_, before), (step, after) in itertools.pairwise(line)
-        if step > len(by_seat[seat]) * _SETTLING
-    ]
-    usual = statistics.median(abs(after - before) for *_, before, after in moves) if len(moves) > 2 else 0.0
-    swings: list[dict[str, float]] = []
-    for step, seat, before, after in sorted(moves, key=lambda move: -abs(move[3] - move[2])):
-        apart = all(abs(step - swing["step"]) > len(by_seat[seat]) * _APART for swing in swings)
-        if apart and len(swings) < _MOST_SWINGS and abs(after - before) > usual * _STANDS_OUT:
-            swings.append({"step": step, "seat": seat, "from": before, "to": after})
-    return {"lines": [{"seat": seat, "points": line} for seat, line in points.items()], "swings": swings}
+    spans = [span for seat, values in by_seat.items() for span in _spans(seat, values)]
+    changes = sum(len(line) - 1 for line in points.values())
+    usual = statistics.median(span.size for span in spans) if spans and changes > 2 else 0.0
+    largest: list[_Span] = []
+    for span in sorted(spans, key=lambda span: -span.size):
+        if len(largest) == _MOST_SWINGS or span.size <= usual * _STANDS_OUT:
+            break
+        if all(span.end <= other.start or other.end <= span.start for other in largest):
+            largest.append(span)
+    return {
+        "lines": [{"seat": seat, "points": line} for seat, line in points.items()],
+        "swings": [_swing(span, points[span.seat]) for span in largest],
+    }
+
+
+def _spans(seat: int, values: Sequence[float | None]) -> Iterator[_Span]:
+    length = max(1, round(len(values) * _SPAN))
+    for start in range(int(len(values) * _SETTLING), len(values) - length):
+        before, after = values[start], values[start + length]
+        if before is not None and after is not None and before != after:
+            yield _Span(abs(after - before), seat, start, start + length)
+
+
+def _swing(span: _Span, line: Sequence[tuple[int, float]]) -> dict[str, float]:
+    """It is marked at its steepest step."""
+    within = [at for at, (step, _) in enumerate(line) if span.start < step <= span.end]
+    before, after = line[within[0] - 1][1], line[within[-1]][1]
+    steepest = max(within, key=lambda at: (line[at][1] - line[at - 1][1]) * (after - before))
+    return {"step": line[steepest][0], "seat": span.seat, "from": before, "to": after}
 
 
 def _changes(values: Sequence[float | None]) -> list[tuple[int, float]]:

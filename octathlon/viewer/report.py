@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from agent_eval.grading.saved import read_grades
 from agent_eval.records.conditions import Identity, identity
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.trajectory import digest
@@ -107,7 +108,8 @@ def _in_turn(queues: Iterable[Iterable[SavedMatch]]) -> Iterator[SavedMatch]:
 
 def _stamp(saved: SavedMatch, names: Mapping[Identity, str]) -> str:
     players = [names[identity(seat.entrant)] for seat in saved.summary.seats]
-    return digest([__version__, saved.stamp, players, _code_stamp(saved.summary.game)])
+    grades = read_grades(saved.path, saved.summary).model_dump_json()
+    return digest([__version__, saved.stamp, players, grades, _code_stamp(saved.summary.game)])
 
 
 @functools.cache

@@ -56,7 +56,7 @@ def test_markup_in_a_reply_a_speech_and_a_name_is_shown_as_text(octathlon, brows
             expect(page.locator(".matrix")).to_contain_text(MARKUP)
             browse(f"{site}#/match/{match.summary.match_id}?step={frame}")
             page.get_by_text("Raw reply").first.click()
-            for place in (".viewpoints", ".call blockquote", ".call pre", ".answer"):
+            for place in (".viewpoints", ".account blockquote", ".call pre", ".answer"):
                 expect(page.locator(place).first).to_contain_text(MARKUP)
             expect(page.locator(".board text", has_text="</text><script>alert(2)</script>")).to_be_visible()
             page.get_by_role("tab", name="Chat").click()

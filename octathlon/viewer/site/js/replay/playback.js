@@ -7,10 +7,10 @@ const Playback = (() => {
   const SPEEDS = [0.5, 1, 2, 4, 16];
   const ICONS = { back: "M7 6v12M18 6l-8 6 8 6z", forward: "M17 6v12M6 6l8 6-8 6z", play: "M8 5l11 7-11 7z", pause: "M7 6h3v12H7zM14 6h3v12h-3z" };
 
-  /** `show(step)` may take a while; `signal` says that the page has been left. */
-  function create(moments, show, signal) {
+  /** `show(step)` may take a while; `marks` lie over the slider; `signal` says that the page has been left. */
+  function create(moments, show, marks, signal) {
     const last = moments.length - 1;
-    let [step, speed, run] = [0, 1, null];
+    let [step, speed, run, tabbing] = [0, 1, null, false];
     const icon = (name) => s("svg", { viewBox: "0 0 24 24" }, s("path", { d: ICONS[name] }));
     const button = (spec, label, name, onclick) => h(spec, { "aria-label": label, title: label, onclick }, icon(name));
     const toggler = button("button.icon.primary", "Play", "play", toggle);
@@ -31,8 +31,10 @@ const Playback = (() => {
       toggler.title = toggler.ariaLabel = run ? "Pause" : "Play";
     }
 
+    const pause = () => run && setRun(null);
+
     function jump(wanted) {
-      if (run) setRun(null);
+      pause();
       return seek(wanted);
     }
 
@@ -58,28 +60,32 @@ const Playback = (() => {
       if (run === token) setRun(null);
     }
 
+    /** A control keeps its own keys only if it was reached with Tab. One that was clicked gives them up. */
     function onKey(event) {
-      const stride = event.shiftKey ? 10 : 1;
-      const wanted = { ArrowLeft: step - stride, ArrowRight: step + stride, Home: 0, End: last }[event.key];
-      if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
-      if (wanted !== undefined) jump(wanted);
-      else if (event.key === " " && !event.target.matches("button, summary")) toggle();
-      else return;
+      const { key, target, shiftKey } = event;
+      tabbing ||= key === "Tab";
+      const stride = shiftKey ? 10 : 1;
+      const wanted = { ArrowLeft: step - stride, ArrowRight: step + stride, Home: 0, End: last }[key];
+      if (event.altKey || event.ctrlKey || event.metaKey || (wanted === undefined && key !== " ")) return;
+      if (tabbing && target.matches(key === " " ? "select, button, summary" : "select")) return;
+      if (!tabbing) target.blur();
       event.preventDefault();
+      key === " " ? toggle() : jump(wanted);
     }
     addEventListener("keydown", onKey, { signal });
+    addEventListener("pointerdown", () => (tabbing = false), { signal });
 
     const node = h(
       "div.playback",
       button("button.icon", "Previous step", "back", () => jump(step - 1)),
       toggler,
       button("button.icon", "Next step", "forward", () => jump(step + 1)),
-      slider,
+      h("div.track", marks, slider),
       counter,
       h("select", { "aria-label": "Speed", onchange: (event) => (speed = +event.target.value) },
         SPEEDS.map((value) => h("option", { value, selected: value === speed }, `${value}×`))),
     );
-    return { node, jump };
+    return { node, jump, pause };
   }
 
   return { create };
