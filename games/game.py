@@ -201,6 +201,11 @@ class Game(ABC, Generic[SettingsT]):
         """Help on the card or unit that the option `label` names."""
         return ""
 
+    @staticmethod
+    def answer_outcomes(snapshot: Snapshot) -> Sequence[str]:
+        """What came of a seat's last answer, where its `snapshot` says so and the log does not. For a person's log."""
+        return ()
+
     def picture(self, seat: int) -> bytes:
         """What a vision player in `seat` sees, as PNG. An engine with frames of its own gives those."""
         from games.raster import png

@@ -73,7 +73,8 @@ def require_consistent(summary: Summary) -> None:
 
 def _require_usual_result(summary: Summary) -> None:
     """The built-in games keep to these rules. A plug-in can build any `Result`, so only a replay can fault its."""
-    if summary.forfeited is not None and summary.on_invalid != "forfeit":
+    resigned = summary.forfeited in [n for n, seat in enumerate(summary.seats) if seat.entrant.kind == "human"]
+    if summary.forfeited is not None and summary.on_invalid != "forfeit" and not resigned:
         raise Mismatch(f"a seat forfeited, though on_invalid is {summary.on_invalid}")
     for seat in summary.seats:
         if seat.rank < 1 or (seat.outcome == "win" and seat.rank != 1):

@@ -82,10 +82,10 @@ class _Frame:
         left, top = self._left + self._columns[0] * self.size, self._top + self._rows[0] * self.size
         for column in self._columns:
             if (x := (column - self._shift) % self._width) % stride == 0:
-                yield svg.text(self.centre(x)[0], top - 7, x, 12, _FAINT, text_anchor="middle")
+                yield svg.text(self.centre(x)[0], top - 7, x, 13, _FAINT, text_anchor="middle")
         for y in self._rows:
             if y % stride == 0:
-                yield svg.text(left - 6, self.centre(y * self._width)[1] + 4, y, 12, _FAINT, text_anchor="end")
+                yield svg.text(left - 6, self.centre(y * self._width)[1] + 4, y, 13, _FAINT, text_anchor="end")
 
 
 def _colour(player: int) -> str:
@@ -161,18 +161,22 @@ def _pieces(known: Snapshot, frame: _Frame) -> Iterator[str]:
     for tile, (owner, name) in units.items():
         if tile not in built_on:
             x, y = frame.centre(tile)
-            yield svg.element("circle", cx=x, cy=y, r=max(2.5, size * 0.34), fill=_colour(owner), stroke=_NIGHT)
+            yield svg.element(
+                "circle", cx=x, cy=y, r=max(2.5 if size < 18 else 9, size * 0.34), fill=_colour(owner), stroke=_NIGHT
+            )
             if size >= 18:
-                yield svg.text(x, y + size * 0.13, name[:2], size * 0.38, _NIGHT, text_anchor="middle")
+                yield svg.text(x, y + 4.5, name[:2], max(13, size * 0.38), _NIGHT, text_anchor="middle")
                 if stacked[tile] > 1:
-                    yield svg.text(x + size * 0.3, y - size * 0.2, f"+{stacked[tile] - 1}", size * 0.36, _INK, **halo)
-    side = max(11, size * 0.8)
+                    yield svg.text(x + size * 0.3, y - size * 0.2, f"+{stacked[tile] - 1}", 13, _INK, **halo)
+    side = max(16, size * 0.8)
     for owner, tile, citizens, name in cities:
         x, y = frame.centre(tile)
         yield svg.rect(x - side / 2, y - side / 2, side, side, _colour(owner), stroke=_NIGHT, rx=2)
-        yield svg.text(x, y + side * 0.27, citizens, side * 0.75, _NIGHT, text_anchor="middle", font_weight="bold")
+        yield svg.text(
+            x, y + side * 0.27, citizens, max(13, side * 0.75), _NIGHT, text_anchor="middle", font_weight="bold"
+        )
         if size >= 16:
-            yield svg.text(x, y + side / 2 + 11, name, 11, _INK, **halo)
+            yield svg.text(x, y + side / 2 + 12, name, 13, _INK, **halo)
 
 
 def _panel(known: Snapshot) -> Iterator[str]:
@@ -202,5 +206,5 @@ def _panel(known: Snapshot) -> Iterator[str]:
         y = 332 + 22 * row
         yield svg.rect(left, y - 11, 12, 12, _colour(int(number)), rx=2)
         yield svg.text(left + 18, y, nation["name"][:15], 13, _INK)
-        yield svg.text(right - 36, y, nation["relation"], 12, _FAINT, text_anchor="end")
+        yield svg.text(right - 36, y, nation["relation"], 13, _FAINT, text_anchor="end")
         yield svg.text(right, y, "?" if nation["score"] is None else nation["score"], 13, _INK, text_anchor="end")

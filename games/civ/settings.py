@@ -12,11 +12,15 @@ _MOST_RIVALS_IN_BRITAIN = 4
 
 class CivSettings(Settings):
     map: Literal["earth_small", "british_isles", "france", "generated"] = "earth_small"
+    """The world in which an `opening` is played."""
     map_size: int = Field(default=2, ge=1, le=16)
     """Thousands of tiles, on a generated map."""
     rivals: int = Field(default=4, ge=1, le=9)
+    """How many nations the computer plays."""
     ai_level: Literal["novice", "easy", "normal", "hard", "cheating"] = "normal"
+    """How strong those nations are."""
     max_turns: int = Field(default=100, ge=1, le=2000)
+    """Turns, after which the scores decide."""
     review_every: int = Field(default=10, ge=1, le=2000)
     """Turns between the forms that ask about taxes, government and treaties even if nothing has happened."""
 

@@ -15,6 +15,7 @@ from games import registry
 from games._common.errors import IllegalMove, unknown
 from games.conformance import copies
 from games.conformance.case import Case, ConformanceError, require, require_same, whole_state
+from games.conformance.marks import require_marks_used
 from games.conformance.play import CHECKS_IN_PLAY, play_and_inspect, require_sound_result
 from games.conformance.private_beliefs import private_beliefs
 from games.conformance.secrets import no_leak
@@ -85,6 +86,10 @@ def _run(case: Case, matches: int, *, named: bool) -> dict[str, str]:
     unsuited: dict[str, str] = {}
     generators = _global_generators()
     case.matches = [play_and_inspect(case, seed, talkative=seed == 0) for seed in range(matches)]
+    if "marks" in case.checks:
+        case.place = ""
+        with case.checking("marks"):
+            require_marks_used(case.matches)
     if "determinism" in case.checks:
         with case.checking("determinism"):
             require(_global_generators() == generators, "the game uses a global generator. Use self.stream().")

@@ -52,6 +52,9 @@ class RandomMatch:
     view_sizes: dict[int, int] = field(default_factory=dict)
     ending: dict[str, Any] = field(default_factory=dict)
     has_speech: bool = False
+    names_marked: set[str] = field(default_factory=set)
+    names_used: set[str] = field(default_factory=set)
+    """Of the names that its drawings marked, those that an option held."""
 
 
 class Case:

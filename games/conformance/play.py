@@ -16,6 +16,7 @@ from games.conformance.case import (
     with_chances,
     with_speech,
 )
+from games.conformance.marks import inspect_marks
 from games.conformance.secrets import shown_to
 from games.envs.text_match import decision_of
 from games.forms import Answer, Text
@@ -34,7 +35,7 @@ POSITION_CHECKS = {
         positions.illegal_input,
     )
 }
-CHECKS_IN_PLAY = ("random_play", *POSITION_CHECKS, "rules", "simultaneous", "clock")
+CHECKS_IN_PLAY = ("random_play", *POSITION_CHECKS, "marks", "rules", "simultaneous", "clock")
 
 
 def play_and_inspect(case: Case, seed: int, *, talkative: bool) -> RandomMatch:
@@ -104,6 +105,9 @@ class _Inspector:
             if name in case.checks:
                 with case.checking(name):
                     check(game, Random(step))
+        if "marks" in case.checks:
+            with case.checking("marks"):
+                inspect_marks(game, self._match)
         if "rules" in case.checks:
             with case.checking("rules"):
                 require_same(self._rules, {"rules": game.rules()}, "the {} changed during the match.")

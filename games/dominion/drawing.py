@@ -12,7 +12,8 @@ _MARGIN = 20
 _PILE_WIDTH, _PILE_HEIGHT, _PILE_STEP = 89, 66, 96.75
 _PLAYERS_TOP = 228
 _ROW_HEIGHT = 22
-_PANEL_HEIGHT, _PANEL_STEP = 150, 162
+_HAND_HEIGHT = 36
+_PANEL_HEIGHT, _PANEL_STEP = 164, 176
 _CHIPS_LEFT = 140
 
 _INK, _MUTED, _FELT, _PANEL, _GOLD, _BACK = "#1c2330", "#5d6675", "#1f4a40", "#fbf9f3", "#f2c14e", "#44587a"
@@ -57,12 +58,12 @@ def _pile(name: str, left: int, x: float, y: float) -> str:
     return svg.element(
         "g",
         svg.element("title", escape(str(card))),
-        svg.rect(x, y, _PILE_WIDTH, _PILE_HEIGHT, _COLOURS[card.types], rx=7),
-        svg.text(middle, y + 19, name, 11 if len(name) > 9 else 13, font_weight="bold", text_anchor="middle"),
-        svg.text(middle, y + 32, card.types.split("-")[-1], 9, _INK, text_anchor="middle", opacity=0.8),
-        svg.element("circle", cx=x + 17, cy=y + 49, r=12, fill=_GOLD, stroke="#8a6a14"),
-        svg.text(x + 17, y + 53, f"${card.cost}", 11, font_weight="bold", text_anchor="middle"),
-        svg.text(x + _PILE_WIDTH - 7, y + 54, f"{left} left", 12, text_anchor="end"),
+        svg.rect(x, y, _PILE_WIDTH, _PILE_HEIGHT, _COLOURS[card.types], rx=7, data_option=f"Buy {name}|Gain {name}"),
+        svg.text(middle, y + 19, name, 13 if len(name) > 9 else 15, font_weight="bold", text_anchor="middle"),
+        svg.text(middle, y + 33, card.types.split("-")[-1], 12, _INK, text_anchor="middle", opacity=0.8),
+        svg.element("circle", cx=x + 17, cy=y + 50, r=12, fill=_GOLD, stroke="#8a6a14"),
+        svg.text(x + 17, y + 54, f"${card.cost}", 13, font_weight="bold", text_anchor="middle"),
+        svg.text(x + _PILE_WIDTH - 7, y + 55, f"{left} left", 13, text_anchor="end"),
         opacity=1 if left else 0.4,
     )
 
@@ -71,17 +72,29 @@ def _player(known: DominionSnapshot, seat: int, player: PlayerSnapshot, top: int
     border = _GOLD if seat == known["current"] and not known["ending"] else _PANEL
     yield svg.rect(_MARGIN, top, WIDTH - 2 * _MARGIN, _PANEL_HEIGHT, _PANEL, rx=9, stroke=border, stroke_width=4)
     yield svg.text(_MARGIN + 14, top + 24, f"Seat {seat}{' (you)' * (seat == known['seat'])}", 16, font_weight="bold")
-    yield svg.text(_CHIPS_LEFT, top + 24, " · ".join(_notes(player)), 13, _MUTED)
+    yield svg.text(_CHIPS_LEFT, top + 24, "".join(svg.wrapped(" · ".join(_notes(player)), 760, 13)), 13, _MUTED)
     yield svg.text(WIDTH - _MARGIN - 14, top + 24, f"{player['points']} VP", 18, font_weight="bold", text_anchor="end")
+    from_hand, from_discard = _verbs(known, seat)
+    yield from _row("Hand", player["hand_size"], player["hand"], top + 34, _MUTED, from_hand, _HAND_HEIGHT)
     rows = [
-        ("Hand", player["hand_size"], player["hand"]),
         ("In play", len(player["in_play"]), counted(player["in_play"])),
         ("Deck", player["deck_size"], player["deck"] or counted([card for card in player["deck_top"] if card])),
         ("Discard", player["discard_size"], {} if player["taken_back"] else player["discard"]),
         ("Owns", sum(player["owned"].values()), player["owned"]),
     ]
     for index, (title, size, cards) in enumerate(rows):
-        yield from _row(title, size, cards, top + 34 + index * _ROW_HEIGHT, _MUTED)
+        y = top + 34 + _HAND_HEIGHT + index * _ROW_HEIGHT
+        yield from _row(title, size, cards, y, _MUTED, from_discard if title == "Discard" else ())
+
+
+def _verbs(known: DominionSnapshot, seat: int) -> tuple[Sequence[str], Sequence[str]]:
+    """How options may name the cards in this seat's hand, and those in its discard pile."""
+    player = known["players"][seat]
+    if seat != (known["current"] if known["seat"] is None else known["seat"]) or player["looking"] or player["aside"]:
+        return (), ()
+    if player["in_play"][-1:] == ["Harbinger"]:
+        return ("Play",), ("Topdeck",)
+    return ("Play", "Discard", "Trash", "Topdeck", "Reveal"), ()
 
 
 def _notes(player: PlayerSnapshot) -> Iterator[str]:
@@ -93,17 +106,29 @@ def _notes(player: PlayerSnapshot) -> Iterator[str]:
     return (f"{title}: {', '.join(card or 'unseen' for card in cards)}" for title, cards in groups.items() if cards)
 
 
-def _row(title: str, size: int, cards: Mapping[str, int], y: int, title_ink: str) -> Iterator[str]:
-    """A zone's cards as labelled chips, which shrink if they would not fit on the line."""
-    yield svg.text(_MARGIN + 14, y + 14, title, 13, title_ink)
-    yield svg.text(_CHIPS_LEFT - 12, y + 14, size, 13, title_ink, text_anchor="end")
-    chips = [(listed({name: cards[name]}), _COLOURS[CARDS[name].types], _INK) for name in dearest_first(cards)]
+def _row(
+    title: str,
+    size: int,
+    cards: Mapping[str, int],
+    y: int,
+    title_ink: str,
+    verbs: Sequence[str] = (),
+    height: int = _ROW_HEIGHT,
+) -> Iterator[str]:
+    """A zone's cards as labelled chips. If they would not fit on the line, their labels are cut short."""
+    baseline, font = y + height / 2 + 3, 13 if height == _ROW_HEIGHT else 16
+    yield svg.text(_MARGIN + 14, baseline, title, 13, title_ink)
+    yield svg.text(_CHIPS_LEFT - 12, baseline, size, 13, title_ink, text_anchor="end")
+    chips = [(listed({name: cards[name]}), name) for name in dearest_first(cards)]
     if unseen := size - sum(cards.values()):
-        chips.append((f"{unseen} unseen", _BACK, _PANEL))
-    widths = [6.2 * len(label) + 18 for label, _, _ in chips]
+        chips.append((f"{unseen} unseen", ""))
+    widths = [svg.text_width(label, font) + height - 8 for label, _ in chips]
     scale = min(1, (WIDTH - _MARGIN - 10 - _CHIPS_LEFT) / max(1, sum(widths)))
     x = float(_CHIPS_LEFT)
-    for (label, fill, ink), width in zip(chips, widths, strict=True):
-        yield svg.rect(x, y, (width - 4) * scale, _ROW_HEIGHT - 3, fill, rx=4)
-        yield svg.text(x + (width - 4) * scale / 2, y + 14, label, 13 * scale, ink, text_anchor="middle")
-        x += width * scale
+    for (label, name), full_width in zip(chips, widths, strict=True):
+        fill, ink = (_COLOURS[CARDS[name].types], _INK) if name else (_BACK, _PANEL)
+        marks = {"data_option": "|".join(f"{verb} {name}" for verb in verbs)} if name and verbs else {}
+        width, fitted = full_width * scale - 4, max(12, font * scale)
+        yield svg.rect(x, y, width, height - 3, fill, rx=4, **marks)
+        yield svg.text(x + width / 2, baseline, svg.wrapped(label, width, fitted)[0], fitted, ink, text_anchor="middle")
+        x += width + 4

@@ -36,10 +36,11 @@ _CARD_NAMES = {_key(name): name for name in KINGDOM_CARDS}
 
 class DominionSettings(Settings):
     players: int = Field(2, ge=2, le=4)
+    """How many seats there are."""
     kingdom: str | tuple[str, ...] = RANDOM
     """`random` (drawn from the seed), a name in `KINGDOMS`, or ten cards."""
     max_turns: int = Field(100, ge=1, le=1000)
-    """For each player."""
+    """Turns for each player, after which the points decide."""
     fold_trivial: bool = False
     """Ask as one the choices between which a player learns nothing, such as all the purchases of a turn."""
     goal: Literal["win", "margin"] = "win"

@@ -16,12 +16,13 @@ STANDARD = "standard"
 
 class MonopolyDealSettings(Settings):
     players: int = Field(2, ge=2, le=5)
+    """How many seats there are."""
     deck: Literal["standard"] | Deck = "standard"
-    """`standard`, the path of a deck file, or that file's content."""
+    """The `standard` deck, or your own: the path of a deck file, or that file's content."""
     max_turns: int = Field(50, ge=1, le=1000)
-    """For each player."""
+    """Turns for each player, after which the standing decides."""
     max_wild_moves: int = Field(6, ge=1, le=50)
-    """In one turn. The moves are free, so without a limit a turn need never end."""
+    """Moves of wild cards in one turn. They are free, so without a limit a turn need never end."""
     invalid_ends_turn: bool = False
     """DealBench's rule: three invalid tries at a play end the turn."""
     fold_trivial: bool = False

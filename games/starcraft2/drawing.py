@@ -1,19 +1,21 @@
 """A snapshot as a picture: the map between a panel for each side."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from games.starcraft2.figures import STRUCTURES
 from games.starcraft2.report import Enemy, Report, StarCraftSnapshot, army_supply, clock_text
-from games.svg import document, element, rect, text
+from games.svg import document, element, rect, text, wrapped
 
-WIDTH, HEIGHT = 1100, 660
+WIDTH, HEIGHT = 1100, 690
 PANEL, MAP, TOP = 280, 500, 56
 LEFT = (WIDTH - MAP) / 2
 INK, DIM, CARD, GROUND = "#e8edf5", "#8d9ab0", "#1a2333", "#16261f"
 MINERALS, GAS, ALARM = "#6cc8ff", "#63d98b", "#ff6b5e"
 COLOURS = ("#4f9dff", "#ffab45")
 ROW = 16
+ORDER_ROWS = 7
 
 
 def draw(snapshot: StarCraftSnapshot) -> str:
@@ -50,7 +52,7 @@ def _own(x: float, report: Report, now: int) -> Iterator[str]:
     )
     for column, (value, caption, colour) in enumerate(figures):
         yield text(x + column * 90, TOP + 58, value, 21, colour)
-        yield text(x + column * 90, TOP + 74, caption, 12, DIM)
+        yield text(x + column * 90, TOP + 74, caption, 13, DIM)
     making = {f"{_short(name)} {max(due[0] - now, 0)}s": len(due) for name, due in report["making"].items()}
     yield from _section(x, TOP + 102, "Units", report["units"], 6)
     yield from _section(x, TOP + 226, "Buildings", report["structures"], 7)
@@ -73,22 +75,33 @@ def _short(name: str) -> str:
 
 
 def _section(x: float, y: float, title: str, counts: Mapping[str, int], rows: int) -> Iterator[str]:
-    yield text(x, y, title.upper(), 11, DIM, letter_spacing=1)
+    yield text(x, y, title.upper(), 13, DIM, letter_spacing=1)
     entries = [f"{count} {name}" if count else name for name, count in counts.items()]
     if len(entries) > 2 * rows:
         entries[2 * rows - 1 :] = [f"and {len(entries) - 2 * rows + 1} more"]
     for index, entry in enumerate(entries):
-        yield text(x + index % 2 * 132, y + 18 + index // 2 * ROW, entry, 12.5, INK)
+        yield text(x + index % 2 * 132, y + 18 + index // 2 * ROW, wrapped(entry, 138, 13)[0], 13, INK)
 
 
 def _orders(orders: list[list[str]]) -> Iterator[str]:
-    y = TOP + MAP + 20
-    for index, (label, outcome) in enumerate(orders[:10]):
-        x, row = LEFT + index // 5 * MAP / 2, y + index % 5 * ROW
-        colour = {"done": GAS, "waiting": DIM, "dropped": DIM}.get(outcome, ALARM)
-        yield element("circle", cx=x + 5, cy=row - 4, r=4, fill=colour)
-        line = label if colour != ALARM else f"{label}: {outcome}"
-        yield text(x + 15, row, line if len(line) <= 42 else f"{line[:40]}...", 11, INK)
+    """Each failure with its whole reason, and then the rest by what came of them."""
+    colours = {"done": GAS, "waiting": DIM, "dropped": DIM}
+    counts = {order: f" x{count}" * (count > 1) for order, count in Counter(map(tuple, orders)).items()}
+    entries = [(ALARM, f"{label}{times}: {said}") for (label, said), times in counts.items() if said not in colours]
+    for outcome, colour in colours.items():
+        if labels := [f"{label}{times}" for (label, said), times in counts.items() if said == outcome]:
+            entries.append((colour, f"{outcome.capitalize()}: {', '.join(labels)}"))
+    rows = [
+        ("none" if index else colour, line)
+        for colour, words in entries
+        for index, line in enumerate(wrapped(words, MAP - 15, 13, 2))
+    ]
+    if len(rows) > ORDER_ROWS:
+        rows[ORDER_ROWS - 1 :] = [("none", f"and {len(rows) - ORDER_ROWS + 1} more lines")]
+    for index, (colour, line) in enumerate(rows):
+        y = TOP + MAP + 22 + index * ROW
+        yield element("circle", cx=LEFT + 5, cy=y - 4, r=4, fill=colour)
+        yield text(LEFT + 15, y, line, 13, INK)
 
 
 def _map(snapshot: StarCraftSnapshot) -> Iterator[str]:

@@ -204,6 +204,11 @@ class StarCraft(TimedGame[StarCraftSettings]):
             "Probes": [side["units"].get("Probe", 0) if side else None for side in sides],
         }
 
+    @staticmethod
+    def answer_outcomes(snapshot: Snapshot) -> Sequence[str]:
+        time = clock_text(snapshot["clock"])
+        return [f"{time} {line}" for line in view.order_outcomes(snapshot["orders"][snapshot["seat"]])]
+
     def resample(self, seat: int, rng: Random) -> None:
         self.engine.resample(seat, rng)
         if self.seats == 2:

@@ -17,18 +17,27 @@ DEFAULT_MAP = "Ancient Cistern LE"
 
 class StarCraftSettings(Settings):
     engine: Literal["sim", "sc2"] = "sim"
+    """Our simulator, `sim`, or the real game, `sc2`, which must be installed."""
     players: int = Field(1, ge=1, le=2)
     """One plays the computer; two play each other."""
     game_ai_build: Build = "macro"
+    """The computer's strategy. `randombuild` draws one in secret."""
     game_difficulty: Difficulty = "medium"
+    """How strong the computer is."""
     asynch_mode: bool = False
+    """Real time: the game goes on while players think."""
     max_minutes: float = Field(20, ge=0.5, le=120)
+    """Game time, after which the match is a draw."""
     decision_seconds: int = Field(10, ge=1, le=120)
+    """How long a list of orders runs before the player is asked again."""
     plan_length: int = Field(10, ge=1, le=40)
+    """The most orders in one list."""
     alerts: bool = False
     """An alert ends the plan early, so that long plans lose nothing but routine."""
     game_map: str = Field(DEFAULT_MAP, min_length=1, max_length=100)
+    """For the real game, a map's title or file name."""
     enemy_race: Literal["protoss", "terran", "zerg", "random"] = "protoss"
+    """The computer's race. The simulator has only Protoss."""
 
     @field_validator("game_ai_build", "game_difficulty", mode="before")
     @classmethod

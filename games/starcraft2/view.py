@@ -33,16 +33,20 @@ def describe(snapshot: StarCraftSnapshot, seat: int) -> str:
         "",
         *_enemy(snapshot, report),
     ]
-    if orders := Counter(map(tuple, snapshot["orders"][seat])):
-        lines += ["", "Your last orders:", *(_order(label, said, count) for (label, said), count in orders.items())]
+    if outcomes := order_outcomes(snapshot["orders"][seat]):
+        lines += ["", "Your last orders:", *(f"- {outcome}" for outcome in outcomes)]
     if snapshot["latency"]:
         lines.append(f"Your last reply took {snapshot['latency']}s of game time.")
     return "\n".join(lines)
 
 
+def order_outcomes(orders: list[list[str]]) -> list[str]:
+    return [_order(label, said, count) for (label, said), count in Counter(map(tuple, orders)).items()]
+
+
 def _order(label: str, said: str, count: int) -> str:
     outcome = {"done": said, "waiting": said, "dropped": "dropped by the alert"}.get(said, f"FAILED, {said}")
-    return f"- {label}{f' x{count}' if count > 1 else ''}: {outcome}"
+    return f"{label}{f' x{count}' if count > 1 else ''}: {outcome}"
 
 
 def _waits(due: list[int], now: int) -> str:

@@ -4,7 +4,25 @@ import functools
 from collections import Counter
 
 from games import svg
-from games.stratego.board import BOMB, EMPTY, FILES, FLAG, LAKE, MOVED, MOVES, NAMES, NO_RANK, REVEALED, SYMBOLS, Piece
+from games.stratego.board import (
+    BOMB,
+    EMPTY,
+    FILES,
+    FLAG,
+    HOMES,
+    LAKE,
+    MOVED,
+    MOVES,
+    NAMES,
+    NO_RANK,
+    PIECES,
+    RANKS,
+    REVEALED,
+    SQUARES,
+    SYMBOLS,
+    UNMOVED,
+    Piece,
+)
 from games.stratego.knowledge import DECODED, StrategoSnapshot, worded
 
 WIDTH, HEIGHT = 900, 640
@@ -29,7 +47,11 @@ def draw(known: StrategoSnapshot) -> str:
             parts += _piece(piece, *_centre(square))
     if known["recent"]:
         parts += _last_move(known["recent"][-1])
-    parts += [*_army(known, 1, _TOP), *_recent(known, _TOP + 140), *_army(known, 0, _TOP + 390), *_key(_TOP + 528)]
+    if known["placing"] and known["seat"] is not None:
+        parts += _to_place(known["armies"][known["seat"]], known["seat"])
+    else:
+        parts += [*_army(known, 1, _TOP), *_recent(known, _TOP + 140), *_army(known, 0, _TOP + 390)]
+        parts += [*_key(_TOP + 528), _squares()]
     return svg.document(WIDTH, HEIGHT, parts)
 
 
@@ -62,10 +84,31 @@ def _terrain() -> list[str]:
     return parts
 
 
+def _mark(square: int, **attributes: str) -> str:
+    x, y = _centre(square)
+    return svg.rect(x - _SIDE / 2, y - _SIDE / 2, _SIDE, _SIDE, "none", **attributes)
+
+
+@functools.cache
+def _squares() -> str:
+    return svg.element("g", *(_mark(square, data_option=name) for square, name in enumerate(SQUARES)))
+
+
+def _to_place(army: dict[str, int], seat: int) -> list[str]:
+    """The army beside the board, level with the rows that it is to fill."""
+    top = _TOP + (0 if seat else 5 * _SIDE)
+    parts = [svg.text(_PANEL, top + 14, "Your army", 16, _COLOURS[seat], font_weight="bold")]
+    for index, (symbol, count) in enumerate(army.items()):
+        x, y = _PANEL + 26 + index % 4 * 72, top + 64 + index // 4 * 76
+        shown = _piece(PIECES[seat, RANKS[symbol], UNMOVED], x, y)
+        parts.append(svg.element("g", *shown, data_piece=symbol, data_count=count))
+    return parts + [_mark(square, data_slot=f"row{square // 10 + 1}") for square in HOMES[seat]]
+
+
 @functools.cache
 def _piece(piece: Piece, x: float, y: float) -> list[str]:
     rim = {"stroke": _GOLD, "stroke_width": "3"} if piece.mark == REVEALED else {}
-    parts = [svg.rect(x - 22, y - 22, 44, 44, _COLOURS[piece.seat], rx=7, **rim)]
+    parts = [svg.rect(x - 25, y - 24, 50, 48, _COLOURS[piece.seat], rx=7, **rim)]
     if piece.rank == FLAG:
         parts.append(svg.element("path", d=f"M{x - 8:g} {y + 8:g}v-24l19 7l-16 7v10z", fill=_GOLD))
     elif piece.rank == BOMB:
@@ -76,9 +119,9 @@ def _piece(piece: Piece, x: float, y: float) -> list[str]:
     else:
         parts.append(svg.text(x, y + 5, piece.rank, 23, _WHITE, text_anchor="middle", font_weight="bold"))
     if piece.rank != NO_RANK:
-        parts.append(svg.text(x, y + 17, NAMES[piece.rank], 8.5, _WHITE, text_anchor="middle"))
+        parts.append(svg.text(x, y + 19, NAMES[piece.rank], 10.5, _WHITE, text_anchor="middle", letter_spacing=-0.2))
     if piece.mark == MOVED:
-        parts.append(svg.element("circle", cx=x + 16, cy=y - 16, r=3, fill=_WHITE))
+        parts.append(svg.element("circle", cx=x + 18, cy=y - 17, r=3, fill=_WHITE))
     return parts
 
 
@@ -91,7 +134,7 @@ def _last_move(move: str) -> list[str]:
     return [
         svg.element("circle", cx=x, cy=y, r=5, fill=ink),
         svg.element("path", d=trail, stroke=ink, stroke_width=3),
-        svg.rect(to_x - 26, to_y - 26, 52, 52, "none", rx=9, stroke=ink, stroke_width=2.5),
+        svg.rect(to_x - 28, to_y - 27, 56, 54, "none", rx=9, stroke=ink, stroke_width=2.5),
     ]
 
 

@@ -16,13 +16,15 @@ MOST_PLIES = 100_000
 
 class StrategoSettings(Settings):
     variant: Literal["classic", "barrage"] = "classic"
+    """The `classic` army has 40 pieces, and that of `barrage` has 8."""
     scene: Literal["random", "fixed", "placed"] = "random"
-    """Where the setups come from: the seed, a fixed pair, or the players."""
+    """Where the armies come from: drawn at `random`, one `fixed` pair, or `placed` by the players."""
     setups: tuple[str, str] | None = None
     """Seat 0's and seat 1's, in place of a scene."""
     max_plies: int = Field(2000, ge=1, le=MOST_PLIES)
+    """Single moves, of either side, after which the match ends."""
     max_quiet_plies: int = Field(200, ge=1, le=MOST_PLIES)
-    """Plies in a row without a capture."""
+    """It also ends after so many single moves in a row without a capture."""
     goal: Literal["win", "margin"] = "win"
     """With `margin`, material decides a match that a limit ends, and a beaten army counts nothing."""
 

@@ -11,12 +11,15 @@ from games.streetfight3.engine import FULL_TIMER
 
 class StreetFightSettings(Settings):
     engine: Literal["sim", "diambra"] = "sim"
+    """Our simulator, `sim`, or the real game through `diambra`, which must be installed."""
     asynch_mode: bool = False
-    """The fight goes on while players think."""
+    """Real time: the fight goes on while players think."""
     rounds_to_win: int = Field(1, ge=1, le=2)
+    """With 2, the fight is the best of three rounds."""
     round_seconds: int = Field(FULL_TIMER, ge=1, le=FULL_TIMER)
+    """When a round's time is up, the fighter with more health wins it."""
     max_moves: int = Field(8, ge=1, le=50)
-    """In one reply."""
+    """The most moves in one answer."""
     exchanges: bool = False
     """Once a seat is asked, what is left of the other's list is dropped, so that they keep choosing together."""
 

@@ -1,7 +1,6 @@
 """A snapshot as a picture: the table on the left, the story and the latest speeches on the right."""
 
 import math
-import textwrap
 from collections.abc import Collection, Iterator, Sequence
 
 from games import svg
@@ -11,6 +10,7 @@ from games.werewolf.settings import DOCTOR, SEER, VILLAGE, VILLAGER, WEREWOLF
 WIDTH, HEIGHT = 1000, 640
 CENTRE_X, CENTRE_Y, RING = 310, 340, 208
 PANEL = 630
+TEXT_WIDTH = WIDTH - PANEL - 24
 STORY_ROWS = 5
 INK, MUTED, GOLD, BLOOD = "#1c2330", "#6b7385", "#e0a526", "#c0392b"
 COLOURS = {SEER: "#7a55c7", DOCTOR: "#1f9a78", VILLAGER: "#3f7cc4", WEREWOLF: BLOOD, None: "#8b93a5"}
@@ -65,11 +65,12 @@ def _player(known: WerewolfSnapshot, seat: int, ink: str, sky: str) -> Iterator[
     yield svg.element("circle", cx=x, cy=y, r=radius, fill=COLOURS[role], opacity=1 if alive else 0.35)
     where = f"translate({x:.1f} {y:.1f}) scale({scale})"
     yield svg.element("path", d=_EMBLEMS[role], fill="#fff", fill_rule="evenodd", transform=where)
+    yield svg.element("circle", cx=x, cy=y, r=radius + 5, fill="none", data_option=known["names"][seat])
     if not alive:
         yield svg.element("path", d="M-24 24L24-24", stroke=ink, stroke_width=3, transform=where)
     claims = [said["claim"] for past in known["rounds"] for said in past["statements"] if said["by"] == seat]
     claim = next(filter(None, reversed(claims)), None)
-    name = known["names"][seat] + (" (you)" if seat == known["seat"] else "")
+    name = svg.wrapped(known["names"][seat], 100, 16)[0] + (" (you)" if seat == known["seat"] else "")
     facts = list(filter(None, [role, claim and f"claims {claim}"]))
     about, anchor = [", ".join(facts)], "middle"
     if scale == 1 and abs(x - CENTRE_X) > 0.9 * RING:  # A neighbour's arrow would end under centred words.
@@ -79,7 +80,9 @@ def _player(known: WerewolfSnapshot, seat: int, ink: str, sky: str) -> Iterator[
     outlined = {"text_anchor": anchor, "stroke": sky, "stroke_linejoin": "round", "paint_order": "stroke"}
     yield svg.text(x, top, name, 16 * scale**0.5, ink, font_weight="bold", stroke_width=5, **outlined)
     for row, words in enumerate(about, 1):
-        yield svg.text(x, top + 15 * row, words, 13 * scale**0.5, ink, fill_opacity=0.8, stroke_width=5, **outlined)
+        yield svg.text(
+            x, top + 15 * row, words, 13 if scale == 1 else 12, ink, fill_opacity=0.8, stroke_width=5, **outlined
+        )
 
 
 def _latest_day(known: WerewolfSnapshot) -> RoundSnapshot:
@@ -107,8 +110,8 @@ def _story(known: WerewolfSnapshot) -> Iterator[str]:
     dawned = [(number, past) for number, past in enumerate(known["rounds"], 1) if past["dawned"]]
     for row, (number, past) in enumerate(dawned[-STORY_ROWS:]):
         public, secret = _round_in_words(known["names"], past)
-        yield svg.text(PANEL + 5, 60 + 36 * row, f"{number}. {public}", 14)
-        yield svg.text(PANEL + 20, 76 + 36 * row, textwrap.shorten(secret, 62, placeholder=" ..."), 12, MUTED)
+        yield svg.text(PANEL + 5, 60 + 36 * row, svg.wrapped(f"{number}. {public}", TEXT_WIDTH, 14)[0], 14)
+        yield svg.text(PANEL + 20, 76 + 36 * row, "".join(svg.wrapped(secret, TEXT_WIDTH, 12)), 12, MUTED)
 
 
 def _round_in_words(names: list[str], past: RoundSnapshot) -> tuple[str, str]:
@@ -130,7 +133,7 @@ def _chat(known: WerewolfSnapshot) -> Iterator[str]:
     bubbles: list[tuple[str, list[str]]] = []
     room = HEIGHT - top - 16
     for message, said in zip(reversed(known["chat"]), reversed(statements), strict=True):
-        lines = textwrap.wrap(message["text"], 56, max_lines=4, placeholder=" ...")
+        lines = svg.wrapped(message["text"], TEXT_WIDTH, 13, 4)
         room -= 32 + 15 * len(lines)
         if room < 0:
             break
@@ -140,6 +143,6 @@ def _chat(known: WerewolfSnapshot) -> Iterator[str]:
     y = top + 10
     for heading, lines in bubbles:
         yield svg.rect(PANEL, y, WIDTH - PANEL - 10, 26 + 15 * len(lines), "#efece2", rx=7)
-        yield svg.text(PANEL + 9, y + 17, heading, 13, font_weight="bold")
+        yield svg.text(PANEL + 9, y + 17, svg.wrapped(heading, TEXT_WIDTH, 13)[0], 13, font_weight="bold")
         yield from (svg.text(PANEL + 9, y + 33 + 15 * row, line, 13) for row, line in enumerate(lines))
         y += 32 + 15 * len(lines)

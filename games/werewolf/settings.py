@@ -25,22 +25,29 @@ def side_for(role: str) -> str:
 
 class WerewolfSettings(Settings):
     werewolves: int = Field(2, ge=1, le=4)
+    """They know each other, and attack one player each night."""
     seers: int = Field(1, ge=0, le=2)
+    """Each learns one player's role every night."""
     doctors: int = Field(1, ge=0, le=2)
+    """Each protects one player every night."""
     villagers: int = Field(4, ge=0, le=MAX_PLAYERS - 1)
+    """They have only their voice and their vote."""
     max_rounds: int = Field(10, ge=1, le=30)
-    """A round is a night and a day."""
+    """After so many nights and days, the match is a draw."""
     floor: Literal["bids", "turns"] = "bids"
     """Who speaks: the highest bidder each time, or every living player once, in a random order."""
     speeches: int = Field(8, ge=0, le=30)
-    """In a day, when the floor is bid for."""
+    """Speeches in a day, when the floor is bid for."""
     open_votes: bool = False
+    """Each ballot is announced, and not only the outcome."""
     first_night: Literal["full", "quiet"] = "full"
     """On a quiet one nobody is attacked or asked, and each Seer's first finding is drawn by lot."""
     beliefs: Literal["never", "votes", "always"] = "never"
     """When the village's seats say in private who may be a Werewolf. `always` is with each speech and each vote."""
     speech_length: int = Field(800, ge=50, le=4000)
+    """The most characters in a speech."""
     notes_length: int = Field(800, ge=50, le=4000)
+    """The most characters in the private notes that go with a vote."""
 
     # These three take the place of chance, to replay a recorded game.
     names: tuple[str, ...] = Field((), max_length=MAX_PLAYERS)

@@ -1,6 +1,7 @@
 """A person at the terminal."""
 
 import signal
+import sys
 from weakref import WeakKeyDictionary
 
 from agent_manager.parsing.chances import read_chances
@@ -9,10 +10,13 @@ from agent_manager.parsing.statements import items
 from games import Answer, Chances, Decision, IllegalMove, OneOf, Seat, Text, form_text
 from games._common.text import printable
 from games.forms import Field, Value
+from octathlon.cli.console import warn
 from octathlon.cli.interrupts import on_ctrl_c
 from octathlon.match.messages import Halted
 
 _WHOLE_LOG = 10**9
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"
+"""The screen, and what has scrolled off it."""
 _HELP = """\
 Type an option's number or its label. Separate several with commas, or type "none".
 Give chances by name, as in "Ann 70%, Bob 0.1", or one number for each name in order.
@@ -27,6 +31,8 @@ class TerminalHuman:
 
     def __init__(self) -> None:
         self._lines_seen: WeakKeyDictionary[Seat, int] = WeakKeyDictionary()
+        self._last: Seat | None = None
+        self._warned = False
 
     def see(self, seat: Seat) -> None:
         """The terminal shows a match only when there is something to decide."""
@@ -38,7 +44,20 @@ class TerminalHuman:
         except (EOFError, KeyboardInterrupt):
             raise Halted("interrupted", "the person at the terminal left") from None
 
+    def _hand_over(self, seat: Seat) -> None:
+        """Between two seats of a match with secrets. Piped answers must not lose a line, so they get a warning."""
+        last, self._last = self._last, seat
+        if last is None or last is seat or last._game is not seat._game or not seat._game.has_secrets:
+            return
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            print(_CLEAR, end="")
+            input(f"Seat {last.index} has decided. Hand over to the player in seat {seat.index}, who presses Enter.")
+        elif not self._warned:
+            self._warned = True
+            warn("several seats are played here, and each can read the others' secrets. A terminal would hide them.")
+
     def _decide(self, seat: Seat, decision: Decision) -> Answer:
+        self._hand_over(seat)
         if seat not in self._lines_seen:
             _show(f"You are playing {seat.game_title}. Type !help for help or !rules for the rules.")
         log = seat.log(_WHOLE_LOG)

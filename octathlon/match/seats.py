@@ -30,6 +30,10 @@ AFTER_THE_MATCH = 0
 """In place of a decision's number."""
 
 
+class Resignation(Exception):
+    """A person gives up the match, in place of an answer. An async `decide` may raise it."""
+
+
 class HumanPlayer(Player, Protocol):
     """Someone at a terminal or a browser. Either method may raise `Halted`."""
 
@@ -193,7 +197,10 @@ class HumanSeat:
         self, decision: Decision, call: CallId, move: Move | Awaitable[Move], started: float, answered: float
     ) -> Step:
         if inspect.isawaitable(move):
-            move, answered = await move, time.monotonic()
+            try:
+                move, answered = await move, time.monotonic()
+            except Resignation:
+                return step_for(decision, {}, source="forfeit")
         reply = Reply(answer_text(decision.checked(move)), cost_usd=0.0, latency=round(answered - started, 3))
         await self._replies.scheduler.settle(call, reply)
         return self._step(decision, reply)

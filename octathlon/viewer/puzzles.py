@@ -13,7 +13,7 @@ from games.puzzles.puzzle import DIFFICULTIES, Puzzle, finder_of
 from octathlon.viewer.assets import Json
 from octathlon.viewer.figures import shares_of
 from octathlon.viewer.overview import Overview, title_of
-from octathlon.viewer.play.player import _field
+from octathlon.viewer.play.forms import form_for
 
 _LOG_LINES = 60
 
@@ -75,7 +75,7 @@ def position(puzzle: Puzzle) -> Json:
     seat, (decision,) = Seat(match, 0), match.pending()
     return {
         "picture": match.draw(match.snapshot(0)),
-        "form": {"question": decision.question, "fields": [_field(field, seat) for field in decision.fields]},
+        "form": form_for(seat, decision),
         "view": seat.view(),
         "log": seat.log(_LOG_LINES),
         "rules": seat.rules(),

@@ -171,7 +171,9 @@ def application(pages: Pages, runner: MatchRunner) -> web.Application:
             web.post("/play/table", playing(runner.table)),
             web.post("/play/start", playing(runner.start)),
             web.post("/play/answer", playing(runner.answer)),
-            web.post("/play/leave", playing(lambda _: runner.leave())),
+            web.post("/play/leave", playing(runner.leave)),
+            web.post("/play/resume", playing(runner.resume)),
+            web.post("/play/resign", playing(runner.resign)),
             web.get("/{name:.*}", asset),
         ]
     )

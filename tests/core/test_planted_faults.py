@@ -84,6 +84,18 @@ def draw_from_last_game():
     )
 
 
+def with_marks(*parts, base=Tricks):
+    return planted(base, draw=staticmethod(lambda snapshot: svg.document(99, 99, parts)))
+
+
+def box(**marks):
+    return svg.rect(0, 0, 9, 9, "none", **marks)
+
+
+def piece(label, count):
+    return svg.element("g", box(), data_piece=label, data_count=count)
+
+
 class Cheat:
     def decide(self, seat, decision):
         return "card 999"
@@ -182,6 +194,16 @@ FAULTS = [
     ("drawing", "ParseError", planted(Tricks, draw=staticmethod(lambda snapshot: "<svg>"))),
     ("drawing", "namespace", planted(Tricks, draw=staticmethod(lambda snapshot: "<svg/>"))),
     ("drawing", "markup", planted(Tug, draw=staticmethod(lambda s: svg.document(9, 9, s["said"][0].split()[:1])))),
+    ("marks", "no option holds", with_marks(box(data_option="car|ard 1"))),
+    ("marks", "empty name", with_marks(box(data_option="card 1|"))),
+    ("marks", "belongs on a rect", with_marks(svg.text(0, 0, "1", data_option="card 1"))),
+    ("marks", "belongs on a group", with_marks(box(data_piece="run", data_count=1))),
+    ("marks", "transform", with_marks(svg.element("g", box(data_option="card 1"), transform="scale(2)"))),
+    ("marks", "no SeveralOf", with_marks(box(data_slot="move"))),
+    ("marks", "has 4 slots", with_marks(*[box(data_slot="move")] * 4, base=Race)),
+    ("marks", "more pieces", with_marks(box(data_slot="move"), piece("run", 2), base=Race)),
+    ("marks", "must be an option", with_marks(box(data_slot="move"), piece("fly", 1), base=Race)),
+    ("marks", "empty slots", with_marks(box(data_slot="move"), base=Race)),
     ("speech", "line of its own", planted(Tug, view=lambda game, seat: f"They said: {game.said[seat - 1]}")),
     ("illegal_input", "changed the log", with_check(refuse_with_penalty)),
     ("illegal_input", "was allowed", planted(Tricks, apply=lambda game, seat, move: None)),

@@ -64,10 +64,10 @@ def open_tab():
             pytest.skip("Chromium is not on PATH")
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=9_000)
     with chromium() as browser:
         page = browser.new_page(reduced_motion="reduce")
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(9_000)
         yield page
 
 

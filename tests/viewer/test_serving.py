@@ -92,6 +92,7 @@ def test_a_person_plays_each_game_to_its_end_and_is_sent_only_that_seats_view(oc
     seen = [frame[seat] for frame in states(match.frames)]
     pictures = set(map(games.load(name).draw, seen))
     events = {event for frame in match.frames for event in frame.seat_events.get(seat, frame.events)}
+    events |= {line for snapshot in seen for line in games.load(name).answer_outcomes(snapshot)}
     chat = [message for snapshot in seen for message in snapshot.get("chat", [])]
     for page in sent:
         assert page["pictures"][-1] in pictures and {*page["log"], *page["news"]} <= events
@@ -185,7 +186,7 @@ def test_a_running_match_keeps_its_secrets_and_survives_the_server(octathlon):
         assert "another run" in octathlon("play tricks --players bot random", status=2).err
     with viewer() as ask:
         ask("/play/start", game="tricks", settings={"cards": 6})
-        assert ask.next_turn()["form"] == before["form"]
+        assert ask.next_turn()["form"] | {"ticket": ""} == before["form"] | {"ticket": ""}
         assert ask.finish()["result"]["id"] == journal.stem
         ask("/play/leave", now=True)
         ask("/play/start", game="tricks", settings={"cards": 6})

@@ -1,96 +1,89 @@
-"""Runs a person's match through the runner, in a thread: the same loop, journal, store and lock as any other."""
+"""What the pages under Play may ask of the server. It plays one match at a time."""
 
-import asyncio
+import functools
 import threading
 from collections.abc import Mapping
 from typing import Any
 
 from games import InputError
-from octathlon.api.experiment import Experiment, RunOptions
-from octathlon.events import Listener, Notice
+from octathlon.events import Listener
 from octathlon.store.folder import Store
-from octathlon.tasks.task import Task
 from octathlon.viewer.overview import Json
-from octathlon.viewer.play.lobby import Lobby, MatchChoice
-from octathlon.viewer.play.player import BrowserPlayer
+from octathlon.viewer.play.lobby import ChosenMatch, Lobby, MatchChoice
+from octathlon.viewer.play.sitting import Allowance, Sitting
+from octathlon.viewer.play.unfinished import UnfinishedMatches
 
 _LONG_POLL_SECONDS = 20
-_LEAVING_SECONDS = 5
-_SEE_THE_TERMINAL = "The match broke off; the terminal has the reason."
+_LEFT = "You left this match. It is kept as it stands."
 
 
 class MatchRunner:
-    """One match at a time. Its id holds its seed, so a page is told the id only when the match is over."""
-
     def __init__(self, store: Store, lobby: Lobby, budget_usd: float | None, listener: Listener) -> None:
         self._listener = listener
         self._store, self._lobby, self._budget_usd = store, lobby, budget_usd
+        self._unfinished = UnfinishedMatches(store.root, lobby)
         self._spent: dict[str, float] = {}
-        self._starting = threading.Lock()
-        self._player: BrowserPlayer | None = None
-        self._match: threading.Thread | None = None
+        self._changing = threading.Lock()
+        self._sitting: Sitting | None = None
 
     def games(self) -> Json:
-        return {"games": self._lobby.games()}
+        return {"games": self._lobby.games(), "unfinished": self._unfinished.listed()}
 
     def table(self, given: Mapping[str, Any]) -> Json:
-        return self._lobby.table(MatchChoice.read(given))
+        choice = MatchChoice.read(given)
+        table = self._lobby.table(choice)
+        return table | {"resumes": self._unfinished.taken_up_by(choice)}
 
     def start(self, given: Mapping[str, Any]) -> Json:
-        with self._starting:
-            if self._match and self._match.is_alive():
-                raise InputError("A match is still running. Finish it or leave it, and try again.")
-            task, match_id = self._lobby.task(MatchChoice.read(given), self._store)
-            self._player = player = BrowserPlayer(task.game_type, task.table.positions)
-            self._match = threading.Thread(target=self._run, args=(task, match_id, player), daemon=True)
-            self._match.start()
-        return {}
+        return self._sit_down(self._lobby.first_unfinished(MatchChoice.read(given), Store(self._store.root)))
+
+    def resume(self, given: Mapping[str, Any]) -> Json:
+        return self._sit_down(self._unfinished.find(given.get("match")), resigning=given.get("resign") is True)
 
     def state(self, after: str | None) -> Json:
-        player = self._player
-        return player.state(after, _LONG_POLL_SECONDS) if player else {}
+        sitting = self._sitting
+        return sitting.player.state(after, _LONG_POLL_SECONDS) if sitting else {}
 
     def answer(self, given: Mapping[str, Any]) -> Json:
-        if player := self._player:
-            player.answer(given.get("ticket"), given.get("answer"))
-            return {}
-        raise InputError("No match is being played.")
+        if not (sitting := self._sitting):
+            raise InputError("No match is being played.")
+        sitting.player.answer(given.get("ticket"), given.get("answer"))
+        return {}
 
-    def leave(self) -> Json:
-        self.close()
+    def resign(self, given: Mapping[str, Any]) -> Json:
+        if not (sitting := self._sitting) or given.get("session") != sitting.player.session:
+            raise InputError("That match is no longer being played.")
+        sitting.player.resign()
+        return {}
+
+    def leave(self, given: Mapping[str, Any]) -> Json:
+        """A page names the sitting that it shows, and ends no other."""
+        with self._changing:
+            if self._sitting and given.get("session") in (None, self._sitting.player.session):
+                self._stand_up(_LEFT)
         return {}
 
     def close(self) -> None:
-        """An unfinished match stays in its journal."""
-        with self._starting:
-            player, self._player = self._player, None
-            if player and self._match:
-                player.leave()
-                self._match.join(_LEAVING_SECONDS)
-                player.conclude(stopped="You left this match. Start the same one to take it up again.")
+        with self._changing:
+            self._stand_up("The server was stopped. The match is kept: start “octathlon view” again, and resume it.")
 
-    def _run(self, task: Task, match_id: str, player: BrowserPlayer) -> None:
-        elsewhere = sum(spent for other, spent in self._spent.items() if other != match_id)
-        cap = None if self._budget_usd is None else max(0.0, self._budget_usd - elsewhere)
-        ending: Json = {"stopped": _SEE_THE_TERMINAL}
-        try:
-            experiment = Experiment([task], self._store, RunOptions(budget_usd=cap, human=player))
-            report = asyncio.run(experiment.play(self._listener))
-            self._spent[match_id] = report.spent_usd
-            if summary := self._store.summary(match_id):
-                seats = [{"player": s.entrant.label, "outcome": s.outcome, "score": s.score} for s in summary.seats]
-                ending = {"result": {"id": match_id, "reason": summary.reason, "seats": seats}}
-            else:
-                causes = [self._for_the_page(cause, message, match_id) for cause, message in report.stopped]
-                ending = {"stopped": " ".join([*causes, "Start the same match to take it up again."])}
-        except (InputError, OSError) as error:
-            ending = {"stopped": self._for_the_page("setup", str(error), match_id)}
-        finally:
-            player.conclude(**ending)
+    def _sit_down(self, match: ChosenMatch, *, resigning: bool = False) -> Json:
+        with self._changing:
+            if self._sitting and not self._sitting.over:
+                raise InputError("A match is still running. Finish it or leave it, and try again.")
+            self._stand_up(_LEFT)
+            elsewhere = sum(spent for other, spent in self._spent.items() if other != match.match_id)
+            remember = functools.partial(self._unfinished.add, match)
+            sitting = Sitting(match, self._store, Allowance(self._budget_usd, elsewhere), self._listener, remember)
+            if resigning:
+                sitting.player.resign()
+            sitting.start()
+            self._sitting = sitting
+        return {}
 
-    def _for_the_page(self, cause: str, message: str, match_id: str) -> str:
-        """The match can be taken up again, so its secrets still hold. A crash's message might quote any of them."""
-        if cause == "crash":
-            self._listener(Notice(message))
-            return _SEE_THE_TERMINAL
-        return f"{message.replace(match_id, 'this match').removesuffix('.')}."
+    def _stand_up(self, words: str) -> None:
+        if sitting := self._sitting:
+            sitting.leave(words)
+            match_id = sitting.match.match_id
+            self._spent[match_id] = max(sitting.spent_usd, self._spent.get(match_id, 0.0))
+            self._sitting = None

@@ -1,13 +1,16 @@
 """The matches that a page may ask for. It chooses only among what is offered: no file, and no other model."""
 
 import itertools
+import json
+import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import Field
 
 import games
+from agent_eval.records.trajectory import digest
 from games import InputError, Settings
 from games._common.errors import unknown
 from games.game import AnyGame
@@ -18,8 +21,7 @@ from octathlon.tasks.players import HUMAN, PlayerSpec, player_named
 from octathlon.tasks.task import Task, settings_for
 from octathlon.viewer.folder import installed_games
 from octathlon.viewer.overview import Json
-
-_PLAIN_TYPES = ("boolean", "integer", "number")
+from octathlon.viewer.play.settings_form import settings_form, with_titles
 
 
 class MatchChoice(Settings):
@@ -32,14 +34,29 @@ class MatchChoice(Settings):
     """In real time, the seconds charged to every seat for each answer."""
 
 
+@dataclass(frozen=True)
+class ChosenMatch:
+    choice: MatchChoice
+    number: int
+    """Among the matches of that choice."""
+    task: Task
+    match_id: str
+
+    @property
+    def handle(self) -> str:
+        """What a page calls it, since its id holds its seed."""
+        return digest(self.match_id)
+
+
 class Lobby:
     def __init__(self, models: Sequence[str], settings: Mapping[str, Any], name: str | None) -> None:
-        self._settings = settings
+        self._settings, self._name = settings, name
         self._human = PlayerSpec.of(name or HUMAN, latency=None)
         offered = installed_games() if models else []
         bots = {script for game in offered for script in scripted_names(game)}
-        named = (player_named(model, None, llm_config_folders()) for model in models if model not in bots)
-        self.models = {who.label: who for who in named}
+        named = {model: player_named(model, None, llm_config_folders()) for model in models if model not in bots}
+        self.models = {who.label: who for who in named.values()}
+        self._written = {who.label: model for model, who in named.items()}
         if any(who.config is None for who in self.models.values()):
             raise InputError("--players: names your opponents. To choose your own name, use --name.")
 
@@ -56,8 +73,12 @@ class Lobby:
         table = game.table_for(settings)
         return {"positions": list(table.positions), "real_time": table.real_time, "simulated": table.simulated}
 
-    def task(self, choice: MatchChoice, store: Store) -> tuple[Task, str]:
-        """The first such match that is not finished, and its id. So one that was left is taken up again."""
+    def first_unfinished(self, choice: MatchChoice, store: Store) -> ChosenMatch:
+        """So the same choice takes up a match that was left."""
+        matches = (self.numbered(choice, number) for number in itertools.count())
+        return next(match for match in matches if not store.has(match.match_id))
+
+    def numbered(self, choice: MatchChoice, number: int) -> ChosenMatch:
         game = games.load(choice.game)
         settings = self._settings_of(game, choice)
         table = game.table_for(settings)
@@ -69,15 +90,18 @@ class Lobby:
         latency = choice.latency if table.real_time else None
         rival = (self.models.get(choice.opponent) or player_named(choice.opponent, game, [])).paced(latency)
         others = (rival.as_opponent(),) if len(table.positions) > 1 else ()
-        store.refresh()
-        for number in itertools.count():
-            position = number % len(table.positions) if choice.position is None else choice.position
-            entries = (replace(self._human.paced(latency), seats=(position,)), *others)
-            task = Task(f"{game.name} in the browser", game.name, settings, entries, seed=number)
-            match_id = next(task.specs())[1].match_id
-            if not store.has(match_id):
-                break
-        return task, match_id
+        position = number % len(table.positions) if choice.position is None else choice.position
+        entries = (replace(self._human.paced(latency), seats=(position,)), *others)
+        task = Task(f"{game.name} in the browser", game.name, settings, entries, seed=number)
+        return ChosenMatch(choice, number, task, next(task.specs())[1].match_id)
+
+    def flags(self, choice: MatchChoice) -> str:
+        """Those with which a server offers the same match."""
+        given = settings_for(games.load(choice.game), self._settings)
+        pairs = [f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in given.items()]
+        flags = ["--name", self._name] if self._name else []
+        flags += ["--players", self._written[choice.opponent]] if choice.opponent in self._written else []
+        return shlex.join(flags + (["--set", *pairs] if pairs else []))
 
     def _opponents(self, game: type[AnyGame]) -> list[str]:
         return list(dict.fromkeys(["bot", *scripted_names(game), *self.models]))
@@ -91,17 +115,11 @@ class Lobby:
             if options and value not in options:
                 raise InputError(f"{name}: needs one of {', '.join(map(str, options))}.")
             if not options and not isinstance(value, int | float):
-                raise InputError(f"{name}: needs a number.")
-        return game.settings_type.read(settings_for(game, self._settings) | choice.settings, game.name)
+                raise InputError(f"{offered[name]['title']} needs a number.")
+        try:
+            return game.settings_type.read(settings_for(game, self._settings) | choice.settings)
+        except InputError as error:
+            raise InputError(with_titles(str(error), game.settings_type)) from None
 
     def _form(self, game: type[AnyGame]) -> list[Json]:
-        """Only switches, numbers and fixed choices, since free text might name a file."""
-        defaults = game.settings_type.model_construct().__dict__ | settings_for(game, self._settings)
-        fields = []
-        for name, schema in game.settings_type.model_json_schema().get("properties", {}).items():
-            kinds, value = schema.get("anyOf", [schema]), defaults.get(name)
-            options = [one for kind in kinds for one in kind.get("enum", [kind["const"]] if "const" in kind else [])]
-            if (value in options) if options else (schema.get("type") in _PLAIN_TYPES and value is not None):
-                bounds = {"min": schema.get("minimum"), "max": schema.get("maximum")}
-                fields.append({"name": name, "value": value, "options": options, **bounds})
-        return fields
+        return settings_form(game.settings_type, settings_for(game, self._settings))

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.viewer.browser.hands import OPEN_FORM, Pointer, start
 from tests.viewer.browsing import at_step, beside, served
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -8,12 +9,11 @@ expect = pytest.importorskip("playwright.sync_api").expect
 def test_a_whole_dominion_match_is_played_by_clicking(octathlon, browse, tab):
     with served(tab, "output", "--name", "Tester", "--set", "kingdom=first_game") as address:
         page = browse(f"{address}#/play")
-        page.get_by_role("button", name="Dominion").click()
-        page.get_by_role("button", name="Start").click()
-        page.get_by_role("button", name="Buy Copper").hover()
+        start(Pointer(page), "Dominion")
+        page.locator(OPEN_FORM).get_by_role("button", name="Buy Copper").hover()
         expect(page.locator(".help")).to_contain_text("Treasure")
         clicks = 0
-        while page.wait_for_selector("form.move:not([inert]), .ending").get_attribute("class") != "ending":
+        while page.wait_for_selector(f"{OPEN_FORM}, .ending").get_attribute("class") != "ending":
             if clicks == 3:
                 question = page.locator(".asked").inner_text()
                 page.reload()

@@ -38,9 +38,19 @@ const Board = (() => {
     for (const part of wanted) part === place ? (place = place.nextElementSibling) : shown.insertBefore(part, place);
   }
 
-  function create() {
-    const node = h("div.board", { onclick: zoom });
-    const explain = (why) => Dom.fill(node, h("p.empty", why));
+  function create({ clickZooms = true } = {}) {
+    const node = h(clickZooms ? "div.board.zoomable" : "div.board", clickZooms && { onclick: zoom });
+    let marked;
+    const explain = (why) => ((marked = null), Dom.fill(node, h("p.empty", why)));
+    const marks = () => (marked ??= Marks.read(node.firstElementChild ?? node));
+
+    /** A group of the page's own over the drawing, until the next is shown. A drawing's parts can have no class. */
+    const layer = (name) => node.querySelector(`svg > .${name}`) ?? node.firstChild.appendChild(Dom.s(`g.layer.${name}`));
+
+    /** Shows the options in an answer, or one label, in place of all that had this tone: pointed, chosen, better or worse. */
+    function point(answer, tone = "pointed") {
+      if (marks().parts.length > 0) Dom.fill(layer(tone), marks().traced(answer));
+    }
 
     /** The point that was clicked stays where it is. */
     function zoom({ clientX, clientY }) {
@@ -55,6 +65,8 @@ const Board = (() => {
 
     function show(markup) {
       const picture = parsed(markup);
+      marked = null;
+      node.querySelector(".popup")?.remove();
       if (!picture) return explain("The game’s drawing is not valid SVG.");
       const size = ["width", "height"].map((side) => parseFloat(picture.getAttribute(side)));
       if (!picture.hasAttribute("viewBox") && size.every(Boolean)) picture.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
@@ -63,7 +75,7 @@ const Board = (() => {
       node.style.setProperty("--ratio", picture.viewBox.baseVal.width / picture.viewBox.baseVal.height || 1);
       return Dom.fill(node, picture);
     }
-    return { node, show, explain, colours };
+    return { node, show, explain, colours, zoom, marks, layer, point };
   }
 
   return { create };

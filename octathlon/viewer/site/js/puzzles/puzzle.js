@@ -26,7 +26,7 @@ const Puzzle = (() => {
   }
 
   function stage(position, row, next) {
-    const [board, turn] = [Board.create(), h("div.turn")];
+    const [board, turn] = [Board.create({ clickZooms: false }), h("div.turn")];
     const panel = Panels.tabbed({
       Log: () => Panels.log(position.log.map((text) => ({ text }))),
       "As text": () => h("pre.plain", position.view),
