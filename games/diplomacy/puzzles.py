@@ -17,7 +17,7 @@ from games.diplomacy.position import Position
 from games.diplomacy.state import AUTUMN, MOVEMENT
 from games.forms import Decision, Move, OneOf
 from games.players import Seat
-from games.puzzles.finder import SOLVED_BY_BOT, Finder, Solution
+from games.puzzles.finder import SOLVED_BY_BOT, SOLVED_BY_LABEL, Finder, Solution
 
 _YEARS = 6
 _TRIALS, _OFTEN = 8, 1 / 4
@@ -34,7 +34,7 @@ class DiplomacyFinder(Finder):
         "sure_defence": "these orders keep a centre, whatever the others order.",
     }
     per_match = 6
-    shares: ClassVar = {**Finder.shares, SOLVED_BY_BOT: 0.7}
+    shares: ClassVar = {**Finder.shares, SOLVED_BY_BOT: 0.7, SOLVED_BY_LABEL: 0.3}
     """It takes about five matches to find one that `bot` misses."""
 
     def line_up(self) -> tuple[dict[str, Any], Sequence[str]]:

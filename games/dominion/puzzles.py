@@ -13,7 +13,7 @@ from games.dominion.state import State
 from games.forms import MOVE, Decision
 from games.grading.evaluator import Evaluator
 from games.players import Seat
-from games.puzzles.finder import SOLVED_BY_BOT, Finder, Solution, leads_widely, options_of
+from games.puzzles.finder import SOLVED_BY_LABEL, Finder, Solution, leads_widely, options_of
 
 MARGIN = 0.1
 """In the chance of winning."""
@@ -39,7 +39,7 @@ class DominionFinder(Finder):
         "province_to_leave": "a Province now would let the rival win.",
         "province_to_take": "the Province is worth the risk that the rival takes the last.",
     }
-    shares: ClassVar = {**Finder.shares, SOLVED_BY_BOT: 0.55, "last_turn": 0.5}
+    shares: ClassVar = {**Finder.shares, SOLVED_BY_LABEL: 0.3, "last_turn": 0.5}
 
     def line_up(self) -> tuple[dict[str, Any], Sequence[str]]:
         """Two players of one kind keep the score close. Cards that gain or give buys make for more ways to end it."""

@@ -16,6 +16,7 @@ Pattern = Mapping[str, Sequence[str]]
 """The options allowed in each field that matters. A field that is not named may hold anything."""
 
 SOLVED_BY_BOT = "solved by bot"
+SOLVED_BY_LABEL = "solved by the label that is usually right"
 MOST_BY_CHANCE = 1 / 3
 """A position is no puzzle if a greater share of its answers is right."""
 _WORLDS = (4, 10, 24)

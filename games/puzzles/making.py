@@ -11,7 +11,8 @@ from games._common.errors import InputError
 from games.forms import Decision, Move, OneOf
 from games.game import AnyGame
 from games.players import Seat, scripted_player
-from games.puzzles.finder import MOST_BY_CHANCE, SOLVED_BY_BOT, Finder, Pattern, Solution
+from games.puzzles.finder import MOST_BY_CHANCE, SOLVED_BY_BOT, SOLVED_BY_LABEL, Finder, Pattern, Solution
+from games.puzzles.guessing import UsualLabels
 from games.puzzles.puzzle import DIFFICULTIES, MOST_MOVES, Difficulty, Puzzle, check_of, finder_of, packed, replay
 
 _APART = 6
@@ -24,18 +25,19 @@ def fresh_puzzles(name: str, seed: int) -> Iterator[Puzzle]:
     game = registry.load(name)
     finder_type, barren = finder_of(game), 0
     kept: dict[str, set[str]] = {}
+    usual = UsualLabels()
     for number in itertools.count():
         finder = finder_type(game, Random(f"puzzles/{game.name}/{seed}/{number}"))
         barren += 1
-        for puzzle in itertools.islice(_puzzles_of_one_match(finder, kept), finder.per_match):
+        for puzzle in itertools.islice(_puzzles_of_one_match(finder, kept, usual), finder.per_match):
             barren = 0
             yield puzzle
         if barren == _MOST_BARREN_MATCHES:
             raise InputError(f"{game.name}: {barren:,} matches in a row held no new puzzle. Ask for fewer.")
 
 
-def _puzzles_of_one_match(finder: Finder, kept: dict[str, set[str]]) -> Iterator[Puzzle]:
-    """`kept` holds the traits of each puzzle so far, by its check."""
+def _puzzles_of_one_match(finder: Finder, kept: dict[str, set[str]], usual: UsualLabels) -> Iterator[Puzzle]:
+    """`kept` holds the traits of each puzzle so far, by its check, and `usual` their labels."""
 
     def is_full(trait: str) -> bool:
         return sum(trait in other for other in kept.values()) >= finder.shares.get(trait, 1) * (len(kept) + 1)
@@ -56,8 +58,11 @@ def _puzzles_of_one_match(finder: Finder, kept: dict[str, set[str]]) -> Iterator
         puzzle = _puzzle(solution, match, decision, start)
         if puzzle.is_solved_by(decision.checked(cast(Move, match.bots["bot"]().decide(seat, decision)))):
             traits.add(SOLVED_BY_BOT)
+        if SOLVED_BY_LABEL in finder.shares and puzzle.is_solved_by(usual.guess(decision)):
+            traits.add(SOLVED_BY_LABEL)
         if puzzle.check not in kept and not any(map(is_full, traits)) and finder.is_clear(seat, decision, solution):
             kept[puzzle.check], last = traits, len(puzzle.moves)
+            usual.count(puzzle, decision)
             yield puzzle
 
 
