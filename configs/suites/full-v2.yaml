@@ -6,9 +6,9 @@ scale: v2
 notes: true
 opponents: [bot]
 scenes:
-  - {game: dominion, seeds: 30, settings: {kingdom: random, max_turns: 40, fold_trivial: true, goal: margin}}
+  - {game: dominion, seeds: 40, settings: {kingdom: random, max_turns: 40, fold_trivial: true, goal: margin}}
   - {game: monopoly_deal, seeds: 60, settings: {players: 2, max_turns: 30, fold_trivial: true}}
-  - {game: stratego, seeds: 20, settings: {scene: placed, max_plies: 160, goal: margin}}
+  - {game: stratego, seeds: 24, settings: {scene: placed, max_plies: 160, goal: margin}}
   - game: werewolf
     seeds: 700
     among: stranger
@@ -17,9 +17,9 @@ scenes:
     seeds: 210
     among: stranger
     settings: {max_years: 7, press_rounds: 2, beliefs: orders}
-  - {game: civ, seeds: 12, settings: {start: war, rivals: 1, max_turns: 25, review_every: 5}}
-  - {game: civ, seeds: 12, settings: {start: government, rivals: 1, max_turns: 25, review_every: 5}}
-  - {game: civ, seeds: 12, settings: {start: race, rivals: 2, max_turns: 25, review_every: 5}}
+  - {game: civ, seeds: 24, settings: {start: war, rivals: 1, max_turns: 25, review_every: 5}}
+  - {game: civ, seeds: 24, settings: {start: government, rivals: 1, max_turns: 25, review_every: 5}}
+  - {game: civ, seeds: 24, settings: {start: race, rivals: 2, max_turns: 25, review_every: 5}}
   - game: streetfight3
     seeds: 55
     latency: 0.5
