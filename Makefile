@@ -14,7 +14,7 @@ PIP_INSTALL = bin/pip install --quiet --no-compile
 TIMED = $(sort $(wildcard benchmarks/*_speed.py benchmarks/*/*_speed.py) $(addprefix benchmarks/,startup.py call_overhead.py big_run.py engines/civ_long_game.py))
 BENCHMARKS = $(TIMED) $(filter-out $(TIMED) %_fit.py %/scenes.py %/planted.py,$(sort $(wildcard benchmarks/*.py benchmarks/*/*.py)))
 
-.PHONY: help setup demo test lint bench test-model test-install test-diambra setup-diambra train-trl test-verifiers local-model setup-test setup-model engines system-packages
+.PHONY: help setup demo test lint docs bench test-model test-install test-diambra setup-diambra train-trl test-verifiers local-model setup-test setup-model setup-docs engines system-packages
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-16s %s\n", $$1, $$2}' Makefile
@@ -29,12 +29,16 @@ demo: setup engines ## Play, score and report every game, with no key; MODELS="o
 test: setup-test engines ## Run the tests on all cores
 	$(BIN)/pytest -n auto
 
-lint: setup-test setup-model ## Check style, types, import order and the lock
+lint: setup-test setup-model setup-docs ## Check style, types, import order and the lock
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	@$(UV) lock --check
+
+docs: setup-docs ## Build the manual into a searchable site, in site/; a broken link fails
+	$(BIN)/python -m utils.api_page
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs site
 
 # uv lays the peers in a script's inline metadata over .venv for one run, and leaves .venv as it was.
 bench: setup-test engines ## Regenerate the figures in the docs; BENCHMARKS=benchmarks/NAME.py picks one script
@@ -59,6 +63,9 @@ setup-test:
 
 setup-model:
 	@$(SETUP) --group local-model
+
+setup-docs:
+	@$(SETUP) --group docs
 
 # diambra-arena needs an old protobuf, so it never enters .venv.
 test-diambra: setup-diambra ## Test the DIAMBRA adapter against that package's engine mock

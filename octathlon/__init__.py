@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from octathlon.tasks.suites import load_rubric, load_scale
     from octathlon.training.env import chat_env
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Builds",

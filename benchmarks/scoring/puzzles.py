@@ -4,7 +4,7 @@ import argparse
 import itertools
 import math
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
@@ -16,6 +16,7 @@ from agent_eval.grading.moves import evaluator_for, leads
 from games import Answer, Decision, Move, OneOf, Seat
 from games.grading.evaluator import distinct
 from games.players import scripted_player
+from games.puzzles.guessing import UsualLabels
 from games.puzzles.making import chance_of
 from games.puzzles.match import PuzzleMatch
 from games.puzzles.puzzle import DIFFICULTIES
@@ -27,34 +28,35 @@ LADDER = ("expert", "bot", "bot-noise30", "bot-noise60", "random")
 EFFORT = 10
 
 
-def blind_answers(decision: Decision, usual: Counter[str]) -> dict[str, Answer]:
-    """Rules that look only at the options. `usual` counts how often each label is right in the game's other puzzles."""
+def blind_answers(puzzle: Puzzle, decision: Decision, usual: UsualLabels) -> dict[str, Answer]:
+    """Rules that look only at the options. The usual label is learnt from all of the game's puzzles but this one."""
     rules: dict[str, Callable[[Sequence[str]], str]] = {
         "option 1": lambda options: options[0],
         "last option": lambda options: options[-1],
         "longest label": lambda options: max(options, key=len),
-        "usual label": lambda options: max(options, key=usual.__getitem__),
     }
     listed = [field for field in decision.fields if isinstance(field, OneOf)]
-    return {name: decision.checked({one.name: rule(one.options) for one in listed}) for name, rule in rules.items()}
+    answers = {name: decision.checked({one.name: rule(one.options) for one in listed}) for name, rule in rules.items()}
+    usual.count(puzzle, decision, -1)
+    answers["usual label"] = usual.guess(decision)
+    usual.count(puzzle, decision)
+    return answers
 
 
 def ladder(puzzles: Sequence[Puzzle]) -> bool:
-    def right(puzzle: Puzzle) -> Counter[str]:
-        return Counter({label for pattern in puzzle.answers for labels in pattern.values() for label in labels})
-
-    usual: dict[str, Counter[str]] = defaultdict(Counter)
+    matches = {puzzle.number: PuzzleMatch.of(puzzle) for puzzle in puzzles}
+    usual: dict[str, UsualLabels] = defaultdict(UsualLabels)
     for puzzle in puzzles:
-        usual[puzzle.game].update(right(puzzle))
+        usual[puzzle.game].count(puzzle, matches[puzzle.number].pending()[0])
     solved: dict[str, list[float]] = defaultdict(list)
     for puzzle in puzzles:
-        match = PuzzleMatch.of(puzzle)
+        match = matches[puzzle.number]
         [decision] = match.pending()
         answers = {
             name: decision.checked(cast(Move, scripted_player(PuzzleMatch, name).decide(Seat(match, 0), decision)))
             for name in LADDER
         }
-        for name, answer in (answers | blind_answers(decision, usual[puzzle.game] - right(puzzle))).items():
+        for name, answer in (answers | blind_answers(puzzle, decision, usual[puzzle.game])).items():
             solved[name].append(puzzle.is_solved_by(answer))
         solved["chance"].append(chance_of(puzzle.answers, decision))
     themes = sorted({(puzzle.game, puzzle.theme) for puzzle in puzzles})
@@ -66,7 +68,8 @@ def ladder(puzzles: Sequence[Puzzle]) -> bool:
     means = {name: fmean(results) for name, results in solved.items()}
     error = math.sqrt(sum(chance * (1 - chance) for chance in solved["chance"])) / len(puzzles)
     ordered = all(means[better] > means[worse] for better, worse in itertools.pairwise(LADDER))
-    return ordered and means["bot"] < 0.6 and means["option 1"] <= means["chance"] + 2 * error
+    guessed = means["option 1"] > means["chance"] + 2 * error or means["usual label"] >= means["bot-noise60"]
+    return ordered and means["bot"] < 0.6 and not guessed
 
 
 def lead_of_answer(puzzle: Puzzle) -> float:

@@ -91,6 +91,16 @@ def from_wheel(wheel, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def with_paper(wheel, tmp_path_factory):
+    """As the tutorial installs it."""
+    folder = tmp_path_factory.mktemp("with-paper")
+    run(UV, "venv", "--no-project", "--python", sys.executable, folder)
+    environment = Environment(folder)
+    run(UV, "pip", "install", "--compile-bytecode", "--python", environment.python, f"{wheel}[paper]")
+    return environment
+
+
+@pytest.fixture(scope="session")
 def from_git(source, tmp_path_factory):
     """With pip."""
     folder = tmp_path_factory.mktemp("from-git")

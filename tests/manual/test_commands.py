@@ -8,7 +8,7 @@ import pytest
 
 import games
 from octathlon.cli.arguments import parse
-from tests.manual.pages import PAGES, blocks
+from tests.manual.pages import PAGES, TUTORIAL, blocks
 from utils.loopback import Loopback
 
 SCRIPTS = {"create_yaml.py": "create-yaml", "multiprocess_eval_tasks.py": "run", "calc_score.py": "score"}
@@ -78,7 +78,7 @@ def models(octathlon, monkeypatch):
         yield
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page) and page != TUTORIAL])
 def test_the_commands_of_a_page(page, octathlon, models):
     earlier = "play dominion --players openai:gpt-6-luna bot --matches 2 --set max_turns=3"
     first_words = {line.split()[1] for line in commands(page)}

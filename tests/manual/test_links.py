@@ -25,4 +25,4 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_readme_leads_to_every_page():
-    assert set(PAGES[1:]) <= {link.partition("#")[0] for link in links("README.md")}
+    assert set(PAGES[2:]) <= {link.partition("#")[0] for link in links("README.md")}

@@ -4,11 +4,11 @@ import inspect
 
 import pytest
 
-from tests.manual.pages import PAGES, blocks
+from tests.manual.pages import PAGES, TUTORIAL, blocks
 from utils.loopback import Loopback
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python") and page != TUTORIAL])
 def test_the_python_of_a_page_runs(page, octathlon, monkeypatch):
     octathlon("play dominion --players bot random --matches 2 --set max_turns=3")
     with Loopback() as server:

@@ -41,7 +41,7 @@ RETURNED = {  # Programs read these types and never build them. Their other memb
     "octathlon.Notice": "message level",
     "octathlon.Progress": "done total in_play seconds spent_usd budget_usd ended",
     "octathlon.Results": "matches decisions calls score rate compare compare_scores ranks paper gains persuasion "
-    "summaries paths unfinished notes",
+    "grade summaries paths unfinished notes",
     "octathlon.puzzles.Puzzle": "game theme difficulty answers",
     "octathlon.RunError": "results",
     "octathlon.training.ChatEnv": "reset step scripted_reply close",
