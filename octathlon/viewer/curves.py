@@ -1,5 +1,6 @@
 """A metric over a match, and where it moved most."""
 
+import itertools
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ _SETTLING = 0.1
 
 
 class _Span(NamedTuple):
-    size: float
+    change: float
     seat: int
     start: int
     end: int
@@ -26,26 +27,31 @@ def curves(by_seat: Mapping[int, Sequence[float | None]]) -> dict[str, Any] | No
     if not points:
         return None
     spans = [span for seat, values in by_seat.items() for span in _spans(seat, values)]
-    changes = sum(len(line) - 1 for line in points.values())
-    usual = statistics.median(span.size for span in spans) if spans and changes > 2 else 0.0
-    largest: list[_Span] = []
-    for span in sorted(spans, key=lambda span: -span.size):
-        if len(largest) == _MOST_SWINGS or span.size <= usual * _STANDS_OUT:
-            break
-        if all(span.end <= other.start or other.end <= span.start for other in largest):
-            largest.append(span)
+    # A counter's usual change is a tick. For any other metric, standing still counts too.
+    is_counter = all(before[1] < after[1] for line in points.values() for before, after in itertools.pairwise(line))
+    usual = statistics.median([abs(span.change) for span in spans if span.change or not is_counter] or [0.0])
+    largest = _largest([span for span in spans if abs(span.change) > usual * _STANDS_OUT])
     return {
         "lines": [{"seat": seat, "points": line} for seat, line in points.items()],
         "swings": [_swing(span, points[span.seat]) for span in largest],
     }
 
 
+def _largest(spans: Sequence[_Span]) -> list[_Span]:
+    """The deepest fall comes first, or an army's growth would crowd out the battle in which it was lost."""
+    chosen = sorted(span for span in spans if span.change < 0)[:1]
+    for span in sorted(spans, key=lambda span: -abs(span.change)):
+        if len(chosen) < _MOST_SWINGS and all(span.end <= other.start or other.end <= span.start for other in chosen):
+            chosen.append(span)
+    return chosen
+
+
 def _spans(seat: int, values: Sequence[float | None]) -> Iterator[_Span]:
     length = max(1, round(len(values) * _SPAN))
     for start in range(int(len(values) * _SETTLING), len(values) - length):
         before, after = values[start], values[start + length]
-        if before is not None and after is not None and before != after:
-            yield _Span(abs(after - before), seat, start, start + length)
+        if before is not None and after is not None:
+            yield _Span(after - before, seat, start, start + length)
 
 
 def _swing(span: _Span, line: Sequence[tuple[int, float]]) -> dict[str, float]:

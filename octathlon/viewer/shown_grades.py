@@ -30,7 +30,7 @@ class ShownGrades:
         try:
             method_for(self._summary)
         except NotReplayable as reason:
-            return {"impossible": str(reason).removesuffix(".")}
+            return {"impossible": f"This match has no grades ({str(reason).removesuffix('.')})."}
         one_seat = len(self._seats) < len(self._summary.seats)
         players = ["--players", *(self._summary.seats[seat].entrant.label for seat in self._seats)] * one_seat
         return {"command": shlex.join(["octathlon", "grade", "FOLDER", "--games", self._summary.game, *players])}

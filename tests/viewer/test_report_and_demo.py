@@ -1,5 +1,6 @@
 import base64
 import gzip
+import itertools
 import json
 
 import games
@@ -91,6 +92,15 @@ def test_swings_are_the_changes_that_stand_out():
     assert drawn["lines"][1]["points"] == [(0, 0)]
     one_leap = curves({0: [*range(50), 58, 68, 77, *range(78, 125)]})
     assert [swing["step"] for swing in one_leap["swings"]] == [51]
+
+
+def test_a_battle_is_ringed_although_it_is_many_small_losses_and_the_army_grew_by_more():
+    growth = [1] * 14 + [30]
+    army = list(itertools.accumulate([*growth * 5, *[-4] * 5, *growth]))
+    battle = curves({0: army})["swings"][0]
+    assert battle["from"] - battle["to"] == 20 and battle["step"] in range(75, 80)
+    lost_and_won_back = [0.5] * 30 + [0.4] * 30 + [0.5] * 30 + [0.6] * 30
+    assert sorted(swing["step"] for swing in curves({0: lost_and_won_back})["swings"]) == [30, 60, 90]
 
 
 def test_a_window_of_chat_gives_each_message_once():

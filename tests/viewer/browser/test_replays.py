@@ -4,6 +4,7 @@ import pytest
 
 from tests import toy_games
 from tests.viewer.browsing import SHORT, at_step, beside, report
+from utils.loopback import Loopback
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -69,3 +70,57 @@ def test_only_shapes_and_text_of_a_drawing_reach_the_page(octathlon, browse, mon
     page = browse(f"{report(octathlon)}#/match/{octathlon.matches()[0].summary.match_id}", "inline event handler")
     assert "".join(at_step(page, 0).split()) == '<image></image><rectwidth="9"></rect><text>kept</text>'
     assert page.locator(".board > svg").get_attribute("onload") is None
+
+
+def test_the_address_and_the_panels_keep_working_during_playback_and_the_keys_after_any_click(octathlon, browse):
+    with Loopback() as server:
+        octathlon.model("double", server, price={"input": 1, "output": 1})
+        beside(octathlon, "play tricks --players double --set cards=60")
+    page = browse(f"{report(octathlon)}#/match/{octathlon.matches()[0].summary.match_id}")
+    playing, counter = page.get_by_label("Pause"), page.locator(".counter")
+    page.get_by_label("Speed").select_option("4")
+    page.get_by_label("Play", exact=True).click()
+    page.wait_for_function("() => /step=\\d/.test(location.hash) && document.querySelector('[aria-label=Pause]')")
+    fold = page.get_by_text("Raw reply")
+    box = page.wait_for_function(
+        "() => [...document.querySelectorAll('summary')].at(-1).getBoundingClientRect().toJSON()"
+    )
+    page.mouse.click(box.json_value()["x"] + 5, box.json_value()["y"] + 5, delay=400)
+    expect(page.locator(".call pre")).to_be_visible()
+    expect(playing).to_have_count(0)
+    expect(page).to_have_url(re.compile(f"step={counter.inner_text().split()[0]}$"))
+
+    controls = [page.get_by_label("Next step"), page.get_by_label("Step", exact=True), page.get_by_label("Speed"), fold]
+    for control in [*controls, page.get_by_role("tab", name="Log"), page.locator("#theme"), page.locator("#theme")]:
+        control.click()
+        if control is controls[2]:
+            page.keyboard.press("Escape")
+        for key in ("Home", "ArrowRight", "ArrowRight", "ArrowLeft"):
+            page.keyboard.press(key)
+        expect(counter).to_have_text(re.compile("^1 /"))
+        expect(playing).to_have_count(0)
+        page.keyboard.press("Space")
+        expect(playing).to_have_count(1)
+        page.keyboard.press("Space")
+        expect(playing).to_have_count(0)
+    expect(page.get_by_label("Speed")).to_have_value("4")
+
+
+def test_a_seats_replay_never_stops_for_a_rivals_secret_choice_and_its_address_counts_its_own_steps(octathlon, browse):
+    beside(octathlon, "play dominion --players random --seed 1 --set kingdom=first_game max_turns=7")
+    page = browse(f"{report(octathlon)}#/match/{octathlon.matches()[0].summary.match_id}")
+
+    def action_phases():
+        """Whose they are, over the whole replay."""
+        page.keyboard.press("Home")
+        boards = []
+        for step in range(int(page.get_by_label("Step", exact=True).get_attribute("max")) + 1):
+            boards.append(at_step(page, step))
+            page.keyboard.press("ArrowRight")
+        expect(page).to_have_url(re.compile(f"step={step}$"))
+        return set(re.findall(r"Seat (\d), turn \d+, action phase", "".join(boards)))
+
+    assert action_phases() == {"0", "1"}
+    page.locator(".viewpoint").nth(1).click()
+    expect(page.locator(".viewpoint").nth(1)).to_have_attribute("aria-pressed", "true")
+    assert action_phases() == {"0"}

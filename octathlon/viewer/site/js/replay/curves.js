@@ -69,19 +69,28 @@ const Curves = (() => {
         h("span", { title: who(seat) }, dot(seat), shown(points.findLast(([at]) => at <= step)?.[1]))));
     }
     const key = metric.lines.map(({ seat }) => [who(seat), Format.seatColour(seat)]);
-    const save = Figure.saveButton(title, () => draw(SAVED, key), `${about}. ${metric.about}`);
+    const save = Figure.saveButton(title, () => draw(SAVED, key), metric.about, { subject: about, notes: ["Rings mark the largest swings."] });
     return { node: h("figure.curve", h("div.heading", h("h3", title), save), h("p.caption", metric.about), chart, now), mark };
   }
 
+  /** A metric that never moved needs no chart. */
+  function steady({ name, about, lines }, who) {
+    const values = lines.map(({ points }) => Format.figure(points[0][1]));
+    const each = new Set(values).size === 1 ? h("span", values[0]) : lines.map(({ seat }, at) => h("span", { title: who(seat) }, dot(seat), values[at]));
+    return h("li", { title: about }, Format.words(name), " ", each);
+  }
+
   function create(metrics, last, who, about, seek) {
-    const curves = metrics.map((metric) => curve(metric, last, who, about, seek));
+    const { moving = [], flat = [] } = Object.groupBy(metrics, ({ lines }) => (lines.some(({ points }) => points.length > 1) ? "moving" : "flat"));
+    const curves = moving.map((metric) => curve(metric, last, who, about, seek));
     const seats = new Set(metrics.flatMap(({ lines }) => lines.map(({ seat }) => seat)));
-    const node = curves.length > 0 && h(
+    const node = metrics.length > 0 && h(
       "section.metrics",
       h("h2", "Metrics"),
-      h("p.caption", "Rings mark the largest swings. Click anywhere on a curve to go there."),
+      curves.length > 0 && h("p.caption", "Rings mark the largest swings. Click anywhere on a curve to go there."),
       h("p.legend", [...seats].sort((one, other) => one - other).map((seat) => h("span", dot(seat), who(seat)))),
       h("div.curves", curves.map((one) => one.node)),
+      flat.length > 0 && h("div.steady", h("h4", "Never changed"), h("ul", flat.map((metric) => steady(metric, who)))),
     );
     return { node, mark: (step) => curves.forEach((one) => one.mark(step)) };
   }

@@ -5,13 +5,15 @@ const Decisions = (() => {
   const { h } = Dom;
   const WORTH_NAMING = 0.2; // Of a blunder's limit.
 
-  function answer(values) {
+  /** Fields that are also in `unless`, with the same value, are left out. */
+  function answer(values, unless = {}) {
     const chances = (stated) => Object.entries(stated).map(([label, chance]) => `${label} ${Math.round(100 * chance)}%`);
     const words = (value) => (typeof value === "string" ? value : (Array.isArray(value) ? value : chances(value)).join(", "));
-    const shown = Object.entries(values).map(([name, value]) => [name, words(value)]);
-    if (shown.length === 1) return h("p.answer", shown[0][1] || "nothing");
-    const given = shown.filter(([, value]) => value);
-    return given.length > 0 ? h("dl.answer", given.map(([name, value]) => [h("dt", name.replaceAll("_", " ")), h("dd", value)])) : h("p.answer", "nothing");
+    const fields = Object.entries(values).map(([name, value]) => [name, words(value)]);
+    if (fields.length === 1) return h("p.answer", fields[0][1] || "nothing");
+    const shown = fields.filter(([name, value]) => value !== words(unless[name] ?? ""));
+    if (shown.length === 0) return h("p.answer", "nothing");
+    return h("dl.answer", shown.map(([name, value]) => [h("dt", name.replaceAll("_", " ")), h("dd", value || "nothing")]));
   }
 
   function remark({ source, calls }) {
@@ -20,13 +22,14 @@ const Decisions = (() => {
   }
 
   /** A move is named as better only if its lead is beyond the grade's noise. */
-  function verdict({ best, loss, error, blunder }, grades, onBoard) {
-    if (!blunder && (loss <= 2 * error || loss < WORTH_NAMING * grades.limit)) return h("p.figures.sound", "Graded: nothing clearly better was found.");
+  function verdict({ grade, answer: played }, grades, onBoard) {
+    const isClear = grade.blunder || (grade.loss > 2 * grade.error && grade.loss >= WORTH_NAMING * grades.limit);
+    if (!isClear) return h("p.figures", "The grader found nothing clearly better.");
     return h(
-      blunder ? "div.better.blunder" : "div.better",
+      "div.instead",
       h("div.heading", h("h4", "Better"), onBoard),
-      answer(best),
-      h("p.figures", `The move played loses ${Standing.loss(loss, error, grades)}.`),
+      answer(grade.best, played),
+      h("p.figures", `The move played ${Standing.loss(grade, grades)}.`),
     );
   }
 
@@ -36,11 +39,11 @@ const Decisions = (() => {
     const told = source !== "fallback" && calls.findLast((call) => !call.fault && !call.purpose.startsWith("part:") && (call.explanation || call.reasoning));
     return h(
       "article.decision",
-      h("h3", who, grade?.blunder && h("span.tag.blunder", "blunder"), remark(step) && h("span.tag.warning", remark(step))),
+      h("h3", who, grade?.blunder && h("span.tag.costly", "blunder"), remark(step) && h("span.tag.warning", remark(step))),
       h("p.question", step.question),
       source !== "forfeit" && answer(step.answer),
-      source === "fallback" && h("p.figures", "The harness played this, as no reply could be used."),
-      grade && verdict(grade, timeline.grades, onBoard),
+      source === "fallback" && h("p.figures", "This was played for the model, as none of its replies could be used."),
+      grade && verdict(step, timeline.grades, onBoard),
       told && h("div.account",
         told.explanation && [h("h4", "Explanation"), h("blockquote", told.explanation)],
         told.reasoning && Calls.folded("Reasoning", () => h("blockquote.reasoning", told.reasoning), grade?.blunder)),

@@ -1,5 +1,5 @@
 "use strict";
-// Marks on the slider where something went wrong, and buttons that go from one to the next.
+// Marks under the slider where a call went wrong, and buttons that go to the next of these or the next blunder.
 
 const Mistakes = (() => {
   const { h } = Dom;
@@ -7,7 +7,7 @@ const Mistakes = (() => {
     { style: "failure", noun: "provider failure", count: ({ calls }) => calls.reduce((sum, call) => sum + call.retries, 0) },
     { style: "retry", noun: "rejected reply", plural: "rejected replies", count: ({ calls }) => calls.filter((call) => call.fault).length },
     { style: "fallback", noun: "fallback", count: ({ source, calls }) => +(source === "fallback" || (source === "forfeit" && calls.length > 0)) },
-    { style: "blunder", noun: "blunder", count: ({ grade }) => +Boolean(grade?.blunder) },
+    { style: "costly", noun: "blunder", isOnTheCurve: true, count: ({ grade }) => +Boolean(grade?.blunder) },
   ];
 
   /** `open(decision)` shows one, and `now()` gives the step and the decision on show. */
@@ -25,7 +25,7 @@ const Mistakes = (() => {
       const total = found.reduce((sum, one) => sum + count(one), 0);
       return h("button.quiet", { title: `Go to the next ${noun}`, onclick: () => open(next(found)) }, h(`i.mark.${style}`), `${Format.number(total)} ${total === 1 ? noun : plural}`);
     }
-    return { marks: h("div.marks", kinds.map(mark)), buttons: kinds.length > 0 && h("div.mistakes", kinds.toReversed().map(button)) };
+    return { marks: h("div.marks", kinds.filter((kind) => !kind.isOnTheCurve).map(mark)), buttons: kinds.length > 0 && h("div.faults", kinds.toReversed().map(button)) };
   }
 
   return { create };

@@ -7,21 +7,21 @@ const Playback = (() => {
   const SPEEDS = [0.5, 1, 2, 4, 16];
   const ICONS = { back: "M7 6v12M18 6l-8 6 8 6z", forward: "M17 6v12M6 6l8 6-8 6z", play: "M8 5l11 7-11 7z", pause: "M7 6h3v12H7zM14 6h3v12h-3z" };
 
-  /** `show(step)` may take a while; `marks` lie over the slider; `signal` says that the page has been left. */
-  function create(moments, show, marks, signal) {
+  /** `show(step)` may take a while; `marks` lie along the slider, and `chart` above it; `signal` says that the page has been left. */
+  function create(moments, show, { marks, chart }, signal) {
     const last = moments.length - 1;
     let [step, speed, run, tabbing] = [0, 1, null, false];
     const icon = (name) => s("svg", { viewBox: "0 0 24 24" }, s("path", { d: ICONS[name] }));
     const button = (spec, label, name, onclick) => h(spec, { "aria-label": label, title: label, onclick }, icon(name));
     const toggler = button("button.icon.primary", "Play", "play", toggle);
     const slider = h("input", { type: "range", min: 0, max: last, value: 0, "aria-label": "Step", oninput: () => jump(+slider.value) });
-    const counter = h("span.counter");
+    const counted = (at) => `${moments[at].clock == null ? "" : `${Format.clock(moments[at].clock)} · `}${Format.number(at)} / ${Format.number(last)}`;
+    const counter = h("span.counter", { style: { width: `${0.85 * counted(last).length + 1}ch` } }); // So that the slider keeps its length.
 
     function seek(wanted) {
       step = slider.value = Math.max(0, Math.min(last, wanted));
-      const { clock } = moments[step];
       slider.style.setProperty("--played", `${(100 * step) / (last || 1)}%`);
-      counter.textContent = `${clock == null ? "" : `${Format.clock(clock)} · `}${Format.number(step)} / ${Format.number(last)}`;
+      counter.textContent = counted(step);
       return show(step);
     }
 
@@ -77,13 +77,11 @@ const Playback = (() => {
 
     const node = h(
       "div.playback",
-      button("button.icon", "Previous step", "back", () => jump(step - 1)),
-      toggler,
-      button("button.icon", "Next step", "forward", () => jump(step + 1)),
-      h("div.track", marks, slider),
-      counter,
-      h("select", { "aria-label": "Speed", onchange: (event) => (speed = +event.target.value) },
-        SPEEDS.map((value) => h("option", { value, selected: value === speed }, `${value}×`))),
+      chart,
+      h("div.stepping", button("button.icon", "Previous step", "back", () => jump(step - 1)), toggler, button("button.icon", "Next step", "forward", () => jump(step + 1))),
+      h("div.track", slider, marks),
+      h("div.pace", counter, h("select", { "aria-label": "Speed", onchange: (event) => (speed = +event.target.value) },
+        SPEEDS.map((value) => h("option", { value, selected: value === speed }, `${value}×`)))),
     );
     return { node, jump, pause };
   }

@@ -57,10 +57,10 @@ const Replay = (() => {
 
     const board = Board.create();
     const showPicture = pictureLoader(id, view, timeline, board);
-    const panel = Panels.tabbed(Panes.create(timeline, who, now, () => null), lastPane);
+    const panel = Panels.tabbed(Panes.create(timeline, who, now, comparer), lastPane);
     const mistakes = Mistakes.create(decisions, last, who, now, open);
-    const controls = Playback.create(moments, show, mistakes.marks, signal);
-    const standing = Standing.create(timeline, decisions, who, about, controls.jump, open);
+    const standing = Standing.create(timeline, decisions, who, about, (at) => controls.jump(at), open);
+    const controls = Playback.create(moments, show, { marks: mistakes.marks, chart: standing.chart }, signal);
     const curves = Curves.create(timeline.metrics, last, who, about, controls.jump);
     const keepAddress = Address.keeper(id, view, signal);
     const [reason, results] = [h("span"), seats.map(() => h("span.result"))];
@@ -85,6 +85,22 @@ const Replay = (() => {
       panel.node.lastChild.scrollTop = 0;
     }
 
+    /** A step's board follows its decisions. This shows the board before one, with the move played and the better one. */
+    function comparer({ at, answer, grade }) {
+      async function toggle({ currentTarget: button }) {
+        const comparing = button.ariaPressed !== "true";
+        for (const other of panel.node.querySelectorAll("[aria-pressed]")) other.ariaPressed = comparing && other === button;
+        await showPicture(comparing ? at - 1 : step);
+        if (button.ariaPressed !== "true" || !button.isConnected) return;
+        const differing = Object.keys(grade.best).filter((name) => `${answer[name]}` !== `${grade.best[name]}`);
+        board.point(differing.map((name) => answer[name]), "worse");
+        board.point(differing.map((name) => grade.best[name]), "better");
+        board.node.scrollIntoView({ block: "nearest" });
+      }
+      const title = "The board before the move. Where it can, it marks the move played in red and the better one in green.";
+      return at > 0 && h("button.quiet", { "aria-pressed": "false", title, onclick: toggle }, "Show the position");
+    }
+
     // Each step draws the pane anew, which would take away what is being clicked or read.
     for (const touch of ["pointerdown", "focusin"]) panel.node.lastChild.addEventListener(touch, controls.pause);
     signal.addEventListener("abort", () => (lastPane = panel.shown()));
@@ -99,7 +115,7 @@ const Replay = (() => {
       h("div.viewpoints", { role: "group", "aria-label": "Point of view" },
         viewpoint(ALL, h("b", "All-seeing"), h("small", "every secret")),
         seats.map((_, seat) => viewpoint(`${seat}`, h("b", seats.length > 1 && Curves.dot(seat), called(seat), results[seat]), h("small", detail(seat) || "hidden")))),
-      h("div.stage", h("div", board.node, controls.node, mistakes.buttons), h("div.side", panel.node, standing.node)),
+      h("div.stage.watching", h("div", board.node, controls.node, h("div.footing", mistakes.buttons, standing.caption)), panel.node),
       curves.node,
     );
     // Mixing in white would make seven seats' colours too alike on a dark page, so only their lightness is raised.
