@@ -142,11 +142,17 @@ class PlainExpert:
 
 
 def play_on(
-    world: AnyGame, players: Sequence[Player], luck: int, steps: float = math.inf, until: float = math.inf
+    world: AnyGame,
+    players: Sequence[Player],
+    luck: int,
+    steps: float = math.inf,
+    until: float = math.inf,
+    until_asked: int | None = None,
 ) -> int:
     """Let scripted `players`, by seat, make at most so many decisions, and return how many they made.
 
-    `luck` seeds their chance. A timed game also stops once its clock shows `until`.
+    `luck` seeds their chance. A timed game also stops once its clock shows `until`, and any game once the seat
+    `until_asked` has a choice to make.
     """
     seats = [Seat(world, index) for index in range(world.seats)]
     for seat in seats:
@@ -155,10 +161,17 @@ def play_on(
     while (
         (decisions := world.pending()) and made < steps and not (isinstance(world, TimedGame) and world.clock >= until)
     ):
+        if until_asked is not None and is_asked(world, until_asked):
+            break
         decision, index = decisions[0], decisions[0].seat
         world.apply(index, decision.only_answer() or cast(Move, players[index].decide(seats[index], decision)))
         made += 1
     return made
+
+
+def is_asked(world: AnyGame, index: int) -> bool:
+    """Whether the seat has an open decision with more than one answer."""
+    return any(one.seat == index and one.only_answer() is None for one in world.pending())
 
 
 def rivals_beaten(world: AnyGame, index: int) -> float:

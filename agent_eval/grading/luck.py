@@ -1,24 +1,27 @@
-"""A result without its luck: what `bot` would score in the seat, plus what each move gained or lost beside `bot`'s.
+"""A result without its luck: what the seat could expect at the start, plus what each of its moves added to that.
 
-Each term is measured by whole roll-outs in which `bot` takes the seat and the real opponents play on. The terms add up
-to the player's own expected result exactly, so the estimate has no bias, however well or badly `bot` plays.
+The terms add up to the player's own expected result exactly, so the estimate has no bias, however poor the forecasts or
+`bot`'s play in it are. The real opponents play in every roll-out, with what they remember of the real match.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from statistics import fmean
 from typing import NamedTuple, cast
 
 from agent_eval.records.trajectory import POINTS, Summary
-from games import Answer, Decision, Move, Seat
+from games import Answer, Decision, Move, Player, Seat
+from games.copying import independent_copy
 from games.game import AnyGame
 from games.grading.evaluator import evaluator_of
-from games.players import EXPERT, play_on, scripted_name, scripted_player
+from games.players import EXPERT, is_asked, play_on, scripted_name, scripted_player
 from games.result import Outcome
 
 REFERENCE = "bot"
-_FEWER_AMONG_EQUALS = 16
+_FORECASTS, _DEALS = 4, 32
+"""In a game without `luck_rollouts`: after each move, and at the start."""
+_FEWER_BETWEEN_EQUALS = 16
 _ROUNDING = 1e-9
 _TRUST = 3
 """The first guess is that all of the measured luck should be taken out. It weighs as much as so many seeds."""
@@ -35,6 +38,11 @@ class Payoff(NamedTuple):
         return cls(POINTS[outcome], scores[seat] - max([*scores[:seat], *scores[seat + 1 :]], default=0.0))
 
     @classmethod
+    def at_end(cls, game: AnyGame, seat: int) -> "Payoff":
+        result = game.result()
+        return cls.of(result.outcomes[seat], result.scores, seat)
+
+    @classmethod
     def mean(cls, payoffs: Iterable["Payoff"]) -> "Payoff":
         return cls(*map(fmean, zip(*payoffs, strict=True)))
 
@@ -42,57 +50,112 @@ class Payoff(NamedTuple):
         return Payoff(self.points + times * other.points, self.margin + times * other.margin)
 
 
+class _Branch(NamedTuple):
+    """A copy of a match and of its scripted players, with `bot` in the seat that is followed."""
+
+    world: AnyGame
+    players: list[Player]
+    seat: int
+    luck: int = 0
+
+    def copy(self) -> "_Branch":
+        return self._replace(world=self.world.clone(), players=independent_copy(self.players))
+
+    def after(self, answer: Answer | None) -> "_Branch":
+        if answer is None:
+            self.world.forfeit(self.seat)
+        else:
+            self.world.apply(self.seat, answer)
+        return self
+
+    def played_out(self) -> Payoff:
+        play_on(self.world, self.players, self.luck)
+        return Payoff.at_end(self.world, self.seat)
+
+    def lead(self, answer: Answer | None, other: Answer) -> Payoff:
+        return self.copy().after(answer).played_out().plus(self.after(other).played_out(), -1)
+
+    def at_next_decision(self) -> "_Branch":
+        play_on(self.world, self.players, self.luck, until_asked=self.seat)
+        return self
+
+    def forecast(self) -> Payoff:
+        """From the lead in score alone."""
+        if not self.world.pending():
+            return Payoff.at_end(self.world, self.seat)
+        lead = Payoff.of("draw", self.world._result().scores, self.seat).margin
+        return Payoff((1 + math.tanh(math.atanh(0.5) * lead / evaluator_of(type(self.world)).clear_lead)) / 2, lead)
+
+
 class Advantages:
-    """Follows one seat through a match. `lineup` names each seat's scripted player, with `bot` in this one."""
+    """Follows one seat through a match. `lineup` names each seat's scripted player, with `bot` in this one.
+
+    In a game with `luck_rollouts`, a move adds its lead over `bot`'s in whole roll-outs. In any other, as in AIVAT, it
+    adds the mean forecast at the seat's next decision, less the forecast before it.
+    """
 
     def __init__(self, game: AnyGame, seat: int, lineup: Sequence[str], rng: Random, effort: float = 1.0) -> None:
-        self._game, self._seat, self._lineup, self._rng = game, Seat(game, seat), lineup, rng
-        self._evaluator = evaluator_of(type(game))
-        self._rollouts = max(2, round(self._evaluator.luck_rollouts * effort))
-        self._seat.rng.seed(rng.getrandbits(64))
-        self.estimate = self._start()
+        self._evaluator, self._rng = evaluator_of(type(game)), rng
+        self._match = _Branch(game, [scripted_player(type(game), name) for name in lineup], seat)
+        self._seats = [Seat(game, index) for index in range(game.seats)]
+        self._seats[seat].rng.seed(rng.getrandbits(64))
+        self._asked: _Branch | None = None
+        self._samples = round((self._evaluator.luck_rollouts or _FORECASTS) * effort)
+        self.faithful = True
+        """The opponents have made the moves that their scripts make here. If not, the estimate is void."""
+        self.estimate = Payoff.mean(self._starts(lineup, effort))
         """Of the seat's payoff, from its moves so far."""
 
     def add(self, decision: Decision, answer: Answer | None) -> None:
-        """Count `answer`, which has yet to be played. `None` is a forfeit."""
-        bot = scripted_player(type(self._game), REFERENCE)
-        usual = decision.checked(cast(Move, bot.decide(self._seat, decision)))
-        if answer != usual:
-            self.estimate = self.estimate.plus(Payoff.mean(self._lead(answer, usual) for _ in range(self._rollouts)))
+        """Count any seat's `answer`, which has yet to be played. `None` is a forfeit."""
+        match, index = self._match, decision.seat
+        if self._asked is None and is_asked(match.world, match.seat):
+            self._asked = match.copy()  # What the others answer at the same time is still luck.
+        usual = decision.checked(cast(Move, match.players[index].decide(self._seats[index], decision)))
+        if index != match.seat:
+            self.faithful &= answer == usual
+            return
+        asked, self._asked = cast(_Branch, self._asked), None
+        asked.players[index] = match.players[index]
+        futures = (self._redrawn(asked) for _ in range(self._samples))
+        if not self._evaluator.luck_rollouts:
+            after = Payoff.mean(one.after(answer).at_next_decision().forecast() for one in futures)
+            self.estimate = self.estimate.plus(after).plus(asked.forecast(), -1)
+        elif answer != usual:
+            self.estimate = self.estimate.plus(Payoff.mean(one.lead(answer, usual) for one in futures))
 
-    def _start(self) -> Payoff:
-        """From fresh deals, which all seats of a seed share. Among equal players their luck then cancels."""
-        game, deals = self._game, self._game.stream("deals without luck")
-        count = self._rollouts // (_FEWER_AMONG_EQUALS if set(self._lineup) == {REFERENCE} else 1) or 1
-        seeds = [deals.getrandbits(48) for _ in range(count)]
-        return Payoff.mean(self._played_out(type(game)(seed, game.settings), seed) for seed in seeds)
+    def _starts(self, lineup: Sequence[str], effort: float) -> Iterator[Payoff]:
+        if not self._evaluator.luck_rollouts:
+            return (deal.at_next_decision().forecast() for deal in self._deals(lineup, round(_DEALS * effort)))
+        fewer = _FEWER_BETWEEN_EQUALS if list(lineup) == [REFERENCE] * 2 else 1
+        return (deal.played_out() for deal in self._deals(lineup, self._samples // fewer or 1))
 
-    def _lead(self, answer: Answer | None, usual: Answer) -> Payoff:
-        world, luck = self._game.clone(), self._rng.getrandbits(32)
-        self._evaluator.redraw_luck(world, self._rng)
-        twin = world.clone()
-        if answer is None:
-            world.forfeit(self._seat.index)
-        else:
-            world.apply(self._seat.index, answer)
-        twin.apply(self._seat.index, usual)
-        return self._played_out(world, luck).plus(self._played_out(twin, luck), -1)
+    def _deals(self, lineup: Sequence[str], count: int) -> Iterator[_Branch]:
+        """Fresh ones, which all seats of a seed share. Between two equal players their luck then cancels."""
+        game, seeds = self._match.world, self._match.world.stream("deals without luck")
+        names = {game.position_of(seat): name for seat, name in enumerate(lineup)}
+        for _ in range(count):
+            world = type(game)(seed := seeds.getrandbits(48), game.settings)
+            positions = [world.position_of(seat) for seat in range(world.seats)]
+            players = [scripted_player(type(game), names[position]) for position in positions]
+            yield _Branch(world, players, positions.index(game.position_of(self._match.seat)), seed)
 
-    def _played_out(self, world: AnyGame, luck: int) -> Payoff:
-        play_on(world, [scripted_player(type(world), name) for name in self._lineup], luck)
-        result, index = world.result(), self._seat.index
-        return Payoff.of(result.outcomes[index], result.scores, index)
+    def _redrawn(self, branch: _Branch) -> _Branch:
+        branch = branch.copy()
+        self._evaluator.redraw_luck(branch.world, branch.players, self._rng)
+        return branch._replace(luck=self._rng.getrandbits(32))
 
 
 def reference_lineup(game: type[AnyGame], summary: Summary, seat: int) -> list[str] | None:
-    """The `lineup` for `Advantages`, or `None` if the game or an opponent cannot be played out faithfully and soon."""
-    if not evaluator_of(game).luck_rollouts or summary.real_time:
+    """The `lineup` for `Advantages`, or `None` if the match or an opponent cannot be played out faithfully and soon."""
+    evaluator = evaluator_of(game)
+    if summary.real_time or (not evaluator.luck_rollouts and evaluator.clear_lead == math.inf):
         return None
     lineup = []
     for index, record in enumerate(summary.seats):
         entrant = record.entrant
         name = scripted_name(game, str(entrant.config.get("player"))) if entrant.kind == "scripted" else None
-        if index != seat and (name in (None, EXPERT, *game.tricks) or entrant.config.keys() != {"player"}):
+        if index != seat and (name in (None, EXPERT) or entrant.config.keys() != {"player"}):
             return None
         lineup.append(REFERENCE if index == seat else str(name))
     return lineup

@@ -2,10 +2,10 @@
 
 import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agent_eval.intervals import t_95
 from games import Answer, Decision, IllegalMove, Move, OneOf, Seat, SeveralOf
@@ -14,9 +14,9 @@ from games.grading.evaluator import Evaluator, choices, distinct, evaluator_of, 
 from games.search import best_option
 
 _VALUES_TO_CHOOSE = 3
-_MOST_TO_MEASURE = 6
+_MOST_TO_MEASURE = 8
 """Both are multiples of the evaluator's `worlds`."""
-_ERRORS_TO_SETTLE = 4
+_ERRORS_TO_SETTLE = 6
 """A move that may be a blunder is measured until the limit should lie so many standard errors away."""
 
 
@@ -50,12 +50,7 @@ def grade_move(evaluator: Evaluator, decision: Decision, move: Move, rng: Random
     if evaluator.worlds == 1:
         [loss] = leads(evaluator, best, played, rng, 1)
         return Grade(best if loss > 0 else played, max(loss, 0.0), 0.0, loss > evaluator.blunder)
-    # A trial sets the size of the sample and is then thrown away, since stopping by the sample itself would bias it.
-    usual = max(4, round(evaluator.worlds * effort))
-    trial = leads(evaluator, best, played, rng, usual)
-    found = leads(evaluator, best, played, rng, _worlds_needed(trial, evaluator.blunder, usual))
-    loss, error = mean_and_error(found)
-    return Grade(best, loss, error, loss - t_95(len(found) - 1) * error > evaluator.blunder)
+    return _measured(evaluator, best, played, rng, max(4, round(evaluator.worlds * effort)))
 
 
 def candidates_at(evaluator: Evaluator, decision: Decision, rng: Random) -> list[Answer]:
@@ -87,22 +82,40 @@ def best_answer(
 def position_value(evaluator: Evaluator, best: Answer, rng: Random, effort: float = 1.0) -> float:
     """How the seat stands at the decision just graded, if it answers `best`. It is in the evaluator's unit."""
     worlds = 1 if evaluator.worlds == 1 else math.ceil(evaluator.worlds * effort / 2)
-    values = [evaluator.value(evaluator.sample(rng), best, rng.getrandbits(32)) for _ in range(worlds)]
+    values = [evaluator.value(world, best, luck) for world, luck in _worlds(evaluator, rng, worlds)]
     return evaluator.lead_so_far() + fmean(values)
 
 
 def leads(evaluator: Evaluator, answer: Answer, other: Answer, rng: Random, worlds: int) -> list[float]:
     """By how much `answer` leads `other` in each of so many fresh `worlds`, with the same luck for both."""
-    found = []
-    for _ in range(worlds):
-        world, luck = evaluator.sample(rng), rng.getrandbits(32)
-        found.append(evaluator.value(world, answer, luck) - evaluator.value(world, other, luck))
-    return found
+    return [
+        evaluator.measure(world, answer, luck) - evaluator.measure(world, other, luck)
+        for world, luck in _worlds(evaluator, rng, worlds)
+    ]
 
 
 def mean_and_error(values: Sequence[float]) -> tuple[float, float]:
     mean = fmean(values)
     return mean, math.sqrt(math.fsum((value - mean) ** 2 for value in values) / (len(values) - 1) / len(values))
+
+
+def _worlds(evaluator: Evaluator, rng: Random, count: int) -> Iterator[tuple[Any, int]]:
+    """Each with its luck."""
+    return ((evaluator.sample(rng), rng.getrandbits(32)) for _ in range(count))
+
+
+def _measured(evaluator: Evaluator, best: Answer, played: Answer, rng: Random, usual: int) -> Grade:
+    """A trial settles how to measure and is then thrown away, since stopping by the sample itself would bias it."""
+    worlds = list(_worlds(evaluator, rng, usual))
+    tops = [evaluator.measure(world, best, luck) for world, luck in worlds]
+    sequels = [played, *evaluator.sequels(played, best)]
+    tried = [([evaluator.measure(world, sequel, luck) for world, luck in worlds], sequel) for sequel in sequels]
+    values, sequel = max(tried, key=lambda one: fmean(one[0]))
+    limit = evaluator.limit_at(fmean([*tops, *values]))
+    trial = [top - value for top, value in zip(tops, values, strict=True)]
+    found = leads(evaluator, best, sequel, rng, _worlds_needed(trial, limit, usual))
+    loss, error = mean_and_error(found)
+    return Grade(best, loss, error, loss - t_95(len(found) - 1) * error > limit)
 
 
 def _worlds_needed(trial: Sequence[float], limit: float, usual: int) -> int:

@@ -134,7 +134,7 @@ def _win_rate(opponents: str, seats: Sequence[GradedSeat]) -> WinRate:
     estimates = [Payoff.mean(one.grades.estimate for one in seed if one.grades.estimate) for seed in seeds]
     fair_points = without_luck(points, [estimate.points for estimate in estimates])
     fair_margins = without_luck(margins, [estimate.margin for estimate in estimates])
-    wins = padded_interval(points), padded_interval(fair_points)
+    wins = padded_interval(points), Interval(*(min(max(end, 0.0), 1.0) for end in padded_interval(fair_points)))
     return WinRate(opponents, len(seats), *wins, _mean(margins), _mean(fair_margins))
 
 

@@ -9,7 +9,7 @@ from agent_eval.grading.luck import Payoff
 from agent_eval.records.trajectory import Record, Summary, digest
 
 SUFFIX = ".grades"
-METHOD = 2
+METHOD = 3
 """Raised whenever the grading of all games changes."""
 
 Phase = Literal["opening", "middle", "end"]
@@ -38,7 +38,7 @@ class SeatGrades(Record):
     effort: float
     unit: str
     limit: float
-    """The loss that a blunder clearly exceeds."""
+    """The loss that a blunder clearly exceeds. A game may ask for less where one side is well ahead."""
     steps: list[StepGrade]
     estimate: Payoff | None = None
     """Made from the seat's moves, and not from the result."""

@@ -9,48 +9,36 @@ from statistics import fmean
 from planted import PLANTERS
 from scenes import grades_in, new_match, play_watched
 
-from agent_eval.grading.moves import evaluator_for, grade_move
-from games import Answer, Decision, Evaluator, Seat
-from games.game import AnyGame
+from agent_eval.grading.moves import Grade, evaluator_for, grade_move
+from games import Answer, Decision
 from utils.scripted_play import interval
 
 LEAST_FOUND, MOST_OF_EXPERTS = 0.9, 0.02
-MAY_BE_DECIDED = ("monopoly_deal",)
-"""Graded in the chance of winning, of which no move can lose much once the match is decided."""
 
 
-def planted_in(name: str, number: int) -> tuple[bool, bool] | None:
-    """At one place where a match of `bot` allows the blunder: whether the match was open, and whether it is found."""
+def planted_in(name: str, number: int) -> Grade | None:
+    """The grade of the blunder, at one of the places where a match of `bot` allows it."""
     (game, seat), places, rng = new_match(name, number), [], Random(number)
 
     def watch(decision: Decision, answer: Answer) -> None:
         if (move := PLANTERS[name](game, decision, answer)) is not None:
-            places.append((game.clone(), decision, answer, move))
+            places.append((game.clone(), decision, move))
 
     play_watched(game, seat, "bot", watch)
     if not places:
         return None
-    world, decision, usual, move = rng.choice(places)
-    grade = grade_move(evaluator_for(world, seat), decision, move, rng)
-    return name not in MAY_BE_DECIDED or _is_open(world, seat, usual, rng), bool(grade and grade.blunder)
-
-
-def _is_open(game: AnyGame, seat: int, usual: Answer, rng: Random) -> bool:
-    """By whole roll-outs of `bot`, which the game's evaluator does not use."""
-    plain = Evaluator(type(game), Seat(game, seat))
-    return 0.1 < fmean(plain.value(plain.sample(rng), usual, luck) for luck in range(20)) < 0.9
+    world, decision, move = rng.choice(places)
+    return grade_move(evaluator_for(world, seat), decision, move, rng) or Grade({}, 0.0, 0.0, blunder=False)
 
 
 def report(name: str, blunders: int, moves: int) -> bool:
-    planted = list(islice(filter(None, (planted_in(name, number) for number in count())), blunders))
-    found = [seen for is_open, seen in planted if is_open]
+    found = [grade.blunder for grade in islice(filter(None, (planted_in(name, n) for n in count())), blunders)]
     called: list[bool] = []
     numbers = count()
     while len(called) < moves:
         called += [grade.blunder for grade in grades_in(name, "expert", next(numbers))]
     print(
-        f"{name}: {sum(seen for _, seen in planted)} of {len(planted)} planted blunders found, "
-        f"and {sum(found)} of {len(found)} in open matches; "
+        f"{name}: {sum(found)} of {len(found)} planted blunders found; "
         f"{sum(called)} of {len(called)} moves of expert's called blunders ({fmean(called):.1%})",
         flush=True,
     )

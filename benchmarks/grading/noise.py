@@ -7,10 +7,9 @@ import argparse
 import sys
 
 import numpy as np
-from scenes import grades_in, matches_per_seed, new_match, play_watched
+from scenes import GAMES, grades_in, matches_per_seed, new_match, play_watched
 
 PLAYERS = ("bot-noise5", "bot-noise15")
-GAMES = ("dominion", "monopoly_deal", "stratego", "werewolf", "welfare_diplomacy", "streetfight3", "starcraft2")
 LEAST_GAIN, LEAST_GAMES = 10, 3
 
 

@@ -8,13 +8,14 @@ from typing import Any, cast
 import games
 from agent_eval.grading.luck import Payoff
 from agent_eval.grading.moves import Grade, evaluator_for, grade_move
-from games import Answer, Decision, Move, Seat
+from games import Answer, Decision, Move, Player, Seat
 from games.game import AnyGame
 from games.players import scripted_player
 from octathlon.tasks.suites import Suite
 from utils.scripted_play import play_out
 
-FIRST_SEED = 700_000
+GAMES = ("dominion", "monopoly_deal", "stratego", "werewolf", "welfare_diplomacy", "streetfight3", "starcraft2")
+FIRST_SEED = 720_000
 """Nothing was tuned on these."""
 
 Watcher = Callable[[Decision, Answer], None]
@@ -37,17 +38,22 @@ def new_match(name: str, number: int, **changes: Any) -> tuple[AnyGame, int]:
     return games.new(name, FIRST_SEED + number // matches_per_seed(name), **{**settings, **changes}), number % seats
 
 
-def play_watched(game: AnyGame, index: int, player: str, watch: Watcher = lambda *_: None) -> Payoff:
-    """Play `player` among copies of `bot`, calling `watch` before each of its moves."""
-    scripted = scripted_player(type(game), player)
+def play_watched(
+    game: AnyGame, index: int, player: str, watch: Watcher = lambda *_: None, *, every_seat: bool = False
+) -> Payoff:
+    """Play `player` among copies of `bot`, calling `watch` before each of its moves, or before `every_seat`'s."""
 
     class Watched:
+        def __init__(self, name: str) -> None:
+            self._scripted = scripted_player(type(game), name)
+
         def decide(self, seat: Seat, decision: Decision) -> Move:
-            watch(decision, answer := decision.checked(cast(Move, scripted.decide(seat, decision))))
+            watch(decision, answer := decision.checked(cast(Move, self._scripted.decide(seat, decision))))
             return answer
 
-    result = play_out(game, [Watched() if seat == index else "bot" for seat in range(game.seats)]).result()
-    return Payoff.of(result.outcomes[index], result.scores, index)
+    players: list[Player | str] = [Watched("bot") if every_seat else "bot" for _ in range(game.seats)]
+    players[index] = Watched(player)
+    return Payoff.at_end(play_out(game, players), index)
 
 
 def grades_in(name: str, player: str, number: int, *changes: tuple[str, Any]) -> list[Grade]:

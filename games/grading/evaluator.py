@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from random import Random
 from typing import Any, ClassVar, cast
 
@@ -10,7 +10,7 @@ from games._common.errors import IllegalMove
 from games.copying import reseed
 from games.forms import Answer, Decision, Move, OneOf, SeveralOf, labels_in
 from games.game import AnyGame
-from games.players import Seat, play_on, rivals_beaten
+from games.players import Player, Seat, play_on, rivals_beaten
 from games.timed import TimedGame
 
 CHANCE_OF_WINNING = "the chance of winning, from 0 to 1"
@@ -40,10 +40,9 @@ class Evaluator:
     seconds: ClassVar[float] = math.inf
     """In a timed game, it also stops after so much game time."""
     luck_rollouts: ClassVar[int] = 0
-    """For results without luck: pairs of whole roll-outs for each move that is not `bot`'s. With 0 there are none.
-
-    A game may ask for them if its scripted players remember nothing between decisions.
-    """
+    """For results without luck: pairs of whole roll-outs for each move that is not `bot`'s. They suit short matches."""
+    clear_lead: ClassVar[float] = math.inf
+    """The other way to ask for them: the lead in score from which a seat wins about three times in four."""
 
     def __init__(self, game: type[AnyGame], seat: Seat) -> None:
         self.game, self.seat = game, seat
@@ -71,19 +70,33 @@ class Evaluator:
         play_on(world, [self.game.bots[self.plays_on]() for _ in range(world.seats)], luck, self.horizon, until)
         return self.standing(world)
 
+    def measure(self, world: Any, answer: Answer, luck: int) -> float:
+        """As `value` for `world`, `answer` and `luck`. That chooses the best move, and this measures its lead."""
+        return self.value(world, answer, luck)
+
     def standing(self, world: AnyGame) -> float:
         """How well the seat stands in `world`, where a roll-out stops: the share of rivals it leads, or its score."""
         return rivals_beaten(world, self.seat.index)
+
+    def sequels(self, played: Answer, best: Answer) -> list[Answer]:
+        """Ways, for `measure`, to make the move `played` and the `best` one after it, which is then only put off.
+
+        Without them, a chance that the roll-outs never take is charged again at each decision while it stays open.
+        """
+        return []
+
+    def limit_at(self, value: float) -> float:
+        """The limit for a blunder where the seat's moves are worth about `value`."""
+        return self.blunder
 
     def lead_so_far(self) -> float:
         """If `value` counts only what is gained from here on, what the seat has gained up to the open decision."""
         return 0.0
 
     @staticmethod
-    def redraw_luck(world: Any, rng: Random) -> None:
-        """In `world`, a clone of a real match, draw from `rng` again what no seat has seen. All secrets stay."""
-        reseed(world, rng)
-        world.seed = rng.getrandbits(63)
+    def redraw_luck(world: Any, players: Sequence[Player], rng: Random) -> None:
+        """In `world` and `players`, copied from a real match, draw from `rng` again what no seat has seen."""
+        reseed((world, players), rng)
 
     def answer_of(self, player: str, decision: Decision, rng: Random) -> Answer:
         """What a new `player` from the game's `bots` answers to `decision`, with its chance drawn from `rng`."""

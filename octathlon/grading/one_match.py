@@ -42,8 +42,9 @@ async def grade_seats(
         return visit
 
     def visit(number: int, step: Step, decision: Decision) -> None:
-        if step.seat in graders and step.source != "late":
-            graders[step.seat].visit(number, step, decision)
+        if step.source != "late":
+            for grader in graders.values():
+                grader.visit(number, step, decision)
 
     try:
         await repeat(trajectory, new_visitor)
@@ -64,6 +65,8 @@ class _SeatGrader:
         answer = None if step.source == "forfeit" else decision.checked(step.answer)
         if self._advantages:
             self._advantages.add(decision, answer)
+        if step.seat != self._evaluator.seat.index:
+            return
         rng = self._rng(number)
         if answer and (grade := grade_move(self._evaluator, decision, answer, rng, self._effort)):
             found = {
@@ -86,7 +89,7 @@ class _SeatGrader:
             unit=self._evaluator.unit,
             limit=self._evaluator.blunder,
             steps=self._steps,
-            estimate=self._advantages.estimate if self._advantages else None,
+            estimate=self._advantages.estimate if self._advantages and self._advantages.faithful else None,
         )
 
     def _rng(self, purpose: object) -> Random:

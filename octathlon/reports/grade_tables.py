@@ -60,7 +60,9 @@ def tables_of(title: str, board: Board) -> Iterator[DataTable]:
         each, rate = _figure(losses.total / len(one.seats)), f"{losses.blunders / losses.decisions:.1%}"
         rows.append([one.player, losses.decisions, _mean(one.mean_loss()), each, rate, *means])
     columns = ["Player", "Decisions", "Mean loss", "For each match", "Blunders", "Opening", "Middle", "End"]
-    note = f"The unit is {saved.unit}. A blunder clearly loses more than {saved.limit:g}."
+    smaller = any(step.blunder and step.loss < saved.limit for one in board for _, step in one.steps())
+    note = f"The unit is {saved.unit}. A blunder clearly loses more than {saved.limit:g}"
+    note += ", or less where one side is well ahead." if smaller else "."
     yield DataTable(f"{title}: loss for each decision", columns, rows, [note])
 
     rows = [
@@ -73,17 +75,18 @@ def tables_of(title: str, board: Board) -> Iterator[DataTable]:
         yield DataTable(f"{title}: loss by kind of decision", columns, rows, text_columns=2)
 
     rows = [
-        [
-            *(one.player, rate.opponents, rate.matches, _percent(rate.raw), _percent(rate.without_luck)),
-            *(_mean(rate.margin), _mean(rate.margin_without_luck)),
-        ]
+        [one.player, rate.opponents, figure, rate.matches, *cells]
         for one in board
         for rate in one.win_rates()
+        for figure, cells in (
+            ("Wins", map(_percent, (rate.raw, rate.without_luck))),
+            ("Margin", map(_mean, (rate.margin, rate.margin_without_luck))),
+        )
     ]
     if rows:
-        columns = ["Player", "Against", "Matches", "Wins", "Wins without luck", "Margin", "Margin without luck"]
+        columns = ["Player", "Against", "Figure", "Matches", "Raw", "Without luck"]
         note = "Wins are in 100, with a draw as half. The margin is the player's score less the best of the others'."
-        yield DataTable(f"{title}: results", columns, rows, [note], text_columns=2)
+        yield DataTable(f"{title}: results", columns, rows, [note], text_columns=3)
 
 
 def worst_decisions(one: PlayerGrades, paths: Mapping[str, Path], count: int) -> Iterator[list[str]]:

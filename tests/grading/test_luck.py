@@ -1,3 +1,4 @@
+import re
 from itertools import product
 from random import Random
 from statistics import fmean, stdev
@@ -6,9 +7,11 @@ from typing import ClassVar
 import pytest
 
 import games
+import octathlon as api
 from agent_eval.grading.luck import Advantages, reference_lineup, without_luck
 from agent_eval.records.trajectory import POINTS
 from games import Decision, Evaluator, Game, OneOf, Result, Settings, Table
+from games.copying import independent_copy
 
 
 class Steady:
@@ -17,7 +20,7 @@ class Steady:
 
 
 class DiceEvaluator(Evaluator):
-    luck_rollouts = 8
+    luck_rollouts, clear_lead = 8, 2
 
 
 class Dice(Game[Settings]):
@@ -49,7 +52,9 @@ class Dice(Game[Settings]):
         return Result.ranked([sum(self.throws), 1.5], "Thrown.")
 
 
-def test_the_estimate_is_right_for_a_player_far_better_than_bot_and_ignores_the_throws_that_fell():
+@pytest.mark.parametrize("rollouts", [8, 0])
+def test_the_estimate_is_right_for_a_player_far_better_than_bot_and_ignores_the_throws_that_fell(rollouts, monkeypatch):
+    monkeypatch.setattr(DiceEvaluator, "luck_rollouts", rollouts)
     estimates, margins, points = [], [], []
     for seed in range(80):
         game = Dice(seed, Settings())
@@ -90,15 +95,52 @@ def test_estimates_that_are_all_noise_do_little_harm():
 def test_redrawn_luck_changes_the_piles_and_nothing_that_a_seat_has_seen(name):
     game = games.new(name, 5)
     world = game.clone()
-    game.evaluator().redraw_luck(world, Random(0))
+    game.evaluator().redraw_luck(world, [], Random(0))
     assert [world.view(seat) for seat in (0, 1)] == [game.view(seat) for seat in (0, 1)]
     piles = [one.state.pile if name == "monopoly_deal" else one.state.players[1].deck for one in (game, world)]
     assert piles[0] != piles[1]
     assert sorted(piles[0]) == sorted(piles[1])
 
 
+def test_a_stranger_with_redrawn_luck_repeats_what_it_has_said_and_votes_afresh():
+    game = games.new("werewolf", 2, first_night="quiet")
+    players, said = [game.bots["stranger"]() for _ in range(game.seats)], None
+    while (decision := game.pending()[0]).kind != "vote":
+        move = players[decision.seat].decide(games.Seat(game, decision.seat), decision)
+        if decision.kind == "speak":
+            said = game.clone(), decision, move
+        game.apply(decision.seat, move)
+    votes = set()
+    for luck in range(8):
+        redrawn = independent_copy(players)
+        game.evaluator().redraw_luck(game.clone(), redrawn, Random(luck))
+        world, spoken, speech = said
+        assert redrawn[spoken.seat].decide(games.Seat(world, spoken.seat), spoken) == speech
+        votes.add(tuple(redrawn[one.seat].decide(games.Seat(game, one.seat), one)["vote"] for one in game.pending()))
+    assert len(votes) > 1
+
+
+def test_an_opponent_that_departs_from_its_script_voids_the_estimate():
+    game = games.new("dominion", 0, max_turns=1)
+    [decision] = game.pending()
+    advantages = Advantages(game, 1 - decision.seat, ["bot", "bot"], Random(0))
+    assert advantages.faithful
+    advantages.add(decision, {"move": "Buy Curse"})
+    assert not advantages.faithful
+
+
+def test_a_short_run_shows_no_win_rate_below_0_or_above_100(octathlon):
+    octathlon("play dominion --players bot-noise60 bot --matches 2 --set max_turns=4")
+    octathlon("grade output --players bot-noise60 --workers 1")
+    for estimate, shown in ((-3, 0), (3, 1)):
+        for path in octathlon.folder.rglob("*.grades"):
+            path.write_text(re.sub(r'"estimate":\[[^,]+', f'"estimate":[{estimate}', path.read_text()))
+        [rate] = api.load("output").grade(players="bot-noise60", win_rates=True).itertuples()
+        assert 0 <= rate.without_luck_low <= rate.without_luck == shown <= rate.without_luck_high <= 1
+
+
 def test_only_opponents_that_can_be_played_out_faithfully_give_an_estimate(octathlon):
-    for rival, lineup in (("bot-noise60", ["bot", "bot-noise60"]), ("expert", None), ("by-the-clock", None)):
+    for rival, lineup in (("bot-noise60", ["bot", "bot-noise60"]), ("expert", None)):
         octathlon(f"play dominion --players random {rival} --set max_turns=1 --output {rival}")
         [match] = octathlon.matches(rival)
         assert reference_lineup(games.load("dominion"), match.summary, 0) == lineup

@@ -30,6 +30,14 @@ def test_the_last_province_is_a_blunder_for_the_player_who_then_loses(folded):
     assert "Buy Duchy" in grade.best["move"]
 
 
+def test_a_better_action_that_is_only_put_off_is_played_next_even_if_the_roll_outs_would_not():
+    game = dominion.position("Village, Remodel, Silver, Silver, Market", "Gold," * 9 + "Gold", goal="margin")
+    evaluator, played, best = evaluator_for(game, 0), {"move": "Play Village"}, {"move": "Play Remodel"}
+    [sequel], world = evaluator.sequels(played, best), evaluator.sample(Random(0))
+    assert evaluator.measure(world, sequel, 0) != evaluator.measure(world, played, 0)
+    assert evaluator.sequels({"move": "End actions"}, best) == []
+
+
 def test_passing_up_a_win_is_a_blunder_and_putting_it_off_within_the_turn_is_free():
     own = {"hand": ["Sly Deal", "Just Say No", "$1M"], "table": [*deal.BROWN, *deal.BLUE, deal.UTILITY[0]]}
     game = deal.position(own, {"hand": [], "table": [deal.UTILITY[1], *deal.RED]})
@@ -139,6 +147,6 @@ def test_backing_away_from_an_open_fighter_is_a_blunder():
     assert blind_grade(*reached("streetfight3", is_open, engine="sim"), ["Move Away"]).blunder
 
 
-def test_idle_buildings_gain_nothing_in_starcraft():
+def test_a_plan_of_idle_buildings_is_a_blunder_in_starcraft():
     game, decision = reached("starcraft2", lambda game, _: game.clock >= 90, engine="sim", decision_seconds=30)
-    assert blind_grade(game, decision, ["BUILD FORGE"] * 5).loss > 0
+    assert blind_grade(game, decision, ["BUILD FORGE"] * 5).blunder

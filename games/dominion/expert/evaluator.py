@@ -1,26 +1,36 @@
 """Grades moves by short roll-outs in the light model, which end in the network's forecast."""
 
+import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
+from games._common.errors import IllegalMove
 from games.dominion.bots.stepwise import state_of, step_by_step
 from games.dominion.expert.answers import answer, pilots_in
 from games.dominion.expert.decks import Supply
 from games.dominion.expert.pilot import Pilot
 from games.dominion.expert.plans import LOGIT, VALUE, WINNING, ZERO, shipped
 from games.dominion.expert.player import worth_trying
-from games.dominion.expert.rollouts import roll_out
+from games.dominion.expert.rollouts import finish_card, roll_out
 from games.dominion.options import field_of
-from games.forms import Answer, Decision, Move, OneOf
+from games.dominion.turns import END_ACTIONS
+from games.forms import MOVE, Answer, Decision, Move, OneOf
 from games.game import AnyGame
 from games.grading.evaluator import CHANCE_OF_WINNING, Evaluator, distinct
-from games.players import Seat
+from games.players import Player, Seat
 
-_TURNS = 3
-"""Of the seat's own. A roll-out's value is the mean of the forecasts over these."""
+_THEN = "then"
+"""In a sequel, the move to make once the first one's card is done."""
+_NEAR, _FAR = range(6), range(8, 16)
+"""A roll-out's value is the mean of the forecasts in these turns, counting both sides'.
+
+The near ones are steadier. They overrate a move that the network itself prefers to an engine's, fourfold on
+`first_game`, and that error has mostly worn off by the far ones.
+"""
 _SHARPER = 1.6
 """The network learnt from games full of experiments, so it understates a lead. This factor on its logit mends that."""
 _WIN = 10
@@ -36,6 +46,7 @@ _POINTS |= {8: (10.1, 0.5)}
 class DominionEvaluator(Evaluator):
     """The pilots play engines as well as money, so neither plan is held against a player."""
 
+    version = 2
     unit = CHANCE_OF_WINNING
     luck_rollouts = 32
     worlds = 8
@@ -53,34 +64,54 @@ class DominionEvaluator(Evaluator):
         return distinct(decision, [*found, self.answer_of("bot", decision, rng)])
 
     def value(self, world: AnyGame, answer: Answer, luck: int) -> float:
+        return self._mean_forecast(world, answer, _NEAR)
+
+    def measure(self, world: AnyGame, answer: Answer, luck: int) -> float:
+        return self._mean_forecast(world, answer, _FAR)
+
+    def _mean_forecast(self, world: AnyGame, answer: Answer, turns: range) -> float:
         world, index = world.clone(), self.seat.index
-        world.apply(index, answer)
-        forecasts: list[float] = []
+        world.apply(index, {MOVE: answer[MOVE]})
+        if _THEN in answer:
+            finish_card(state := state_of(world))
+            if state.current == index:
+                with contextlib.suppress(IllegalMove):
+                    world.apply(index, {MOVE: answer[_THEN]})
+        forecasts = _forecasts(world, index, turns)
+        return fmean(one.points if self._for_margin else one.chance for one in forecasts)
 
-        def note(seat: int, pilot: Pilot) -> None:
-            if seat == index or world.seats == 2:
-                forecasts.append(self._forecast(pilot, 1 if seat == index else -1))
-                if len(forecasts) == 2 * _TURNS:
-                    raise _FarEnough
-
-        makers = [partial(_Watched, note=partial(note, seat)) for seat in range(world.seats)]
-        try:
-            ended = roll_out(state_of(world), None, makers)[index]
-        except _FarEnough:
-            return fmean(forecasts)
-        result = final_points(ended) if self._for_margin else ended.result()
-        return fmean([*forecasts, *[result] * (2 * _TURNS - len(forecasts))])
-
-    def _forecast(self, pilot: Pilot, sign: int) -> float:
-        if not self._for_margin:
-            return 1 / (1 + math.exp(-sign * _SHARPER * logit_of(pilot)))
-        for_logit, for_lead = _POINTS[pilot.provinces_left()]
-        return sign * (for_logit * logit_of(pilot) + for_lead * pilot.lead() / 2)
+    def sequels(self, played: Answer, best: Answer) -> list[Answer]:
+        in_action_phase = all(str(one[MOVE]).startswith(("Play ", END_ACTIONS)) for one in (played, best))
+        return [played | {_THEN: best[MOVE]}] * (in_action_phase and played[MOVE] != END_ACTIONS)
 
     @staticmethod
-    def redraw_luck(world: AnyGame, rng: Random) -> None:
+    def redraw_luck(world: AnyGame, players: Sequence[Player], rng: Random) -> None:
         for zones in state_of(world).players:
             zones.resample_for_owner(rng)
+
+
+class _Forecast(NamedTuple):
+    chance: float
+    points: float
+
+
+def _forecasts(world: AnyGame, index: int, turns: range) -> list[_Forecast]:
+    """For a seat, as the buying begins in each of so many `turns` from now. After the end they are the result."""
+    found: list[_Forecast] = []
+
+    def note(seat: int, pilot: Pilot) -> None:
+        if seat == index or world.seats == 2:
+            sign, (for_logit, for_lead) = 1 if seat == index else -1, _POINTS[pilot.provinces_left()]
+            logit, lead = sign * logit_of(pilot), sign * pilot.lead() / 2
+            found.append(_Forecast(1 / (1 + math.exp(-_SHARPER * logit)), for_logit * logit + for_lead * lead))
+            if len(found) == turns.stop:
+                raise _FarEnough
+
+    makers = [partial(_Watched, note=partial(note, seat)) for seat in range(world.seats)]
+    with contextlib.suppress(_FarEnough):
+        ended = roll_out(state_of(world), None, makers)[index]
+        found += [_Forecast(ended.result(), final_points(ended))] * turns.stop
+    return found[turns.start : turns.stop]
 
 
 def logit_of(pilot: Pilot) -> float:

@@ -21,11 +21,16 @@ def roll_out(state: State, move: Chosen | None = None, makers: Sequence[NewPilot
     state = state.copy()
     if move is not None:
         turns.carry_out(state, move)
-    while state.stack:  # The light model cannot start in the middle of a card.
-        (decision,) = turns.open_decisions(state)
-        turns.carry_out(state, answer(pilots_in(state, makers)[decision.seat], state, decision))
+    finish_card(state, makers)  # The light model cannot start in the middle of one.
     state.max_turns = min(state.max_turns, state.tallies[0].turns + _HORIZON)
     pilots = pilots_in(state, makers)
     if state.phase != "over":
         play_out(pilots, state.current, buying=state.phase == "buy")
     return pilots
+
+
+def finish_card(state: State, makers: Sequence[NewPilot] = ()) -> None:
+    """Let the pilots answer in `state` until no card is being played."""
+    while state.stack:
+        (decision,) = turns.open_decisions(state)
+        turns.carry_out(state, answer(pilots_in(state, makers)[decision.seat], state, decision))

@@ -1,5 +1,6 @@
 """Grades moves by playing likely worlds on to the seat's next turn, where the fitted value gives its chance."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import cast
 
@@ -13,12 +14,16 @@ from games.monopoly_deal.expert.value import fitted_value
 from games.monopoly_deal.expert.wins import WinSearch
 from games.monopoly_deal.game import MonopolyDeal
 from games.monopoly_deal.knowledge import DealSnapshot
-from games.players import Seat
+from games.players import Player, Seat
+
+_LEAST_OF_LIMIT = 0.2
+"""The network cannot tell smaller differences apart."""
 
 
 class DealEvaluator(Evaluator):
+    version = 2
     unit = CHANCE_OF_WINNING
-    luck_rollouts = 32
+    luck_rollouts = 16
     worlds = 8
     most_candidates = 3
 
@@ -49,8 +54,12 @@ class DealEvaluator(Evaluator):
             turns = world.seats
         return _Alert(state, fitted_value(), Random(luck), careful=[index]).chance(index, turns)
 
+    def limit_at(self, value: float) -> float:
+        """A chance has little room to fall near 0 or 1, so the limit is the same fall in the odds as at even ones."""
+        return self.blunder * max(4 * value * (1 - value), _LEAST_OF_LIMIT)
+
     @staticmethod
-    def redraw_luck(world: MonopolyDeal, rng: Random) -> None:
+    def redraw_luck(world: MonopolyDeal, players: Sequence[Player], rng: Random) -> None:
         rng.shuffle(world.state.pile)
         world.state.shuffler.seed(rng.getrandbits(64))
 

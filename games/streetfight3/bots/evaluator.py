@@ -25,6 +25,7 @@ class FightEvaluator(Evaluator):
     unit = f"points of health, of which a fighter has {FULL_HEALTH}"
     blunder = 10.0
     worlds = 1
+    clear_lead = 25
 
     _position: Position
     _lag: int

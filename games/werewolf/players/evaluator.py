@@ -1,17 +1,19 @@
 """Grades votes and accusations by what they do to the day's vote, in deals drawn from `expert`'s beliefs."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import cast
 
+from games.copying import reachable
 from games.forms import Answer, Decision, OneOf
 from games.game import AnyGame
 from games.grading.evaluator import Evaluator
-from games.players import Seat
+from games.players import Player, Seat
 from games.werewolf.knowledge import Statement, WerewolfSnapshot
 from games.werewolf.players.characters import STEADY, STRANGERS
 from games.werewolf.players.deals import Deals
 from games.werewolf.players.forecast import World, debated, for_village
-from games.werewolf.players.scripted import mind_of
+from games.werewolf.players.scripted import Bot, mind_of
 from games.werewolf.questions import NO_CLAIM, finding
 from games.werewolf.settings import NOBODY
 
@@ -22,6 +24,7 @@ class WerewolfEvaluator(Evaluator):
     unit = (
         "the day's vote, in which a wolf's exile counts 0.5 and the share of the village's ballots against wolves 0.5"
     )
+    luck_rollouts = 32
     worlds = 32
     most_candidates = 4
     ungraded = ("claim", "findings")
@@ -51,6 +54,12 @@ class WerewolfEvaluator(Evaluator):
         if "vote" in answer:
             return sign * for_village(record, world, {self.seat.index: self._names.index(str(answer["vote"]))})
         return sign * for_village(debated(record.after(self._statement(answer)), world, Random(luck)), world)
+
+    @staticmethod
+    def redraw_luck(world: AnyGame, players: Sequence[Player], rng: Random) -> None:
+        for player in reachable(players):
+            if isinstance(player, Bot):
+                player.redraw_luck(rng)
 
     def _statement(self, answer: Answer) -> Statement:
         told = [[seat, is_wolf] for seat in range(len(self._names)) for is_wolf in (True, False)]

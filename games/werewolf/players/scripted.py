@@ -21,6 +21,12 @@ class Bot:
 
     def __init__(self) -> None:
         self._luck: int | None = None
+        self._later_luck: int | None = None
+        self._lucks_used: dict[str, int] = {}
+
+    def redraw_luck(self, rng: Random) -> None:
+        """For a roll-out of a real match. Its character stays, as does each stream that it has drawn from."""
+        self._later_luck = rng.getrandbits(63)
 
     def decide(self, seat: Seat, decision: Decision) -> Move:
         if self._luck is None:
@@ -29,7 +35,8 @@ class Bot:
         names, field = known["names"], decision.fields[0]
         record, mind = self._read(known), mind_of(known, seat.index, self._character(self._luck))
         # A stream for each day and purpose: a bid foresees its speech, and no earlier choice shifts this one's luck.
-        rng = Random(f"{self._luck}/{len(known['rounds'])}/{'speak' if decision.kind == 'bid' else decision.kind}")
+        purpose = f"{len(known['rounds'])}/{'speak' if decision.kind == 'bid' else decision.kind}"
+        rng = Random(f"{self._lucks_used.setdefault(purpose, self._later_luck or self._luck)}/{purpose}")
         if decision.kind == "bid":
             return str(_bid(record, mind, rng))
         if decision.kind not in ("speak", "vote"):
