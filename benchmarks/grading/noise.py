@@ -1,4 +1,4 @@
-"""How many decisions does it take to tell `bot-noise5` from `bot-noise15`, by mean loss and by win rate?
+"""How many decisions does it take to tell `bot-noise5` from `bot-noise15`, by their grades and by their win rate?
 
 Both measures compare the two on the same seeds and seats. The need is the sample at which the gap is 1.96 errors wide.
 """
@@ -26,23 +26,26 @@ def report(name: str, graded: int, played: int) -> bool:
     def by_seed(figures: object) -> np.ndarray:
         return np.asarray(np.array(figures).reshape(2, -1, matches_per_seed(name)).mean(axis=2))
 
-    grades = [[grades_in(name, player, number) for number in range(graded)] for player in PLAYERS]
-    sums = by_seed([[sum(grade.loss for grade in match) for match in own] for own in grades])
-    counts = by_seed([[len(match) for match in own] for own in grades])
-    means = sums.sum(axis=1, keepdims=True) / counts.sum(axis=1, keepdims=True)
-    losses = means + (sums - means * counts) / counts.mean(axis=1, keepdims=True)
     wins = by_seed([[points_in(name, player, number) for number in range(played)] for player in PLAYERS])
-    gaps, rng = (losses[1] - losses[0], wins[0] - wins[1]), np.random.default_rng(0)
-    by_loss, by_wins = (needs(gap) * counts.mean() * matches_per_seed(name) for gap in gaps)
-    again = [needs(rng.choice(gap, size=(2000, len(gap)))) for gap in gaps]
-    low, high = np.percentile(again[1] / again[0], [2.5, 97.5])
-    print(
-        f"{name}: mean loss {means[0, 0]:.4f} and {means[1, 0]:.4f} in {graded} matches each; "
-        f"points {wins[0].mean():.1%} and {wins[1].mean():.1%} in {played}. Decisions needed: {by_loss:,.0f} by loss "
-        f"and {by_wins:,.0f} by wins, which is {by_wins / by_loss:.3g} ({low:.3g} to {high:.3g}) times as many.",
-        flush=True,
-    )
-    return bool(by_wins / by_loss >= LEAST_GAIN)
+    grades = [[grades_in(name, player, number) for number in range(graded)] for player in PLAYERS]
+    counts = by_seed([[len(match) for match in own] for own in grades])
+    decisions, rng = counts.mean() * matches_per_seed(name), np.random.default_rng(0)
+    by_wins, gains = needs(wins[0] - wins[1]) * decisions, {}
+    print(f"{name}: points {wins[0].mean():.1%} and {wins[1].mean():.1%} in {played} matches each need {by_wins:,.0f}.")
+    for figure in ("loss", "blunder"):
+        sums = by_seed([[sum(getattr(grade, figure) for grade in match) for match in own] for own in grades])
+        means = sums.sum(axis=1, keepdims=True) / counts.sum(axis=1, keepdims=True)
+        losses = means + (sums - means * counts) / counts.mean(axis=1, keepdims=True)
+        gaps = losses[1] - losses[0], wins[0] - wins[1]
+        again = [needs(rng.choice(gap, size=(2000, len(gap)))) for gap in gaps]
+        low, high = np.percentile(again[1] / again[0], [2.5, 97.5])
+        gains[figure] = by_wins / (needed := needs(gaps[0]) * decisions)
+        print(
+            f"  Mean {figure} {means[0, 0]:.4f} and {means[1, 0]:.4f} in {graded} matches each needs {needed:,.0f}, "
+            f"which is {gains[figure]:.3g} ({low:.3g} to {high:.3g}) times fewer.",
+            flush=True,
+        )
+    return bool(gains["loss"] >= LEAST_GAIN)
 
 
 def main() -> int:
