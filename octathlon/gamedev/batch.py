@@ -21,6 +21,7 @@ from octathlon.gamedev.judging.judge import TaskChecks, judge
 from octathlon.gamedev.pack import BuildTask
 from octathlon.gamedev.plan import BuildPlan, GenerationOptions, PlannedGame, Rounds
 from octathlon.gamedev.provenance import tying_verdicts
+from octathlon.gamedev.reporting.scores import BuildResult
 from octathlon.gamedev.spending import ATTEMPTS
 from octathlon.runner.budget import Budget
 
@@ -119,6 +120,8 @@ class Batch:
             shown = [
                 f"{name} {count['passed']}/{count['total']}" for name, count in counts if count["total"] is not None
             ]
+            if (graded := BuildResult.read(folder).graded) is not None:
+                shown.append(f"graded {100 * graded:.1f}")
             self.listener(Notice(f"{label}: {', '.join(shown)}", "note"))
 
     @contextlib.contextmanager

@@ -42,6 +42,11 @@ def game_folders(root: Path, files: Sequence[str] = SUMMARIES) -> Iterator[Path]
             yield Path(folder)
 
 
+def saved_games(roots: Sequence[Path]) -> list[Path]:
+    """The folder of each game in or below `roots`, once."""
+    return list(dict.fromkeys(folder for root in roots for folder in game_folders(root.resolve())))
+
+
 def experiments_having(files: Sequence[str], tasks: Sequence[BuildTask], root: Path) -> dict[Path, list[BuildTask]]:
     """The experiments in or below `root`, with those of `tasks` that have one of `files` there. None is an error."""
     folders = set(game_folders(root, files))

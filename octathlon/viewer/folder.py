@@ -1,4 +1,4 @@
-"""The finished matches in output folders. Looking again reads only the files that have changed."""
+"""The finished matches and built games in output folders. Looking again reads only the files that have changed."""
 
 import contextlib
 import os
@@ -14,6 +14,7 @@ from agent_eval.records.scan import MatchFiles, scan
 from agent_eval.records.trajectory import Summary
 from games import InputError
 from games.game import AnyGame
+from octathlon.gamedev.experiment import SUMMARIES, saved_games
 
 _SAFE_ID = re.compile(r"[\w-]{1,150}")
 _LINK_OUT = "is a link to matches outside the folder, so they are not shown. View that place itself, or copy them in."
@@ -39,6 +40,8 @@ class FolderContents:
     conflicts: list[str] = field(default_factory=list)
     unfinished: int = 0
     """Only a count, since a match's id holds its seed."""
+    builds: dict[Path, list[Stamp]] = field(default_factory=dict)
+    """Each built game's folder, with the stamps of its summaries and its page."""
 
 
 class WatchedFolder:
@@ -72,7 +75,9 @@ class WatchedFolder:
         conflicts = [self.relative(note) for _, notes in self._counted.values() for note in notes]
         started = {match_id for files in scans for match_id in files.journals}
         unfinished = len(started.difference(*(files.trajectories for files in scans)))
-        contents = FolderContents(matches, list(dict.fromkeys(map(self.relative, damaged))), conflicts, unfinished)
+        damaged = list(dict.fromkeys(map(self.relative, damaged)))
+        builds = {folder: _build_stamps(folder) for folder in saved_games(self._roots)}
+        contents = FolderContents(matches, damaged, conflicts, unfinished, builds)
         if contents != self.contents:
             self.contents = contents
 
@@ -106,6 +111,15 @@ class WatchedFolder:
         except InputError as error:
             return self.relative(str(error))
         return SavedMatch(path, stamp, summary)
+
+
+def _build_stamps(folder: Path) -> list[Stamp]:
+    stamps = []
+    for name in (*SUMMARIES, "index.html"):
+        with contextlib.suppress(OSError):
+            status = (folder / name).stat()
+            stamps.append((status.st_mtime_ns, status.st_size))
+    return stamps
 
 
 def _playings(copies: list[SavedMatch]) -> tuple[list[SavedMatch], list[str]]:

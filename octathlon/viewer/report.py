@@ -23,6 +23,7 @@ from octathlon.files import replace_file
 from octathlon.viewer import puzzles
 from octathlon.viewer.assets import as_json, assets, font
 from octathlon.viewer.folder import SavedMatch, WatchedFolder, installed
+from octathlon.viewer.gallery import PARTS, Gallery
 from octathlon.viewer.overview import TABLES, Overview, Presentation
 from octathlon.viewer.profiles import Profiles, reasoning_in
 from octathlon.viewer.replay import Replay
@@ -38,6 +39,7 @@ class WrittenReport:
     replays: int
     drawn: int
     """How many of the replays were not there already."""
+    builds: int
     damaged: list[str]
 
 
@@ -84,8 +86,10 @@ def write_report(
             page.unlink()
     for name, table in tables.items():
         _write(data, name, table)
-    _write(data, "site", overview.site() | {"damaged": damaged, "replays": list(stamps)})
-    return WrittenReport(folder / "index.html", len(source.contents.matches), len(stamps), drawn, damaged)
+    _write_gallery(data, gallery := Gallery(source))
+    _write(data, "site", overview.site() | gallery.site() | {"damaged": damaged, "replays": list(stamps)})
+    counts = len(source.contents.matches), len(stamps), drawn, len(gallery.games)
+    return WrittenReport(folder / "index.html", *counts, [*damaged, *gallery.damaged])
 
 
 def _by_interest(matches: Iterable[SavedMatch], linked: set[str]) -> Iterator[SavedMatch]:
@@ -137,6 +141,14 @@ def _write_beside_replay(data: Path, saved: SavedMatch, names: Mapping[Identity,
         except InputError:  # Its message may name a file of the report's author.
             position = {"error": "Its game was missing, or of another version, where this report was written."}
         _write(data, f"match/{summary.match_id}/puzzle", position)
+
+
+def _write_gallery(data: Path, gallery: Gallery) -> None:
+    for game in data.glob("build/*/"):
+        shutil.rmtree(game)
+    for key, part in itertools.product(gallery.games, PARTS):
+        _write(data, f"build/{key}/{part}", getattr(gallery, part)(key))
+    _write(data, "builds", gallery.listing())
 
 
 def _write(data: Path, key: str, value: object) -> None:

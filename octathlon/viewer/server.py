@@ -16,6 +16,7 @@ from games import IllegalMove, InputError
 from octathlon.viewer import puzzles
 from octathlon.viewer.assets import as_json, assets, font
 from octathlon.viewer.folder import SavedMatch, WatchedFolder
+from octathlon.viewer.gallery import PARTS, Gallery
 from octathlon.viewer.overview import TABLES, Overview, Presentation
 from octathlon.viewer.play.hosting import MatchRunner
 from octathlon.viewer.profiles import Profiles, reasoning_in
@@ -36,6 +37,12 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_SANDBOX = "/sandbox.html"
+_SANDBOX_HEADERS = {
+    "Content-Security-Policy": "frame-ancestors 'self'; sandbox allow-scripts allow-pointer-lock",
+    # This covers what the page's own policy cannot, such as WebRTC and preconnection. It has no form in markup.
+    "Connection-Allowlist": "()",
+}
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
@@ -49,10 +56,11 @@ class Pages:
         self._next_scan = 0.0
         self._replays: dict[str, tuple[SavedMatch, Replay]] = {}
         self._overview = Overview(folder.contents, presentation)
+        self._gallery = Gallery(folder)
         self._made: dict[str, bytes] = {}
 
     def site(self) -> bytes:
-        return as_json(self._overview.site() | {"edition": self._edition})
+        return as_json(self._overview.site() | self._gallery.site() | {"edition": self._edition})
 
     def table(self, name: str) -> bytes:
         if name not in self._made:
@@ -76,6 +84,12 @@ class Pages:
 
     def puzzle(self, number: str) -> bytes:
         return as_json(puzzles.position(puzzles.numbered(self._overview, int(number))))
+
+    def builds(self) -> bytes:
+        return as_json(self._gallery.listing())
+
+    def build(self, key: str, part: str) -> bytes:
+        return as_json(getattr(self._gallery, part)(key))
 
     def reasoning(self, match_id: str) -> bytes:
         saved = self._saved(match_id)
@@ -113,6 +127,7 @@ class Pages:
             self._folder.refresh()
             if self._folder.contents is not self._overview.contents:
                 self._overview, self._made = Overview(self._folder.contents, self._presentation), {}
+                self._gallery = Gallery(self._folder)
                 self._edition += 1
 
     @contextlib.contextmanager
@@ -163,6 +178,8 @@ def application(pages: Pages, runner: MatchRunner) -> web.Application:
             web.get("/data/player/{key}", reading(pages.player)),
             web.get("/data/puzzles", reading(pages.puzzle_list)),
             web.get(r"/data/puzzle/{number:\d{1,20}}", reading(pages.puzzle)),
+            web.get("/data/builds", reading(pages.builds)),
+            web.get(f"/data/build/{{key}}/{{part:{'|'.join(PARTS)}}}", reading(pages.build)),
             web.get("/data/match/{match_id}/reasoning", reading(pages.reasoning)),
             web.get(r"/data/match/{match_id}/{view:all|\d+}", reading(functools.partial(pages.match, chunk=""))),
             web.get(r"/data/match/{match_id}/{view:all|\d+}-{chunk:\d{1,9}}", reading(pages.match)),
@@ -194,7 +211,7 @@ async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         response = await handler(request)
     except (InputError, IllegalMove) as error:
         response = _json(as_json({"error": str(error)}))
-    response.headers.update(_HEADERS)
+    response.headers.update(_HEADERS | _SANDBOX_HEADERS if request.path == _SANDBOX else _HEADERS)
     return response
 
 

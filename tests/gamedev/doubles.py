@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shlex
 import sys
 
@@ -49,7 +50,8 @@ def replace_browser(monkeypatch):
         if "graded" not in text:
             return {"checks": checks}, None
         cases = [check | {"cases_sha256": str(suite.case_seed)} for check in checks]
-        return {"checks": cases, "summary": {"graded_score": 0.4, "case_seed": suite.case_seed}}, None
+        score = int(given[1]) / 100 if (given := re.search(r"graded (\d+)", text)) else 0.4
+        return {"checks": cases, "summary": {"graded_score": score, "case_seed": suite.case_seed}}, None
 
     async def nothing(_):
         pass

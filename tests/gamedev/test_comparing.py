@@ -10,7 +10,7 @@ import pytest
 
 from agent_eval.intervals import padded_interval
 from octathlon import InputError, load_builds
-from octathlon.gamedev.reporting.differences import paired_differences
+from octathlon.gamedev.reporting.differences import TOO_FEW_TASKS, as_units, paired_differences
 from tests.command_line import ROOT
 from tests.gamedev.doubles import DELIVER, says
 from utils.loopback import HANG, RESET, SERVER_ERROR, Loopback, Say
@@ -67,6 +67,22 @@ def test_three_models_come_out_in_order_and_cost_the_tally_after_a_kill(octathlo
     assert (builds.checks.status == "FAIL").sum() == 12 * (1 + 3)
     assert "| good | 100 (" in (octathlon.folder / "output/comparison/comparison.md").read_text(encoding="utf-8")
     assert "api-poor/_repeat-2/toy: L1" in octathlon("gamedev test toy --pack pack --exp-id comparison").out
+
+
+def test_repeats_tell_models_apart_on_a_few_graded_tasks(octathlon, server):
+    shares = {"good": 90, "middling": 60, "poor": 20}
+    server.respond = lambda request: Say(f"<html>ready graded {shares[request.model] + request.number % 4}</html>")
+    out = " ".join(octathlon(f"{THREE} --only a,b,c").out.split())
+    assert "Graded score" in out and "graded 92.0" in out and "cannot tell models apart" in out
+    assert load_builds().differences.better.isna().all()
+    assert "these tasks only" in " ".join(octathlon(f"{THREE} --only a,b,c --repeats 4").out.split())
+    octathlon(f"{THREE} --only a --repeats 5")
+    builds = load_builds()
+    means = builds.games.groupby(["model", "task"]).graded.mean().groupby("model").mean()
+    assert list(builds.scores.score) == pytest.approx(list(means[list(shares)]))
+    leads = builds.differences.query("measure == 'score'")
+    assert list(leads.difference) == pytest.approx([30, 70, 40], abs=1)
+    assert list(leads.better) == ["good", "good", "middling"]
 
 
 def test_a_reply_that_was_saved_just_before_a_kill_is_not_bought_again(octathlon, server, monkeypatch):
@@ -145,3 +161,24 @@ def test_equal_models_are_seldom_told_apart_and_intervals_hold_the_truth(tasks):
         _, low, high = padded_interval(results["x"])
         misses += not low <= 0.5 <= high
     assert max(false_findings, misses) <= 0.07 * trials
+
+
+@pytest.mark.parametrize("repeats", [(2, 2, 2), (5, 5, 5), (3, 4, 9)])
+def test_intervals_over_games_hold_the_truth_about_those_tasks(repeats):
+    """Each model is best at another task, and all are equal on the three together."""
+    rng, trials = random.Random(sum(repeats)), 150
+    false_findings = misses = 0
+    for _ in range(trials):
+        ease, units = [rng.random() for _ in range(3)], {}
+        for model, count in zip("xyz", repeats, strict=True):
+            by_task = [[float(rng.random() < p) for _ in range(count)] for p in rng.sample(ease, 3)]
+            units[model] = [unit for games in by_task for unit in as_units(games, min(repeats))]
+        false_findings += any(pair.better for pair in paired_differences("score", units))
+        _, low, high = padded_interval(units["y"])
+        misses += not low <= sum(ease) / 3 <= high
+    assert max(false_findings, misses) <= 0.07 * trials
+
+
+def test_the_game_is_the_unit_only_where_no_lead_over_tasks_could_pass():
+    for tasks, better in [(TOO_FEW_TASKS, None), (TOO_FEW_TASKS + 1, "x")]:
+        assert paired_differences("score", {"x": [1] * tasks, "y": [0] * tasks})[0].better == better

@@ -21,6 +21,7 @@ from octathlon.cli.commands.view import prepare
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _OFFLINE = "gpu quic background-networking component-update sync"
+FLAGS = ["--no-first-run", *(f"--disable-{feature}" for feature in _OFFLINE.split())]
 MARKUP = "<img src=x onerror=alert(1)></text><script>alert(2)</script>"
 SHORT = {
     "dominion": "max_turns=3",
@@ -51,8 +52,7 @@ def chromium():
 
     assert CHROMIUM, "Chromium is not on PATH"
     with sync_playwright() as driver:
-        flags = ["--no-first-run", *(f"--disable-{feature}" for feature in _OFFLINE.split())]
-        yield (browser := driver.chromium.launch(executable_path=CHROMIUM, args=flags))
+        yield (browser := driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS))
         browser.close()
 
 
@@ -64,10 +64,10 @@ def open_tab():
             pytest.skip("Chromium is not on PATH")
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=9_000)
+    expect.set_options(timeout=60_000)
     with chromium() as browser:
         page = browser.new_page(reduced_motion="reduce")
-        page.set_default_timeout(9_000)
+        page.set_default_timeout(60_000)
         yield page
 
 

@@ -26,6 +26,7 @@ from octathlon.tasks.players import each_variant
 from octathlon.tasks.suites import load_rubric, load_scale
 from octathlon.tasks.task import require_known
 from octathlon.viewer.folder import SavedMatch, WatchedFolder, installed_games
+from octathlon.viewer.gallery import Gallery
 from octathlon.viewer.overview import Presentation
 from octathlon.viewer.play.hosting import MatchRunner
 from octathlon.viewer.play.lobby import Lobby
@@ -97,8 +98,9 @@ def presentation(args: argparse.Namespace) -> Presentation:
 def write_site(sources: Sequence[Path], shown: Presentation, folder: Path, replays: int) -> str:
     """Returns its address."""
     watched, source = WatchedFolder(*sources), " ".join(map(str, sources))
-    if not watched.contents.matches:
-        raise InputError(" ".join([f"no finished match in {source}.", *watched.contents.damaged[:1]]))
+    if not watched.contents.matches and not (gallery := Gallery(watched)).games:
+        damaged = [*watched.contents.damaged, *gallery.damaged]
+        raise InputError(" ".join([f"no finished match in {source}.", *damaged[:1]]))
     if shown.anchor is not None:
         entrants = (seat.entrant for saved in watched.contents.matches.values() for seat in saved.summary.seats)
         names, _ = player_names(entrants)
@@ -107,7 +109,10 @@ def write_site(sources: Sequence[Path], shown: Presentation, folder: Path, repla
     written = write_report(watched, shown, folder, replays, _with_progress)
     for problem in written.damaged:
         warn(problem)
-    say(f"Reported {counted(written.matches, 'match')}, {written.replays:,} with a replay ({written.drawn:,} new).")
+    if written.builds:
+        say(f"Reported {counted(written.builds, 'built game')}.")
+    if written.matches:
+        say(f"Reported {counted(written.matches, 'match')}, {written.replays:,} with a replay ({written.drawn:,} new).")
     if written.matches > replays:
         say(f"For the other replays, run `octathlon view {source}`, or `octathlon report` with more --replays.")
     address = written.page.resolve().as_uri()

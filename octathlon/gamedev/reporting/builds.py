@@ -9,7 +9,7 @@ from games import InputError
 from games._common.text import encodable, printable
 from games._common.wording import counted, listed
 from octathlon.api.arguments import Place, paths_in
-from octathlon.gamedev.experiment import game_folders
+from octathlon.gamedev.experiment import saved_games
 from octathlon.gamedev.files import Record
 from octathlon.gamedev.reporting.comparison import MEASURES, BuildComparison, comparisons
 from octathlon.gamedev.reporting.scores import BuildResult
@@ -30,11 +30,6 @@ def load_builds(*folders: Place | Iterable[Place]) -> "Builds":
         where = listed(map(str, roots)) or "no folder"
         raise InputError(damaged[0] if damaged else f"no built game in {where}. Name the output of `gamedev run`.")
     return Builds(comparisons(games))
-
-
-def saved_games(roots: Sequence[Path]) -> list[Path]:
-    """The folder of each game in or below `roots`, once."""
-    return list(dict.fromkeys(folder for root in roots for folder in game_folders(root.resolve())))
 
 
 def read_builds(folders: Sequence[Path]) -> tuple[list[BuildResult], list[str]]:
@@ -87,17 +82,18 @@ class Builds:
 
     @cached_property
     def checks(self) -> "pd.DataFrame":
-        """A row for each check that applied to each game, with its verdict and why."""
+        """A row for each check that applied to each game, with its verdict, why, and any graded score."""
         rows = [
-            check | row | {"check": check.get("id")}
+            check | row | {"check": check.get("id"), "score": check["score"] and 100 * check["score"]}
             for row, game in self._each_game()
             for check in (game.verdicts() if game.judged else ())
         ]
-        return self._frame(rows, [*_GAME, "layer", "level", "check", "name", "status", "why"])
+        columns = [*_GAME, "layer", "level", "check", "name", "status", "why", "score"]
+        return self._frame(rows, columns).astype({"score": "float64"})
 
     @cached_property
     def scores(self) -> "pd.DataFrame":
-        """A row for each model, best first, with 95% intervals over the tasks that all have finished."""
+        """A row for each model, best first, with 95% intervals, on the tasks that all have finished."""
         columns = [f"{measure}{end}" for measure in MEASURES for end in ("", "_low", "_high")]
         rows = [
             {"pack": one.title, "model": standing.model, "tasks": len(one.tasks), "games": len(standing.games)}

@@ -24,6 +24,10 @@ def cautions(games: Sequence[BuildResult]) -> list[str]:
     return [f"{caution}: {counted(count, 'game')}." for caution, count in counts.items() if count]
 
 
+def applying_to(game: BuildResult) -> list[str]:
+    return [caution for caution, applies in _CAUTIONS.items() if applies(game)]
+
+
 def spending_note(games: Sequence[BuildResult]) -> str:
     spends = [game.spend for game in games if "status" in game.summary]
     note = f"Spent in all: {dollars(sum(spend.cost_usd or 0.0 for spend in spends))}."

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from agent_eval.intervals import Interval, padded_interval
 from agent_eval.records.trajectory import digest
@@ -11,7 +10,7 @@ from agent_eval.scores.differences import ScoreDifference
 from games._common.wording import counted, dollars, listed
 from octathlon.gamedev.files import within
 from octathlon.gamedev.reporting.cautions import cautions, spending_note
-from octathlon.gamedev.reporting.differences import paired_differences
+from octathlon.gamedev.reporting.differences import TOO_FEW_TASKS, as_units, paired_differences
 from octathlon.gamedev.reporting.scores import BuildResult, mean
 from octathlon.reports.tables import Cell, DataTable, WithInterval
 
@@ -24,6 +23,13 @@ _CONDITIONS: dict[str, Callable[[BuildResult], object]] = {
     "allowed hosts": lambda game: within(game.behaviour, "runner").get("allowed_hosts"),
     "graphics settings": lambda game: within(game.behaviour, "runner").get("graphics"),
 }
+_MEANINGS = {
+    "all": "A game's graded score is how far it agrees with our engine's cases",
+    "some": "A game's score is its graded score or, where a task has none, the share of L2's checks that it passes",
+    "none": "A game's score is the share of L2's checks that it passes",
+}
+"""By how many of the games are graded."""
+_LEAD = "A lead is in score, paired by task, and * marks one that is more than luck."
 _APART = (
     "Other games were built from or judged by another version of these tasks, and have a table of their own. "
     "If only the checks or the cases differ, `gamedev test` brings them together."
@@ -37,11 +43,11 @@ class BuildStanding:
     model: str
     games: list[BuildResult]
     """Those that count: its finished games for the shared tasks."""
-    by_task: dict[str, list[float]]
-    """For each measure, the mean over each task's repeats."""
+    units: dict[str, list[float]]
+    """For each measure, the values behind its interval. They pair with the other models', in order."""
 
     def interval(self, measure: str) -> Interval:
-        return padded_interval(self.by_task[measure])
+        return padded_interval(self.units[measure])
 
     @property
     def cost_per_game(self) -> float | None:
@@ -56,12 +62,18 @@ class BuildComparison:
         self._done = {model: {game.name for game in own if game.finished} for model, own in games.items()}
         started = [tasks for tasks in self._done.values() if tasks]
         self.tasks = sorted(set.intersection(*started)) if started else []
-        standings = [self._standing(model) for model in games if self.tasks and self._done[model]]
+        shared = {model: [g for g in own if g.finished and g.name in self.tasks] for model, own in games.items()}
+        repeats = Counter((model, game.name) for model, own in shared.items() for game in own)
+        self._units_per_task = min(repeats.values(), default=1) if len(self.tasks) <= TOO_FEW_TASKS else 1
+        standings = [self._standing(model, own) for model, own in shared.items() if own]
         self.standings = sorted(standings, key=lambda one: [-one.interval(measure).mean for measure in MEASURES])
+        graded = [game.graded is not None for one in standings for game in one.games if game.evaluated]
+        self._graded = "none" if not any(graded) else "all" if all(graded) else "some"
+        self.score_name = "Graded score" if self._graded == "all" else "Score"
         self.differences = [
             difference
             for measure in MEASURES
-            for difference in paired_differences(measure, {one.model: one.by_task[measure] for one in self.standings})
+            for difference in paired_differences(measure, {one.model: one.units[measure] for one in self.standings})
         ]
 
     def lead(self, place: int) -> ScoreDifference | None:
@@ -76,20 +88,30 @@ class BuildComparison:
             ahead = f"{_points(lead.gap)}{'*' if lead.better else ''}" if lead else None
             figures = [_points(one.interval(measure)) for measure in MEASURES]
             rows.append([one.model, *figures, ahead, len(one.games), dollars(one.cost_per_game)])
-        columns = ("Model", "Score", "Strict success", "Lead over next", "Games", "Cost a game")
+        columns = ("Model", self.score_name, "Strict success", "Lead over next", "Games", "Cost a game")
         return DataTable(self.title, columns, rows, self.notes())
 
     def notes(self) -> list[str]:
+        return [" ".join([self.method(), *[_LEAD] * bool(self.differences)]), *self.cautions()]
+
+    def method(self) -> str:
+        if not self.tasks:
+            return "There is no task that every model has finished."
+        if self._units_per_task > 1:
+            reach = "The intervals are over games, so they speak of these tasks only."
+        elif len(self.tasks) <= TOO_FEW_TASKS:
+            reach = "So few tasks cannot tell models apart until each has been repeated."
+        else:
+            reach = "The intervals are over tasks."
+        return (
+            f"Percentages with 95% intervals, on the {counted(len(self.tasks), 'task')} that every model has finished; "
+            f"a task's repeats are averaged. {reach} {_MEANINGS[self._graded]}, and 0 if it was not delivered."
+        )
+
+    def cautions(self) -> list[str]:
         every = [game for own in self.games.values() for game in own]
         counting = [game for one in self.standings for game in one.games]
-        notes = [
-            f"Percentages with 95% intervals, over the {counted(len(self.tasks), 'task')} that every model has "
-            "finished; a task's repeats are averaged. Score is the graded score or, where a task has none, L2's pass "
-            "rate, and 0 for a game that was not delivered. A lead is in score, paired by task, and * marks one that "
-            "is more than luck."
-            if self.tasks
-            else "There is no task that every model has finished."
-        ]
+        notes = []
         if left_out := {game.name for game in every} - {*self.tasks}:
             notes.append(f"Left out, as not every model has finished them: {listed(left_out)}.")
         if idle := [model for model, tasks in self._done.items() if not tasks]:
@@ -100,13 +122,13 @@ class BuildComparison:
         notes += [f"{model}: {caution}" for model, own in self.games.items() for caution in cautions(own)]
         return [*notes, *[_APART] * self._apart, spending_note(every)]
 
-    def _standing(self, model: str) -> BuildStanding:
-        games = [game for game in self.games[model] if game.finished and game.name in self.tasks]
-        by_task = {
-            measure: [fmean(of(game) for game in games if game.name == task) for task in self.tasks]
+    def _standing(self, model: str, games: list[BuildResult]) -> BuildStanding:
+        by_task = [[game for game in games if game.name == task] for task in self.tasks]
+        units = {
+            measure: [unit for own in by_task for unit in as_units(list(map(of, own)), self._units_per_task)]
             for measure, of in MEASURES.items()
         }
-        return BuildStanding(model, games, by_task)
+        return BuildStanding(model, games, units)
 
 
 def comparisons(games: Iterable[BuildResult]) -> list[BuildComparison]:

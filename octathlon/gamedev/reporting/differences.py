@@ -1,4 +1,4 @@
-"""Paired differences between models, with the task as the unit."""
+"""The units behind a model's interval, and paired differences between models."""
 
 import itertools
 import math
@@ -8,9 +8,18 @@ from statistics import fmean, stdev
 from agent_eval.intervals import Interval, holm_adjusted, padded_interval, t_p_value
 from agent_eval.scores.differences import ScoreDifference
 
+TOO_FEW_TASKS = 5
+"""With the task as the unit, no lead on so few could pass the test. There the unit is the game."""
+
+
+def as_units(repeats: Sequence[float], count: int) -> list[float]:
+    """One task's `repeats` as `count` values with the same mean, so that every task weighs the same."""
+    groups = [fmean(repeats[start::count]) for start in range(count)]
+    return [group + (fmean(repeats) - fmean(groups)) for group in groups]
+
 
 def paired_differences(measure: str, by_model: Mapping[str, Sequence[float]]) -> list[ScoreDifference]:
-    """Each model of `by_model` minus each later one. All list their `measure`, from 0 to 1, for the same tasks."""
+    """Each model of `by_model` minus each later one. All list their `measure`, from 0 to 1, for the same units."""
     pairs = list(itertools.combinations(by_model, 2))
     tests = [_test([a - b for a, b in zip(by_model[first], by_model[second], strict=True)]) for first, second in pairs]
     adjusted = holm_adjusted([p_value for _, p_value in tests])
@@ -21,7 +30,7 @@ def paired_differences(measure: str, by_model: Mapping[str, Sequence[float]]) ->
 
 
 def _test(gaps: Sequence[float]) -> tuple[Interval, float]:
-    """An imaginary task won by each side, as widely as any real one, keeps a few like results from looking exact."""
+    """An imaginary unit won by each side, as widely as any real one, keeps a few like results from looking exact."""
     widest = round(max(map(abs, gaps)), 9) or 1.0
     padded = [*gaps, -widest, widest]
     t = fmean(padded) / stdev(padded) * math.sqrt(len(padded))

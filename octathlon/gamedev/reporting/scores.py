@@ -88,8 +88,7 @@ class BuildResult:
     @property
     def graded(self) -> float | None:
         """The share of its oracle's cases that the page got right, if its task has an oracle."""
-        score = within(self.behaviour, "summary").get("graded_score")
-        return min(score, 1) if is_amount(score) and self.evaluated else None
+        return _share(within(self.behaviour, "summary").get("graded_score")) if self.evaluated else None
 
     @property
     def score(self) -> float:
@@ -99,10 +98,14 @@ class BuildResult:
         return passes(self.checks()) / len(self.checks()) if self.graded is None else self.graded
 
     def verdicts(self) -> list[Record]:
-        """Every check of both layers, each with its `layer` and `why`."""
+        """Every check of both layers, each with its `layer`, its `why`, and its `score` if it is graded."""
         static = static_results(read_if_there(self.folder / "report-l1.json"))
         layers = (("L1", static), ("L2", self.checks())) if self.delivered else ()
-        return [check | {"layer": layer, "why": _why(check)} for layer, checks in layers for check in checks]
+        return [
+            check | {"layer": layer, "why": _why(check), "score": _share(check.get("score"))}
+            for layer, checks in layers
+            for check in checks
+        ]
 
     @property
     def strict_success(self) -> bool:
@@ -131,6 +134,10 @@ class BuildResult:
     @property
     def cost(self) -> float | None:
         return self.spend.cost_usd if self.summary.get("status") in _ENDED else None
+
+
+def _share(value: object) -> float | None:
+    return min(value, 1) if is_amount(value) else None
 
 
 def _why(check: Record) -> str:

@@ -43,6 +43,7 @@ const App = (() => {
     try {
       const site = await Data.get("site");
       edition = site.edition;
+      if (!signal.aborted && !route.page && !Pages[""].offered(site)) return location.replace(Route.to("builds"));
       if (!signal.aborted) frame(site, route);
       content = await pageOf(route).draw({ ...route, site, signal });
     } catch (error) {

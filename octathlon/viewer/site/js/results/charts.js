@@ -23,15 +23,15 @@ const Charts = (() => {
     s("circle", { cx: x(value), cy: y, r: 4.5, fill: "var(--accent)" }),
   ];
 
-  function intervals({ ratings }) {
+  function intervals({ ratings }, measure = "Elo") {
     const left = roomFor(ratings) + 14;
     const [right, bottom] = [left + 380, 24 + 26 * ratings.length];
     const x = scale(...span(ratings), left, right);
     return canvas(
       right + 170, bottom + 42, "Ratings",
       ticks(...span(ratings), 6).map((at) => [line(x(at), 20, x(at), bottom), faint(x(at), bottom + 12, Format.number(at), MIDDLE)]),
-      faint((left + right) / 2, bottom + 32, "Elo, with its 95% interval", MIDDLE),
-      faint(right + 50, 8, "Elo", END),
+      faint((left + right) / 2, bottom + 32, `${measure}, with its 95% interval`, MIDDLE),
+      faint(right + 50, 8, measure, END),
       faint(right + 170, 8, "95% interval", END),
       ratings.map((rating, row) => {
         const y = 35 + 26 * row;
