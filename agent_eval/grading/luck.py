@@ -100,6 +100,8 @@ class Advantages:
         self._seats = [Seat(game, index) for index in range(game.seats)]
         self._seats[seat].rng.seed(rng.getrandbits(64))
         self._asked: _Branch | None = None
+        self._yet_to_answer: set[int] = set()
+        """Of the seats that were asked together with this one."""
         self._samples = round((self._evaluator.luck_rollouts or _FORECASTS) * effort)
         self.faithful = True
         """The opponents have made the moves that their scripts make here. If not, the estimate is void."""
@@ -109,8 +111,11 @@ class Advantages:
     def add(self, decision: Decision, answer: Answer | None) -> None:
         """Count any seat's `answer`, which has yet to be played. `None` is a forfeit."""
         match, index = self._match, decision.seat
-        if self._asked is None and is_asked(match.world, match.seat):
+        anew = index == match.seat or not self._yet_to_answer
+        if self._asked is None and anew and is_asked(match.world, match.seat):
             self._asked = match.copy()  # What the others answer at the same time is still luck.
+            self._yet_to_answer = {seat for seat in range(match.world.seats) if is_asked(match.world, seat)}
+        self._yet_to_answer.discard(index)
         usual = decision.checked(cast(Move, match.players[index].decide(self._seats[index], decision)))
         if index != match.seat:
             self.faithful &= answer == usual

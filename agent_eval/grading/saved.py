@@ -9,7 +9,7 @@ from agent_eval.grading.luck import Payoff
 from agent_eval.records.trajectory import Record, Summary, digest
 
 SUFFIX = ".grades"
-METHOD = 3
+METHOD = 4
 """Raised whenever the grading of all games changes."""
 
 Phase = Literal["opening", "middle", "end"]

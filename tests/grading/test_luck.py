@@ -120,6 +120,24 @@ def test_a_stranger_with_redrawn_luck_repeats_what_it_has_said_and_votes_afresh(
     assert len(votes) > 1
 
 
+@pytest.mark.parametrize("seat", [0, 1])
+def test_simultaneous_answers_count_alike_whether_they_land_together_or_one_by_one(seat):
+    estimates = []
+    for at_once in (1, 2):
+        game = games.new("streetfight3", 0, engine="sim", asynch_mode=False, exchanges=True, round_seconds=10)
+        players, seats = [game.bots["bot"]() for _ in range(2)], [games.Seat(game, index) for index in range(2)]
+        advantages = Advantages(game, seat, ["bot", "bot"], Random(0))
+        while asked := game.pending()[:at_once]:
+            answers = [one.checked(players[one.seat].decide(seats[one.seat], one)) for one in asked]
+            for decision, answer in zip(asked, answers, strict=True):
+                advantages.add(decision, answer)
+            for decision, answer in zip(asked, answers, strict=True):
+                game.apply(decision.seat, answer)
+        assert advantages.faithful
+        estimates.append(advantages.estimate)
+    assert estimates[0] == estimates[1]
+
+
 def test_an_opponent_that_departs_from_its_script_voids_the_estimate():
     game = games.new("dominion", 0, max_turns=1)
     [decision] = game.pending()

@@ -17,7 +17,6 @@ class StrategoEvaluator(Evaluator):
     unit = "material, of which a Marshal is about 45"
     blunder = 10.0
     worlds = 1
-    clear_lead = 12
 
     def __init__(self, game: type[AnyGame], seat: Seat) -> None:
         super().__init__(game, seat)
