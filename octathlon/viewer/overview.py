@@ -99,7 +99,8 @@ class Overview:
     def scored(self) -> Json:
         """The matches behind each ability score."""
         by_pool = {key: figures.scored_matches(board, self.names) for key, board in self._pool_scores.items()}
-        return figures.scored_matches(self._scores, self.names) | {"by_pool": by_pool}
+        anchored = bool(self._scores.rubric.scenes)
+        return figures.scored_matches(self._scores, self.names) | {"by_pool": by_pool, "anchored": anchored}
 
     def meetings(self) -> Json:
         """In each pool, the matches behind each head-to-head rate."""

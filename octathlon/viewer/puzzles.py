@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from agent_eval.grading.puzzles import ALL, Attempt, solved_by
-from agent_eval.records.trajectory import Summary
 from games import InputError, Seat
 from games.puzzles.files import SHIPPED, read_puzzles
 from games.puzzles.match import PuzzleMatch
@@ -14,8 +13,6 @@ from octathlon.viewer.assets import Json
 from octathlon.viewer.figures import shares_of
 from octathlon.viewer.overview import Overview, title_of
 from octathlon.viewer.play.forms import form_for
-
-_LOG_LINES = 60
 
 
 @functools.cache
@@ -56,17 +53,25 @@ def _shares(attempts: Sequence[Attempt], scope: str) -> Json:
     }
 
 
-def puzzle_of(summary: Summary) -> Puzzle:
-    return Puzzle.read(summary.settings["puzzle"], summary.match_id)
-
-
 def numbered(overview: Overview, number: int) -> Puzzle:
     for attempt in overview.attempts:
         if attempt.puzzle == number:
-            return puzzle_of(overview.contents.matches[attempt.match_id].summary)
+            summary = overview.contents.matches[attempt.match_id].summary
+            return Puzzle.read(summary.settings["puzzle"], attempt.match_id)
     if number not in shipped():
         raise InputError("No puzzle here has that number.")
     return shipped()[number]
+
+
+def positions(overview: Overview, most: int) -> dict[int, Json]:
+    """For a report, of puzzles that were attempted. A number is a hash, so the lowest are a fair sample."""
+    found = {}
+    for number in sorted({attempt.puzzle for attempt in overview.attempts})[:most]:
+        try:
+            found[number] = position(numbered(overview, number))
+        except InputError:  # Its message may name a file of the report's author.
+            found[number] = {"error": "Its game was missing, or of another version, where this report was written."}
+    return found
 
 
 def position(puzzle: Puzzle) -> Json:
@@ -77,7 +82,7 @@ def position(puzzle: Puzzle) -> Json:
         "picture": match.draw(match.snapshot(0)),
         "form": form_for(seat, decision),
         "view": seat.view(),
-        "log": seat.log(_LOG_LINES),
+        "log": match.log(0),
         "rules": seat.rules(),
         "answers": puzzle.answers,
         "why": finder_of(puzzle.require_current()).themes[puzzle.theme],

@@ -17,7 +17,6 @@ from agent_eval.records.conditions import Identity, identity
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.trajectory import digest
 from games import InputError
-from games.registry import PUZZLES
 from octathlon import __version__
 from octathlon.files import replace_file
 from octathlon.viewer import puzzles
@@ -57,6 +56,8 @@ def write_report(
     profiles = Profiles(overview)
     tables = {name: getattr(overview, name)() for name in TABLES}
     tables |= {f"player/{key}": profiles.of(player) for key, player in overview.players.items()}
+    positions = puzzles.positions(overview, most_replays)
+    tables |= {f"puzzle/{number}": position for number, position in positions.items()}
     tables |= {"puzzles": puzzles.listing(overview, {}), "font": font()}
     for name, content in sorted(assets(served=False).items(), key=lambda asset: asset[0] == "index.html"):
         replace_file(folder / name, content)
@@ -74,20 +75,20 @@ def write_report(
         match_id = saved.summary.match_id
         try:
             _write_replay(data, match_id, Replay(saved), overview.names)
-            _write_beside_replay(data, saved, overview.names)
+            _write_reasoning(data, saved, overview.names)
         except InputError as error:
             damaged.append(source.note_damage(saved, error))
             del stamps[match_id]
             continue
         replace_file(replays / match_id / _STAMP, stamps[match_id].encode())
         drawn += 1
-    for page in data.glob("player/*.js"):
-        if page.stem not in overview.players:
-            page.unlink()
+    for earlier in [*data.glob("player/*.js"), *data.glob("puzzle/*.js")]:
+        earlier.unlink()
     for name, table in tables.items():
         _write(data, name, table)
     _write_gallery(data, gallery := Gallery(source))
-    _write(data, "site", overview.site() | gallery.site() | {"damaged": damaged, "replays": list(stamps)})
+    held = {"damaged": damaged, "replays": list(stamps), "puzzles": list(positions)}
+    _write(data, "site", overview.site() | gallery.site() | held)
     counts = len(source.contents.matches), len(stamps), drawn, len(gallery.games)
     return WrittenReport(folder / "index.html", *counts, [*damaged, *gallery.damaged])
 
@@ -130,17 +131,9 @@ def _write_replay(data: Path, match_id: str, replay: Replay, names: Mapping[Iden
             _write(data, f"match/{match_id}/{view}-{number}", replay.chunk(view, number))
 
 
-def _write_beside_replay(data: Path, saved: SavedMatch, names: Mapping[Identity, str]) -> None:
-    """The words for a search, and a puzzle's position."""
-    summary = saved.summary
-    if any(seat.usage.calls for seat in summary.seats):
-        _write(data, f"match/{summary.match_id}/reasoning", reasoning_in(read_trajectory(saved.path), names))
-    if summary.game == PUZZLES:
-        try:
-            position = puzzles.position(puzzles.puzzle_of(summary))
-        except InputError:  # Its message may name a file of the report's author.
-            position = {"error": "Its game was missing, or of another version, where this report was written."}
-        _write(data, f"match/{summary.match_id}/puzzle", position)
+def _write_reasoning(data: Path, saved: SavedMatch, names: Mapping[Identity, str]) -> None:
+    if any(seat.usage.calls for seat in saved.summary.seats):
+        _write(data, f"match/{saved.summary.match_id}/reasoning", reasoning_in(read_trajectory(saved.path), names))
 
 
 def _write_gallery(data: Path, gallery: Gallery) -> None:

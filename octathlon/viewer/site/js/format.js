@@ -29,12 +29,11 @@ const Format = (() => {
     time < 100 ? `${time.toFixed(1)} s` : `${Math.floor(time / 60)}:${`${Math.floor(time % 60)}`.padStart(2, "0")}`;
   const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
   const words = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
-  const clipped = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
   const colour = (index) => `var(--series-${index % SERIES})`;
   const seatColour = (seat) => `var(--seat-${seat}, ${colour(seat)})`;
   const game = (site, name) => (Object.hasOwn(site.games, name) ? site.games[name] : name);
 
   const pool = (site, name) => name.replace(/\w+/g, (word) => game(site, word));
 
-  return { number, range, figure, percent, seconds, dollars, clock, counted, words, clipped, colour, seatColour, game, pool };
+  return { number, range, figure, percent, seconds, dollars, clock, counted, words, colour, seatColour, game, pool };
 })();

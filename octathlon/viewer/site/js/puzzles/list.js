@@ -19,11 +19,8 @@ const PuzzleList = (() => {
       ["game", "theme", "difficulty"].every((key) => !query[key] || row[key] === query[key]) &&
       (!query.player || row.attempts.some(({ player }) => player === query.player)));
 
-  /** The key of a puzzle's position. A report has only those of the puzzles that have a replay. */
-  function positionKey(site, row) {
-    const drawn = row.attempts.find(({ match }) => site.replays?.includes(match));
-    return Data.served ? `puzzle/${row.number}` : drawn && `match/${drawn.match}/puzzle`;
-  }
+  /** A report holds the positions of only so many. */
+  const canBeTried = (site, row) => site.puzzles?.includes(row.number) ?? true;
 
   /** The reader's first answer to each puzzle, by its number. It stays in this browser. */
   const tried = () => Stored.forGood.get("puzzles") ?? {};
@@ -78,12 +75,12 @@ const PuzzleList = (() => {
     const [rows, own] = [chosen(data, query), tried()];
     const change = (changes) => Route.go("puzzles", { ...narrowing(query), ...changes });
     const [shown, pager] = Dom.paged(rows, PAGE, query.page, (page) => change({ page }));
-    const closed = rows.filter((row) => !positionKey(site, row)).length;
+    const closed = rows.filter((row) => !canBeTried(site, row)).length;
 
     const line = (row) => h(
       "tr",
       h("td.puzzle", h("a", { href: Route.to(`puzzle/${row.number}`, narrowing(query)) }, h("b", data.games[row.game]), ` ${Format.words(row.theme).toLowerCase()}`),
-        h("small", `${row.difficulty} · no. ${row.number}`, !positionKey(site, row) && " · results only")),
+        h("small", `${row.difficulty} · no. ${row.number}`, !canBeTried(site, row) && " · results only")),
       h("td.outcome", row.number in own && mark({ player: "You", solved: own[row.number] })),
       players.map((player) => h("td.outcome", row.attempts.filter((attempt) => attempt.player === player).map(mark))),
     );
@@ -92,7 +89,7 @@ const PuzzleList = (() => {
     const caption = [
       "Open one to try it. A mark leads to that player’s reply.",
       numbered && "Columns are the numbered players above.",
-      closed > 0 && `This report has only the results of ${Format.number(closed)} of these, since it holds no replay of them. Under “octathlon view”, all can be tried.`,
+      closed > 0 && `This report has only the results of ${Format.number(closed)} of these. Under “octathlon view”, all can be tried.`,
     ];
     return [
       h("h1", "Puzzles"),
@@ -106,5 +103,5 @@ const PuzzleList = (() => {
     ];
   }
 
-  return { CAPTION, page, share, narrowing, chosen, positionKey, noteTry, verdict, mark };
+  return { CAPTION, page, share, narrowing, chosen, canBeTried, noteTry, verdict, mark };
 })();

@@ -1,5 +1,5 @@
 "use strict";
-// One puzzle, to be tried as a model would meet it. Its theme and the players' results show once it is answered.
+// One puzzle, to be tried as a model would meet it. The players' results show once it is answered.
 
 const Puzzle = (() => {
   const { h, fill } = Dom;
@@ -7,6 +7,7 @@ const Puzzle = (() => {
 
   /** A right answer fits one of the patterns, each of which lists the options allowed in the fields that matter. */
   const fits = (pattern, answer) => Object.entries(pattern).every(([name, labels]) => labels.includes(answer[name]));
+  const firstOf = (pattern) => Object.fromEntries(Object.entries(pattern).map(([name, [label]]) => [name, label]));
 
   const results = ({ attempts }) =>
     attempts.length > 0 && [
@@ -21,7 +22,7 @@ const Puzzle = (() => {
       h("h4", answers.length > 1 ? "Right answers" : "The right answer"),
       answers.slice(0, MOST_ANSWERS).map(pattern),
       answers.length > MOST_ANSWERS && h("p.muted", `And ${Format.number(answers.length - MOST_ANSWERS)} more.`),
-      h("p", h("b", `${Format.words(row.theme)}. `), why),
+      h("p", h("b", `${Format.words(row.theme)}: `), why),
     ];
   }
 
@@ -35,19 +36,25 @@ const Puzzle = (() => {
 
     function ask() {
       board.show(position.picture);
-      fill(turn, Form.create(position.form, reveal, board), h("button.quiet.give-up", { onclick: () => reveal(null) }, "Show the answer"));
+      fill(turn, h("button.quiet.give-up", { onclick: () => reveal(null) }, "Show the answer"), Form.create(position.form, reveal, board));
     }
 
     async function reveal(answer) {
       const solved = Boolean(answer) && position.answers.some((pattern) => fits(pattern, answer));
       PuzzleList.noteTry(row.number, solved);
-      fill(turn, h(
+      const verdict = h(
         "div.solution",
         h(solved ? "h2.solved" : "h2", { tabindex: -1 }, solved ? "Solved" : answer ? "Missed" : "Not answered"),
         solution(position, row),
-        results(row),
         h("div.buttons", next && h("a.button.primary", { href: next }, "Next puzzle"), h("button", { onclick: ask }, "Try again")),
-      )).querySelector("h2").focus({ preventScroll: true });
+        results(row),
+      );
+      // The second half of a double click on an option would land on what took its place.
+      verdict.addEventListener("click", (event) => event.detail > 1 && (event.preventDefault(), event.stopPropagation()), true);
+      fill(turn, verdict).querySelector("h2").focus({ preventScroll: true });
+      board.show(position.picture);
+      if (answer && !solved) board.point(answer, "worse");
+      board.point(solved ? answer : firstOf(position.answers[0]), "better");
     }
     ask();
     panel.refresh();
@@ -58,10 +65,11 @@ const Puzzle = (() => {
     const data = await Data.get("puzzles");
     const row = data.rows.find(({ number }) => `${number}` === id);
     if (!row) throw new Error("No puzzle here has that number.");
-    const key = PuzzleList.positionKey(site, row);
-    const position = key ? await Data.get(key).catch((error) => ({ error: error.message })) : { error: "The report holds no replay of it. Use “octathlon view”." };
+    const position = PuzzleList.canBeTried(site, row)
+      ? await Data.get(`puzzle/${row.number}`).catch((error) => ({ error: error.message }))
+      : { error: "The report holds only its results. Use “octathlon view”." };
     const listed = PuzzleList.chosen(data, query);
-    const after = listed.slice(listed.indexOf(row) + 1).find((other) => PuzzleList.positionKey(site, other));
+    const after = listed.slice(listed.indexOf(row) + 1).find((other) => PuzzleList.canBeTried(site, other));
     const back = h("a.link", { href: Route.to("puzzles", PuzzleList.narrowing(query)) }, "Back to the list");
     return [
       h("div.title", h("h1", `${data.games[row.game]} puzzle`), h("p.lead", `${row.difficulty} · no. ${row.number} · `, back)),

@@ -14,8 +14,8 @@ const Abilities = (() => {
   /** Scores that run from `random` to `expert` may lie beyond both. */
   const bounds = (values) => [Math.min(0, 25 * Math.floor(Math.min(...values) / 25)), Math.max(100, ...values)];
 
-  function radar(abilities, rows, { withKey }) {
-    const [cx, cy, radius] = [210, 160, 116];
+  function radar(abilities, rows) {
+    const [cx, cy, radius] = [190, 160, 116];
     const [low, high] = bounds(rows.flatMap(({ scores }) => abilities.map((ability) => scores[ability]?.mean ?? 0)));
     const point = (axis, value) => {
       const [angle, reach] = [(2 * Math.PI * axis) / abilities.length, scale(low, high, 0, radius)(value)];
@@ -47,19 +47,17 @@ const Abilities = (() => {
         }),
       ];
     }
-    const key = withKey ? rows : [];
     return canvas(
-      Math.max(2 * cx, withKey ? 40 + Charts.roomFor(rows) : 0), 316 + 20 * key.length, "Ability radar",
+      2 * cx, 316, "Ability radar",
       [0, 25, 50, 75, 100].map(ring),
       abilities.map((ability, axis) => [line(cx, cy, ...point(axis, high)), label(ability, axis)]),
       rows.map(shape),
-      key.map((row, index) => [s("circle", { cx: 20, cy: 324 + 20 * index, r: 4, fill: Format.colour(index) }), text(32, 324 + 20 * index, Charts.named(row))]),
     );
   }
 
-  /** A column of points for each score, where a radar would have too few sides or too many lines. */
-  function columns(abilities, rows) {
-    const [left, wide, bottom] = [Charts.roomFor(rows) + 4, 156, 40 + 26 * rows.length];
+  /** A column of points for each score. `colourOf` gives a row's colour. */
+  function columns(abilities, rows, colourOf = () => undefined) {
+    const [left, wide, bottom] = [Charts.roomFor(rows) + 4, 140, 40 + 26 * rows.length];
     const names = ["overall", ...abilities];
     const range = bounds(rows.flatMap(({ scores }) => Object.values(scores).flatMap(({ low, high }) => [low, high])));
     const level = (row) => 51 + 26 * row;
@@ -72,7 +70,7 @@ const Abilities = (() => {
         [0, 100].map((at) => [line(x(at), 36, x(at), bottom), faint(x(at), bottom + 12, `${at}`, MIDDLE)]),
         rows.map(({ scores: { [ability]: found } }, row) => [
           faint(start + 38, level(row), Format.number(found?.mean), { "text-anchor": "end" }),
-          found && Charts.pointWithInterval(x, level(row), found.mean, found),
+          found && Charts.pointWithInterval(x, level(row), found.mean, found, colourOf(row)),
         ]),
       ];
     }
@@ -80,6 +78,17 @@ const Abilities = (() => {
       left + wide * names.length + 8, bottom + 22, "Abilities",
       rows.map((row, index) => text(left - 4, level(index), Charts.named(row), { "text-anchor": "end" })),
       names.map(column),
+    );
+  }
+
+  /** A radar has no intervals, so the columns stand below it, and are its key. */
+  function radarOverColumns(abilities, rows) {
+    const charts = [radar(abilities, rows), columns(abilities, rows, Format.colour)];
+    const [above, below] = charts.map((chart) => chart.viewBox.baseVal);
+    const moved = (chart, x, y) => s("g", { transform: `translate(${x} ${y})` }, [...chart.childNodes]);
+    return canvas(
+      below.width, above.height + below.height, "Abilities",
+      moved(charts[0], (below.width - above.width) / 2, 0), moved(charts[1], 0, above.height),
     );
   }
 
@@ -107,22 +116,20 @@ const Abilities = (() => {
   const meaning = ({ rubric, anchored }) =>
     `Scores by the rubric ${rubric}, ${anchored ? "on which random play is 0 and the expert script is 100" : "from 0 to 100"}, with 95% intervals.`;
 
-  /** `about` has the `subject` of a saved chart, and the key of the `pool` unless the scores are the whole folder's. */
-  function figure(data, rows, { title, remark = "", subject, pool, shown = (abilities) => table(abilities, rows, pool) }) {
+  /** A saved chart names its games, or the `subject`. `pool` is a key, unless the scores are the whole folder's. */
+  function figure(site, data, rows, { title, remark = "", subject, pool, shown = (abilities) => table(abilities, rows, pool) }) {
     const abilities = data.abilities.filter((ability) => rows.some((row) => row.scores[ability]));
     const onRadar = fitsRadar(abilities, rows);
-    const chart = () => (onRadar ? radar(abilities, rows, { withKey: true }) : columns(abilities, rows));
-    const saved = { subject, notes: Ratings.warnings(rows.some((row) => row.simulated.length > 0), rows) };
+    const chart = () => (onRadar ? radarOverColumns : columns)(abilities, rows);
+    const games = [...new Set(rows.flatMap((row) => Object.keys(row.games)))].map((game) => Format.game(site, game));
+    const saved = {
+      subject: subject ?? (games.length > 1 ? Format.counted(games.length, "game") : games[0]),
+      notes: Ratings.footnotes(games, rows.some((row) => row.simulated.length > 0), rows),
+    };
     return Figure.framed(
       { title, caption: meaning(data) + remark, chart, saved },
-      onRadar ? h("div.abilities", radar(abilities, rows, { withKey: false }), shown(abilities)) : shown(abilities),
+      onRadar ? h("div.abilities", radar(abilities, rows), shown(abilities)) : shown(abilities),
     );
-  }
-
-  /** What the scores of `rows` rest on. */
-  function gamesOf(site, rows) {
-    const games = [...new Set(rows.flatMap((row) => Object.keys(row.games)))];
-    return games.length > 3 ? Format.counted(games.length, "game") : games.map((game) => Format.game(site, game)).join(", ");
   }
 
   /** A game's table has scores of its own matches alone. */
@@ -130,10 +137,10 @@ const Abilities = (() => {
     const pool = board && Object.hasOwn(data.by_pool, board.key) ? board.key : undefined;
     const { scores, score_notes: notes } = pool ? data.by_pool[pool] : data;
     const groups = [...Map.groupBy(scores, (row) => row.group).values()];
-    const figures = groups.map((rows, index) => figure(data, rows, {
+    const figures = groups.map((rows, index) => figure(site, data, rows, {
       title: groups.length > 1 ? `Abilities, group ${index + 1}` : "Abilities",
       remark: groups.length > 1 ? " Groups met different scenes, seats or opponents, so compare only within one." : "",
-      subject: board?.game ? Format.pool(site, board.pool) : gamesOf(site, rows),
+      subject: board?.game ? Format.pool(site, board.pool) : null,
       pool,
     }));
     const rest = figures.slice(2);
@@ -152,7 +159,7 @@ const Abilities = (() => {
       ["overall", ...abilities].map((ability) => h("tr", h("td", words(ability)), cell(row, ability))),
     );
     const remark = row.coverage < 0.9995 ? ` It has played ${Format.percent(row.coverage)} of the rubric.` : "";
-    return figure(data, [row], { title: "Abilities", remark, subject: gamesOf(site, [row]), shown });
+    return figure(site, data, [row], { title: "Abilities", remark, shown });
   }
 
   return { section, ofPlayer };

@@ -18,9 +18,9 @@ const Charts = (() => {
     return [low - margin, high + margin];
   }
 
-  const pointWithInterval = (x, y, value, { low, high }) => [
-    line(x(low), y, x(high), y, "var(--accent)", { "stroke-width": 4, "stroke-opacity": 0.4, "stroke-linecap": "round" }),
-    s("circle", { cx: x(value), cy: y, r: 4.5, fill: "var(--accent)" }),
+  const pointWithInterval = (x, y, value, { low, high }, colour = "var(--accent)") => [
+    line(x(low), y, x(high), y, colour, { "stroke-width": 4, "stroke-opacity": 0.4, "stroke-linecap": "round" }),
+    s("circle", { cx: x(value), cy: y, r: 4.5, fill: colour }),
   ];
 
   function intervals({ ratings }, measure = "Elo") {
@@ -72,71 +72,5 @@ const Charts = (() => {
     );
   }
 
-  /** Levels as near to the `wanted` ones, which ascend, as a `gap` between them and the bounds allow. */
-  function spread(wanted, gap, top, bottom) {
-    const levels = [];
-    for (const level of wanted) levels.push(Math.max(level, (levels.at(-1) ?? top - gap) + gap));
-    for (let at = levels.length - 1; at >= 0; at--) levels[at] = Math.min(levels[at], (levels[at + 1] ?? bottom + gap) - gap);
-    return levels;
-  }
-
-  /**
-   * Long names cannot stand among the points, so each point has a number, and a line to its name at the side.
-   * A player that costs nothing has no place on a logarithmic axis, and is a level line.
-   */
-  function cost({ ratings }, link, plotWidth = 480) {
-    const LABEL_HEIGHT = 36;
-    const shown = ratings.filter((rating) => !rating.calls || rating.cost != null);
-    const paid = shown.filter((rating) => rating.cost > 0);
-    const [left, right, bottom] = [64, 64 + plotWidth, Math.max(260, LABEL_HEIGHT * shown.length + 8)];
-    const powers = paid.map((rating) => Math.log10(rating.cost));
-    const [first, last] = [Math.floor(Math.min(...powers) - 0.1), Math.ceil(Math.max(...powers) + 0.1)];
-    const x = scale(first, last, left + 10, right - 20);
-    const range = span(shown.map((rating) => (rating.cost > 0 ? rating : { low: rating.elo, high: rating.elo })));
-    const y = scale(...range, bottom, 10);
-    const levels = spread(shown.map(({ elo }) => y(elo)), LABEL_HEIGHT, 10, bottom - 10);
-    const detail = (rating) => `${Format.number(rating.elo)} Elo, ${rating.cost > 0 ? `${Format.dollars(rating.cost)} a match` : "no cost"}`;
-
-    const marks = shown.map((rating, index) => {
-      const [isPaid, level] = [rating.cost > 0, levels[index]];
-      const colour = isPaid ? Format.colour(index) : "var(--muted)";
-      const at = isPaid ? x(Math.log10(rating.cost)) : left;
-      const badge = (cx, cy) => [
-        s("circle", { cx, cy, r: 8.5, fill: colour, stroke: "var(--paper)" }),
-        text(cx, cy, `${index + 1}`, { ...MIDDLE, fill: "var(--paper)", "font-size": 10.5 }),
-      ];
-      const route = [at, y(rating.elo), right, y(rating.elo), right + 36, level, right + 46, level].join(" ");
-      return {
-        lines: [
-          s("polyline", { points: route, fill: "none", stroke: colour, "stroke-opacity": isPaid ? 0.35 : 0.8, "stroke-dasharray": !isPaid && "2 4" }),
-          isPaid && line(at, y(rating.low), at, y(rating.high), colour, { "stroke-opacity": 0.5, "stroke-width": 2 }),
-        ],
-        labels: s(
-          "a.figure", { href: link(rating.player) },
-          isPaid && badge(at, y(rating.elo)),
-          badge(right + 50, level),
-          text(right + 66, level - 1, named(rating)),
-          faint(right + 66, level + 14, detail(rating), { "font-size": 11 }),
-        ),
-      };
-    });
-    const labelRoom = Math.max(roomFor(shown), ...shown.map((rating) => width(detail(rating), 11)));
-    const every = Math.ceil((last - first) / (plotWidth / 70));
-    return canvas(
-      right + 66 + labelRoom, bottom + 44, "Rating against cost",
-      line(left, bottom, right, bottom, "var(--muted)"),
-      line(left, 10, left, bottom, "var(--muted)"),
-      ticks(...range, 5).map((at) => [line(left - 4, y(at), left, y(at), "var(--muted)"), faint(left - 8, y(at), Format.number(at), END)]),
-      Array.from({ length: last - first + 1 }, (_, index) => first + index).map((power, index) => [
-        line(x(power), bottom, x(power), bottom + 4, "var(--muted)"),
-        index % every === 0 && faint(x(power), bottom + 14, `$${Format.number(10 ** power, 10, power < 0 ? 2 : 0)}`, MIDDLE),
-      ]),
-      faint((left + right) / 2, bottom + 34, "US dollars a match, on a log scale", MIDDLE),
-      faint(8, bottom / 2, "Elo, with its 95% interval", { ...MIDDLE, transform: `rotate(-90 8 ${bottom / 2})` }),
-      marks.map((mark) => mark.lines),
-      marks.map((mark) => mark.labels),
-    );
-  }
-
-  return { named, roomFor, span, pointWithInterval, isNumbered, tint, intervals, matrix, cost };
+  return { named, roomFor, span, pointWithInterval, isNumbered, tint, intervals, matrix };
 })();

@@ -36,7 +36,8 @@ const Leaderboard = (() => {
   function spending(board) {
     const rows = board.ratings.filter((rating) => rating.calls);
     const filter = ({ player }) => ({ pool: board.key, player, sort: "-cost" });
-    return rows.length > 0 && Spending.figure("Player", rows, board.spent, { first: Links.name, filter });
+    const caption = "In the finished matches of this tab, self-play included.";
+    return rows.length > 0 && Spending.figure("Player", rows, board.spent, { caption, first: Links.name, filter });
   }
 
   async function page({ site, query }) {

@@ -5,6 +5,7 @@ const Matches = (() => {
   const { h, select } = Dom;
   const { subjects, total } = MatchFilter;
   const PAGE = 50;
+  const LUCK = "These are the scored matches. Where bot played the same seed and seat, its match takes the luck out of the score.";
   const SAVED_AT = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 
   function filters(site, query, poolName, change) {
@@ -90,7 +91,9 @@ const Matches = (() => {
       h("p.lead", rows.length < site.matches && `${Format.number(rows.length)} of `, Format.counted(site.matches, "match"), spent(rows, query), leftOut(site)),
       site.damaged.length > 0 && h("details.more.damaged", { open: site.damaged.length < 4 }, h("summary", "Damaged files"), Dom.notes(site.damaged)),
       filters(site, query, poolName, change),
-      query.player && h("p.caption.whose", "Decisions, faults, tokens and cost are those of ", Links.player(query.player), " alone."),
+      query.player && h("p.caption", "Decisions, faults, tokens and cost are those of ", Links.player(query.player), " alone",
+        query.against && [", in its matches against ", Links.player(query.against)], "."),
+      query.ability && (await Data.get("scored")).anchored && h("p.caption", LUCK),
       Dom.table("table.matches", headings, shown.map((row) => line(site, row, query, { drawn, models }))),
       rows.length === 0 && h("p.empty", query.pool && !poolName ? "The leaderboard has no such table now. Remove that filter." : "No match fits."),
       pager,

@@ -26,12 +26,12 @@ const PlayerMistakes = (() => {
     const most = Math.max(...groups.map((group) => group.total));
     return Dom.table(
       "table.losses",
-      [h("th", heading), h("th.number", "Decisions"), h("th.number", "Blunders"), h("th.number.wraps", "Mean loss"), h("th.share.wraps", "Total loss")],
+      [h("th", heading), h("th.number", "Decisions"), h("th.number", "Blunders"), h("th.number.wraps", "Mean loss"), h("th.number.wraps", "Total loss"), h("th.share")],
       groups.map(({ name, decisions, blunders, mean, total }) => h(
         "tr",
         h("td", Format.words(name)),
-        [Format.number(decisions), Format.number(blunders), loss(mean)].map((shown) => h("td.number", shown)),
-        h("td.share", { title: loss(total) }, h("i", { style: { width: `${(100 * Math.max(0, total)) / (most || 1)}%` } })),
+        [Format.number(decisions), Format.number(blunders), loss(mean), loss(total)].map((shown) => h("td.number", shown)),
+        h("td.share", h("i", { style: { width: `${(100 * Math.max(0, total)) / (most || 1)}%` } })),
       )),
     );
   }

@@ -39,7 +39,8 @@ const Player = (() => {
 
   function spending(site, player, { games, totals }) {
     const first = ({ game }) => h("td.name", Format.game(site, game));
-    return totals.calls > 0 && Spending.figure("Game", games, totals, { first, filter: ({ game }) => ({ player, game, sort: "-cost" }) });
+    const caption = "In all its finished matches, self-play included.";
+    return totals.calls > 0 && Spending.figure("Game", games, totals, { caption, first, filter: ({ game }) => ({ player, game, sort: "-cost" }) });
   }
 
   async function page({ site, query, signal }) {

@@ -18,15 +18,16 @@ const Ratings = (() => {
   }
 
   /** What the reader of a saved chart must know. */
-  const warnings = (simulated, rows) => [
+  const footnotes = (games, simulated, rows) => [
+    ...(games.length > 1 ? [`Games: ${games.join(", ")}.`] : []),
     ...(simulated ? ["Includes results from a simulator."] : []),
     ...(rows.some((row) => row.flagged) ? ["* Many of its decisions fell back to random play, after no valid reply."] : []),
   ];
 
   function saved(site, board) {
     const games = board.games.map((game) => Format.game(site, game));
-    const notes = [...(board.game ? [] : [`Games: ${games.join(", ")}.`]), ...warnings(board.simulated, board.ratings)];
-    return { subject: Format.pool(site, board.name), notes };
+    const subject = board.game ? Format.pool(site, board.name) : board.name.replace(/, with a simulator[^)]*/, "");
+    return { subject, notes: footnotes(games, board.simulated, board.ratings) };
   }
 
   function table(board) {
@@ -74,7 +75,7 @@ const Ratings = (() => {
         h("th.number.wraps", "Cost a match"),
       ],
     ];
-    return Dom.table("table.ratings", headings, board.ratings.map(row));
+    return Dom.table(calls ? "table.ratings.with-calls" : "table.ratings", headings, board.ratings.map(row));
   }
 
   function section(site, board) {
@@ -86,7 +87,7 @@ const Ratings = (() => {
     const chart = () => Charts.intervals(board);
     return [
       Figure.framed({ title: "Ratings", caption, chart, saved: { ...about, notes: [...about.notes, ...board.notes] } }, table(board)),
-      Dom.notes([...(board.game ? [] : [`${about.subject}.`]), ...flags, ...(board.races ? [RACES] : []), ...board.notes]),
+      Dom.notes([...(!board.game && board.simulated ? [`${Format.pool(site, board.name)}.`] : []), ...flags, ...(board.races ? [RACES] : []), ...board.notes]),
     ];
   }
 
@@ -120,10 +121,9 @@ const Ratings = (() => {
       board.ratings.some((rating) => !rating.calls || rating.cost === 0) && "Dotted lines are players that cost nothing.",
       unknown.length > 0 && `No price is known for ${unknown.join(", ")}.`,
     ].filter(Boolean).join(" ");
-    const link = (player) => Route.to("matches", { pool: board.key, player });
-    const onPage = Charts.cost(board, link, Math.min(560, Math.max(200, innerWidth * 0.45)));
-    return Figure.framed({ title: "Rating against cost", caption, chart: () => Charts.cost(board, link), saved: saved(site, board) }, h("div.scroll", onPage));
+    const onPage = [h("div.wide", CostChart.draw(board)), h("div.narrow", CostChart.draw(board, { plotWidth: 290, keyBelow: true }))];
+    return Figure.framed({ title: "Rating against cost", caption, chart: () => CostChart.draw(board), saved: saved(site, board) }, onPage);
   }
 
-  return { place, interval, rated, address, label, warnings, section, headToHead, againstCost };
+  return { place, interval, rated, address, label, footnotes, section, headToHead, againstCost };
 })();

@@ -3,22 +3,21 @@
 
 const Spending = (() => {
   const { h } = Dom;
-  const CAPTION = "Over finished matches, self-play included.";
   const part = (count, what) => count > 0 && `${Format.number(count)} ${what}`;
 
   /** Each is a heading, and gives a row's figure and its small print. */
   const COLUMNS = {
+    Cost: (row) => [Format.dollars(row.total_cost), row.cost != null && `${Format.dollars(row.cost)} a match`],
     Matches: (row) => [row.played == null ? "" : Format.number(row.played)],
     Calls: (row) => [Format.number(row.calls)],
     "Tokens in": (row) => [Format.number(row.input_tokens), part(row.cached_tokens, "cached")],
     "Tokens out": (row) => [Format.number(row.output_tokens), part(row.reasoning_tokens, "reasoning")],
-    Cost: (row) => [Format.dollars(row.total_cost), row.cost != null && `${Format.dollars(row.cost)} a match`],
   };
 
   /** `first` gives a row's first cell, and `filter` the query for its matches. */
-  function figure(heading, rows, whole, { first, filter }) {
+  function figure(heading, rows, whole, { caption, first, filter }) {
     const cells = (row, cell) => Object.values(COLUMNS).map((column) => cell(...column(row)));
-    return Figure.framed({ title: "Tokens and cost", caption: CAPTION }, Dom.table(
+    return Figure.framed({ title: "Tokens and cost", caption }, Dom.table(
       "table.spending",
       [h("th", heading), Object.keys(COLUMNS).map((name) => h("th.number", name))],
       rows.map((row) => h("tr", first(row), cells(row, (shown, below) => Links.figure(shown, filter(row), below)))),

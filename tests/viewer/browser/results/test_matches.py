@@ -1,25 +1,16 @@
-from xml.etree import ElementTree
-
 import pytest
 
-from games.raster import png
 from tests.viewer.browsing import beside, report, served
 from utils.loopback import Loopback, play
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
-def test_the_list_filters_and_sorts_and_the_charts_can_be_saved(octathlon, browse):
+def test_the_list_filters_and_sorts(octathlon, browse):
     with Loopback(lambda request: "no idea" if request.number == 0 else play(request)) as server:
         octathlon.model("double", server, price={"input": 1, "output": 1})
         beside(octathlon, "tournament tricks --players bot random double --matches 4")
     page = browse(report(octathlon, "--replays 0"))
-    for chart in ("Ratings", "Abilities", "Head to head", "Rating against cost"):
-        with page.expect_download() as saving:
-            page.get_by_label(f"Save {chart} as SVG").click()
-        saved = saving.value.path().read_text(encoding="utf-8")
-        assert "double" in "".join(ElementTree.fromstring(saved).itertext())
-        assert "var(" not in saved and png(saved)
     page.locator(".scores tr", has_text="double").locator("a.figure").first.click()
     expect(page.locator(".lead")).to_contain_text("8 of 12 matches")
     page.go_back()

@@ -1,0 +1,1 @@
+"""The leaderboard, the list of matches, the players' pages and the puzzles."""
