@@ -7,7 +7,7 @@ const Playback = (() => {
   const SPEEDS = [0.5, 1, 2, 4, 16];
   const ICONS = { back: "M7 6v12M18 6l-8 6 8 6z", forward: "M17 6v12M6 6l8 6-8 6z", play: "M8 5l11 7-11 7z", pause: "M7 6h3v12H7zM14 6h3v12h-3z" };
 
-  /** `show(step)` may take a while; `marks` lie along the slider, and `chart` above it; `signal` says that the page has been left. */
+  /** `show(step)` may take a while; `marks` lie along the slider, and `chart` below it; `signal` says that the page has been left. */
   function create(moments, show, { marks, chart }, signal) {
     const last = moments.length - 1;
     let [step, speed, run, tabbing] = [0, 1, null, false];
@@ -77,11 +77,11 @@ const Playback = (() => {
 
     const node = h(
       "div.playback",
-      chart,
       h("div.stepping", button("button.icon", "Previous step", "back", () => jump(step - 1)), toggler, button("button.icon", "Next step", "forward", () => jump(step + 1))),
       h("div.track", slider, marks),
       h("div.pace", counter, h("select", { "aria-label": "Speed", onchange: (event) => (speed = +event.target.value) },
         SPEEDS.map((value) => h("option", { value, selected: value === speed }, `${value}×`)))),
+      chart,
     );
     return { node, jump, pause };
   }

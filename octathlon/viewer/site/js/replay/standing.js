@@ -1,5 +1,5 @@
 "use strict";
-// How each graded seat stood after each of its moves, with a drop for each blunder. It lies over the slider.
+// How each graded seat stood after each of its moves, with a drop for each blunder. It lies under the slider.
 
 const Standing = (() => {
   const { h, s, fill } = Dom;
@@ -53,7 +53,7 @@ const Standing = (() => {
     const [chart, now] = [h("div.standing"), h("p.now")];
     let [step, moveCursor] = [0];
 
-    /** It is drawn at the slider's width, so that each step lies over its place on the slider. */
+    /** It is drawn at the slider's width, so that each step lies under its place on the slider. */
     new ResizeObserver(([{ contentRect: { width } }]) => {
       if (!width) return;
       const box = { left: THUMB, right: width - THUMB, bottom: SHOWN_BOTTOM };
