@@ -77,6 +77,8 @@ class BuildTask:
         for path in (*(self.root / "task" / self.name / name for name in DOCUMENTS), self.static_checks, self.suite):
             if not path.is_file():
                 raise InputError(f"{path} is missing. Add it, or leave {self.name} out.")
+            if path.name in DOCUMENTS and not self.document(path.name).strip():
+                raise InputError(f"{path} is empty. Write it, or leave {self.name} out.")
 
 
 def _sha256(root: Path, paths: Iterable[Path]) -> str:

@@ -39,7 +39,7 @@ _HEADERS = {
 }
 _SANDBOX = "/sandbox.html"
 _SANDBOX_HEADERS = {
-    "Content-Security-Policy": "frame-ancestors 'self'; sandbox allow-scripts allow-pointer-lock",
+    "Content-Security-Policy": "frame-ancestors 'self'; sandbox allow-scripts allow-forms allow-pointer-lock",
     # This covers what the page's own policy cannot, such as WebRTC and preconnection. It has no form in markup.
     "Connection-Allowlist": "()",
 }

@@ -101,6 +101,20 @@ def test_results_from_two_versions_of_a_pack_are_kept_apart(octathlon, stand_in,
     assert games(octathlon).pack.nunique() == 1 + (step == "skip")
 
 
+def test_an_empty_document_stops_the_run_before_any_call(octathlon, stand_in):
+    stand_in("codex", DELIVER)
+    octathlon.write("pack/task/toy/tdd.md", "\ufeff \n")
+    assert "tdd.md is empty" in octathlon(CODEX, status=2).err
+    assert not (octathlon.folder / "output").exists()
+
+
+def test_a_game_whose_verdicts_were_lost_does_not_score_0_in_silence(octathlon, stand_in):
+    stand_in("codex", DELIVER)
+    octathlon(CODEX)
+    (octathlon.folder / "output/x/toy/report-l2.json").unlink()
+    assert any("verdicts are missing" in note for note in load_builds().scores.attrs["notes"])
+
+
 def test_a_tasks_hashes_ignore_line_ends_and_other_tasks(add_task, tmp_path):
     def hashes():
         task = Pack.read(tmp_path / "pack").tasks[0]

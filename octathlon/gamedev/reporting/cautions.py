@@ -11,6 +11,7 @@ _CAUTIONS: dict[str, Callable[[BuildResult], object]] = {
     "Not generated here, so never a strict success": lambda game: game.status == "TEST_ONLY",
     "CHANGED since the model delivered it, so never a success": lambda game: game.status == "EDITED",
     "Without a verdict on the page that is there now": lambda game: game.delivered and not game.judged,
+    "Scored 0, as the saved verdicts are missing or malformed": lambda game: game.judged and not game.evaluated,
     "Saved without hashes, so tied to no page or version of the pack": lambda game: UNRECORDED in game.version.values(),
     "Generated again after an earlier result": lambda game: game.summary.get("earlier_runs"),
     "Took more than one attempt": lambda game: game.summary.get("attempts") not in (None, 1),

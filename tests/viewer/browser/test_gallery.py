@@ -32,7 +32,7 @@ ATTEMPTS = {
     "prefetch": "add(`<link rel=prefetch href=${url}><link rel=preload as=image href=${url}>`)",
     "worker": "new Worker(URL.createObjectURL(new Blob([`fetch('${url}')`])))",
     "frame": "add(`<iframe srcdoc='<img src=${url}>'></iframe>`)",
-    "form": "add(`<form action=${url} method=post></form>`).firstChild.submit()",
+    "form in a pop-up": "add(`<form action=${url} target=_blank></form>`).firstChild.submit()",
     "pop-up": "open(url); add(`<a href=${url} target=_blank>`).firstChild.click()",
     "top": "top.location = url",
     "parent": "parent.location = url",
@@ -40,6 +40,7 @@ ATTEMPTS = {
 }
 """Scripts that try to reach `url`."""
 LEAVING = {
+    "form": "add(`<form action=${url} method=post></form>`).firstChild.submit()",
     "own frame": "location = url",
     "link": "add(`<a href=${url} ping=${url}>`).firstChild.click()",
     "refresh": "add(`<meta http-equiv=refresh content='0; url=${url}'>`)",
@@ -194,9 +195,13 @@ def test_real_games_take_keys_draw_with_webgl_and_keep_scores(tab, build, site):
     )
     tab.mouse.click(*(screen[axis] + (start[axis] + 9) * screen["width"] / 1280 for axis in "xy"))
     game.wait_for_function("__gameTest.getSnapshot().phase === 'playing'")
+    tab.get_by_role("button", name="Full screen").click()
+    tab.wait_for_selector(".screen:fullscreen")
+    game.wait_for_function("document.hasFocus()")
     for key in ("ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"):
         tab.keyboard.press(key)
     game.wait_for_function("__gameTest.getSnapshot().moves > 0")
+    tab.evaluate("document.exitFullscreen()")
     assert play(tab).evaluate("[localStorage.length, innerWidth]") == [0, 1280]
     game = open_game(tab, address, "lane-runner")
     drawn = """() => {
@@ -219,6 +224,8 @@ def test_a_game_reaches_neither_the_viewer_nor_the_network(profile, build, site)
     for reading in READINGS:
         outcome = game.evaluate(f"url => (async () => {reading})().then(() => 'read', () => 'refused')", data)
         assert outcome == "refused", reading
+    menu = "add('<form onsubmit=\"window.sent = true; return false\">').firstChild.requestSubmit(), window.sent"
+    assert game.evaluate(menu)
     assert game.evaluate("[origin, localStorage.getItem('secret')]") == ["null", None]
 
     with Listeners() as listeners:
@@ -226,7 +233,9 @@ def test_a_game_reaches_neither_the_viewer_nor_the_network(profile, build, site)
             attempt(game, script, listeners.url(name))
         game.evaluate("new Promise((resolve) => setTimeout(resolve, 500))")
         for name, script in LEAVING.items():
-            with page.expect_console_message(lambda message: re.search("frame-src|allowlist", message.text, re.I)):
+            with page.expect_console_message(
+                lambda message: re.search("frame-src|form-action|allowlist", message.text, re.I)
+            ):
                 attempt(play(page), script, listeners.url(name))
         assert (page.url, profile.pages) == before
         if is_served:
@@ -244,7 +253,7 @@ def test_each_attempt_gets_through_outside_the_sandbox(profile, octathlon):
     """Or the test above would prove nothing."""
     address, page = octathlon.write("hostile.html", HOSTILE).as_uri(), profile.new_page()
     together = ATTEMPTS | CONNECTIONS | LEAVING | {"WebRTC in a new frame": WEBRTC_IN_NEW_FRAME}
-    alone = [{name: together.pop(name)} for name in ("form", "top", "parent", *LEAVING)]
+    alone = [{name: together.pop(name)} for name in ("top", "parent", *LEAVING)]
     for group in (together, *alone):
         page.goto(address)
         with Listeners() as listeners:

@@ -30,7 +30,7 @@ const Build = (() => {
       stop();
       fill(problem, error);
       if (error) return;
-      const frame = h("iframe", { src: "sandbox.html", sandbox: "allow-scripts allow-pointer-lock", title: game.task });
+      const frame = h("iframe", { src: "sandbox.html", sandbox: "allow-scripts allow-forms allow-pointer-lock", title: game.task });
       frame.addEventListener("load", () => frame.contentWindow.postMessage(html, "*"), { once: true });
       screen.append(frame);
       [start.hidden, controls.hidden] = [true, false];
