@@ -28,7 +28,7 @@ async def measure(tasks: list[BuildTask], sample: slice) -> list[MutantOutcome]:
             page, first = reference_page(task), len(outcomes)
             async for outcome in try_mutants(page, mutants_of(page)[sample], await read_suite(task.suite), chromium):
                 outcomes.append(outcome)
-                verdict = (outcome.caught_by or "MISSED") if outcome.changes_behaviour else ""
+                verdict = outcome.caught_by or ("MISSED" if outcome.changes_behaviour else "")
                 print(f"{outcome.change or 'none':8}{verdict:12}{outcome.mutant}", flush=True)
             print(f"{task.name}: {mutation_summary(outcomes[first:])}.")
         await chromium.close()

@@ -85,9 +85,11 @@ async def validate(
 def mutation_summary(outcomes: Sequence[MutantOutcome]) -> str:
     changed = [outcome for outcome in outcomes if outcome.changes_behaviour]
     caught, kinds = sum(bool(outcome.caught_by) for outcome in changed), Counter(outcome.change for outcome in outcomes)
+    looks = sum(bool(outcome.caught_by) for outcome in outcomes) - caught
     return (
         f"caught {caught} of {counted(len(changed), 'mutant')} whose behaviour changed. Of the others, "
-        f"{kinds['look']} changed only in look, {kinds[None]} showed no change and {kinds['endless']} did not finish"
+        f"{kinds['look']} changed only in look ({looks} caught), {kinds[None]} showed no change "
+        f"and {kinds['endless']} did not finish"
     )
 
 

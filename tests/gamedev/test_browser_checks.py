@@ -155,6 +155,23 @@ def test_a_page_or_check_that_goes_wrong_fails_alone(judged, monkeypatch):
     assert checks["after"]["status"] == "PASS"
 
 
+def test_drawing_only_the_last_frame_reports_a_stale_picture(judged):
+    frames = """return {status: 'PASS', detail: await b.eval(`(async () => {
+        await __clock.frames(1);
+        const gl = document.body.appendChild(document.createElement('canvas')).getContext('webgl'), seen = [];
+        for (const [red, paintings, drawn] of [[1, 3, 'last'], [0, 2, 'last'], [0, 2, true]]) {
+          gl.clearColor(red, 0, 0, 1);
+          const paint = (left) => left && requestAnimationFrame(() => (gl.clear(gl.COLOR_BUFFER_BIT), paint(left - 1)));
+          paint(paintings);
+          const [stale, pixel] = [await __clock.frames(3, {drawn}), new Uint8Array(4)];
+          gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+          seen.push([stale, pixel[0]]);
+        }
+        return seen; })()`)}"""
+    _, checks = judged(f"{suite(frames=frames)} module.exports.page = {{simulatedClock: true}};")
+    assert checks["frames"]["detail"] == [[False, 255], [True, 255], [False, 0]]
+
+
 def test_a_suite_may_simulate_time_and_reuse_the_page_until_a_check_fails(judged):
     clock = """
         await b.eval(`(window.heard = [], setInterval(() => heard.push(Date.now() % 1e6), 400),

@@ -19,7 +19,7 @@ def test_mutants_are_sorted_by_what_they_change_and_a_missed_one_is_shown(octath
     octathlon.write("pack/reference/toy/index.html", PAGE)
     out = " ".join(octathlon("gamedev validate --pack pack --mutants 9").out.split())
     assert "MISSED a change of state, at line 2: const [step, lives, hue, spare] = [1, [3 → 4], 200" in out
-    assert "caught 1 of 2 mutants whose behaviour changed. Of the others, 1 changed only in look, 1 showed no" in out
+    assert "caught 1 of 2 mutants whose behaviour changed. Of the others, 1 changed only in look (0 caught), 1" in out
 
 
 def test_each_kind_of_edit_is_made(node, tmp_path):

@@ -97,7 +97,7 @@ async def try_mutants(
         for mutant in mutants:
             (trace,) = await tracer.judge(_traced(page, html, mutant.html, expected))
             outcome = MutantOutcome(mutant, trace.get("differs", "endless"))
-            if outcome.changes_behaviour:
+            if outcome.change not in ("endless", None):
                 last = (await judge.judge(mutant.html.encode(), until_failure=True))[-1]
                 outcome = MutantOutcome(mutant, outcome.change, last["id"] if last["status"] == "FAIL" else None)
             yield outcome

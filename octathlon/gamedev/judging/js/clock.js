@@ -10,6 +10,8 @@
   let ids = 0;
   let chance = 0;
   let drawing = true;
+  let early = false;
+  let stale = false;
 
   performance.now = () => now;
   Object.defineProperty(Event.prototype, 'timeStamp', { get: () => now });
@@ -38,7 +40,14 @@
   for (const { prototype } of [CanvasRenderingContext2D, WebGLRenderingContext, WebGL2RenderingContext]) {
     for (const name of Object.getOwnPropertyNames(prototype).filter((name) => DRAWS.test(name))) {
       const draw = prototype[name];
-      prototype[name] = function (...args) { if (drawing || !this.canvas.isConnected) draw.apply(this, args); };
+      prototype[name] = function (...args) {
+        if (this.canvas.isConnected) {
+          if (!drawing) return;
+          const toWebGLScreen = this.getParameter?.(this.FRAMEBUFFER_BINDING) === null;
+          if (toWebGLScreen && (stale = early)) return;
+        }
+        draw.apply(this, args);
+      };
     }
   }
 
@@ -74,10 +83,15 @@
 
   const clock = (window.__clock = {
     // Lets `count` frames pass, at `rate` to a second. Unless `drawn`, nothing that they draw reaches the canvas.
+    // If `drawn` is 'last', WebGL draws only the last frame, and the result says whether that left the picture stale.
     async frames(count, { rate = 60, drawn = true } = {}) {
-      drawing = drawn;
-      for (let n = 0; n < count; n++) await frame(1000 / rate);
+      [drawing, stale] = [drawn, false];
+      for (let n = 1; n <= count; n++) {
+        early = drawn === 'last' && n < count;
+        await frame(1000 / rate);
+      }
       drawing = true;
+      return stale;
     },
     // What `value` resolves to. Frames pass while it waits, since it may be waiting for one.
     async settled(value) {

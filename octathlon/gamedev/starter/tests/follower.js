@@ -21,13 +21,13 @@ const steps = {
   act: (action) => [['input', action]],
   step: (ticks) => [['input', { type: 'step', ticks }]],
   hold: (code, ...during) => [['keydown', code], ...during.flat(), ['keyup', code]],
-  frames: (count, options) => [['frames', count, options]],
+  frames: (count, options = {}) => [['frames', count, options]],
   // Lets the game's own clock run to that tick.
   until: (tick) => [['until', tick]],
 };
 
-// Runs in the page.
-async function perform(list) {
+// Runs in the page. `everyFrame` turns true, for good, if drawing only the last of some frames leaves a stale picture.
+async function perform(list, everyFrame) {
   const call = (method, ...args) => __clock.settled(__gameTest[method](...args));
   const key = (type) => (code) => document.body.dispatchEvent(new KeyboardEvent(type, { code, bubbles: true, cancelable: true }));
   const kinds = {
@@ -36,7 +36,9 @@ async function perform(list) {
     input: (action) => call('input', action),
     keydown: key('keydown'),
     keyup: key('keyup'),
-    frames: (count, options) => __clock.frames(count, options ?? { drawn: false }),
+    async frames(count, { drawn = false, rate }) {
+      if (await __clock.frames(count, { rate, drawn: drawn && (everyFrame || drawn) })) everyFrame = true;
+    },
     async until(goal) {
       for (let tries = 0; tries < 60; tries++) {
         const { tick, phase } = await call('getSnapshot');
@@ -50,7 +52,7 @@ async function perform(list) {
     await kinds[kind](...args);
     seen.push(JSON.stringify(await call('getSnapshot')));
   }
-  return `[${seen}]`;
+  return { seen: `[${seen}]`, everyFrame };
 }
 
 // The path, the value found and the value wanted, at the first place where `got` falls short of `want`.
@@ -80,7 +82,7 @@ const describe = ([kind, value]) => ({
 
 class Follower {
   constructor(browser, rules) {
-    Object.assign(this, { browser, rules, keys: new Set() });
+    Object.assign(this, { browser, rules, keys: new Set(), everyFrame: false });
   }
 
   async page(source) {
@@ -127,7 +129,9 @@ class Follower {
   }
 
   async #perform(list) {
-    return JSON.parse(await this.page(`(${perform})(${JSON.stringify(list)})`));
+    const { seen, everyFrame } = await this.page(`(${perform})(${JSON.stringify(list)}, ${this.everyFrame})`);
+    this.everyFrame = everyFrame;
+    return JSON.parse(seen);
   }
 
   async #follow(batch) {

@@ -6,8 +6,9 @@ const { load, press, step, frames } = steps;
 const METHODS = ['reset', 'loadScenario', 'input', 'getSnapshot'];
 const KEYS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter', 'KeyR', 'KeyZ', 'KeyP', 'KeyA'];
 const WORDS = { won: 'win', lost: 'over', paused: 'paused', solved: 'solved' };
-const watch = (count) => frames(count, { drawn: true });
+const watch = (count) => frames(count, { drawn: 'last' });
 const HALF_A_SECOND = watch(31);
+const A_LONG_WAIT = [...HALF_A_SECOND, ...frames(450, { rate: 30 })];
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, n) => from + n);
 
 // A function that gives a whole number below its argument, or one of a list.
@@ -31,6 +32,11 @@ function inspect(selector) {
 }
 
 class Game extends Follower {
+  // The words that #message keeps for the ends and pauses of this task.
+  get anyWord() {
+    return this.rules.tick ? /\b(win|over|paused)\b/ : /\bsolved\b/;
+  }
+
   async reload() {
     await this.browser.goto(await this.page('location.href'));
     await this.opens();
@@ -72,6 +78,16 @@ class Game extends Follower {
     // While the button has the focus, Space and Enter would click it. A browser takes that away once it is hidden.
     await this.page('document.activeElement.blur()');
     await this.begins('a click on Start', 'playing');
+    this.startedAt = await this.page('performance.now()');
+  }
+
+  // Lets the game that Start began run to the tick `goal`, at the right speed.
+  async runsTo(goal) {
+    await this.plays(steps.until(goal));
+    const { phase, tick } = this.state;
+    const seconds = ((await this.page('performance.now()')) - this.startedAt) / 1000;
+    const onTime = tick >= goal && Math.abs(tick - 60 * seconds) <= 3 * seconds + 4;
+    expect(phase !== 'playing' || onTime, `${tick} ticks were played in the ${seconds.toFixed(1)} seconds since Start`);
   }
 
   async picture() {
@@ -82,18 +98,19 @@ class Game extends Follower {
   // equally long. Each run gets a newly loaded page, so that idle animation is the same in all, unless there is none.
   async camera(idle) {
     const run = async (fresh, begin, ...groups) => {
+      const { everyFrame } = this;
       await (fresh ? this.reload() : this.reset());
       if (begin === 'Start') await this.start();
       else await this.plays(load(begin));
       await this.sweeps(...groups);
-      return this.picture();
+      return everyFrame === this.everyFrame ? this.picture() : run(fresh, begin, ...groups);
     };
     const first = await run(true, 'Start', idle);
     const still = first.bytes.equals((await run(false, 'Start', idle)).bytes);
     return { idle: first, shot: (begin, ...groups) => run(!still, begin, ...groups) };
   }
 
-  // The element's text, once the picture has proved to depend on it.
+  // The picture must depend on the element.
   async legible(selector) {
     const box = await this.box(selector);
     const shown = await screenshot(this.browser, box);
@@ -105,6 +122,7 @@ class Game extends Follower {
   }
 
   // Half a second on, each of `numbers` must be in the element of that id, and the message must suit the phase.
+  // Gives the message.
   async displays(numbers) {
     await this.plays(HALF_A_SECOND);
     const { phase } = this.state;
@@ -114,9 +132,10 @@ class Game extends Follower {
       expect(found.includes(number) && found.length <= 4, `#${id} says ${show(text)}; expected ${number}`);
     }
     const message = (phase === 'playing' ? await this.find('#message') : await this.box('#message'))?.text.toLowerCase() ?? '';
-    const wrong = { playing: /\b(win|over|paused|solved)\b/, won: /\bgame over\b/, lost: /\byou win\b/ }[phase];
+    const wrong = { playing: this.anyWord, won: /\bgame over\b/, lost: /\byou win\b/ }[phase];
     expect(message.includes(WORDS[phase] ?? '') && !wrong?.test(message), `#message says ${show(message)} in the phase ${phase}`);
     if (phase !== 'playing') await this.legible('#message');
+    return message;
   }
 }
 
@@ -140,11 +159,14 @@ function checksFor(rules) {
   });
 
   const launch = (position) => check('p0-launch', 'The page opens on a menu, Start begins play, and reset goes back', async (game) => {
-    await game.sweeps(press(...KEYS));
+    await game.sweeps(press(...KEYS), HALF_A_SECOND);
+    const message = (await game.find('#message'))?.text.toLowerCase() ?? '';
+    expect(!game.anyWord.test(message), `#message says ${show(message)} in the menu`);
     await game.start();
     await game.plays(HALF_A_SECOND);
     expect(!(await game.find('#start')), '#start is still visible during play');
-    await game.box('canvas');
+    const { width, height } = await game.box('canvas');
+    expect(width >= 300 && height >= 200, `the canvas covers only ${Math.round(width)} by ${Math.round(height)} pixels`);
     await game.plays(load(position));
     await game.reset();
     await game.start();
@@ -154,10 +176,15 @@ function checksFor(rules) {
     await game.plays(step(5), frames(120));
     await game.start();
     for (const rate of [60, 30, 144]) {
-      await game.plays(frames(rate, { rate, drawn: false }));
+      await game.plays(frames(rate, { rate }));
       const { tick } = game.state;
       expect(Math.abs(tick - 60) <= 4, `${tick} ticks were played in a second of ${rate} frames`);
       await game.plays(press('KeyR'));
+    }
+    for (const _ of range(1, 20)) {
+      const { tick } = game.state;
+      await game.plays(frames(3));
+      expect(Math.abs(game.state.tick - tick - 3) <= 2, `${game.state.tick - tick} ticks were played in a twentieth of a second`);
     }
     await game.plays(load(position), frames(30), step(3), press('KeyR'), frames(30), step(2));
     await game.reset();
@@ -185,4 +212,4 @@ function checksFor(rules) {
 
 const settings = { timing: { loadMs: 60000, settleMs: 0, commandMs: 120000 }, page: { simulatedClock: true, reused: true } };
 
-module.exports = { checksFor, expect, range, seeded, settings, steps: { ...steps, watch }, HALF_A_SECOND };
+module.exports = { checksFor, expect, range, seeded, settings, steps: { ...steps, watch }, A_LONG_WAIT, HALF_A_SECOND };

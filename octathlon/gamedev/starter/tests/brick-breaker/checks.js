@@ -1,4 +1,4 @@
-const { checksFor, expect, range, seeded, settings, steps, HALF_A_SECOND } = require('../kit.js');
+const { checksFor, expect, range, seeded, settings, steps, A_LONG_WAIT, HALF_A_SECOND } = require('../kit.js');
 const { unlike } = require('../pictures.js');
 const { rules, ALL, bestReturn, centre, movePaddle } = require('./rules.js');
 
@@ -29,12 +29,14 @@ const suite = [
 
   check('p1-status', 'The page shows the score, the lives and how the game ended', async (game) => {
     const shown = () => game.displays({ score: game.state.score, lives: game.state.lives });
+    const messages = new Set();
     for (const end of [LAST_BRICK, LAST_LIFE]) {
       await game.plays(load(end));
       await shown();
       await game.plays(step(10));
-      await shown();
+      messages.add(await shown());
     }
+    expect(messages.size === 2, '#message says the same after a win and a loss');
     await game.plays(load(flying(200, 300, 2, -5, { bricks: ALL.slice(0, 33), score: 70, lives: 2 })));
     await shown();
     for (const selector of ['#score', '#lives']) await game.legible(selector);
@@ -93,32 +95,38 @@ const suite = [
 
   clock(flying(300, 300, 2, -5)),
 
-  check('p1-win', 'The game that Start begins can be played to a win with the keys', async (game) => {
+  check('p1-win', 'The game that Start begins can be played to a win with the keys, and the next one lost', async (game) => {
     const pick = seeded(1);
     await game.reload();
     await game.start();
     for (let returns = 0; returns < 200 && game.state.phase === 'playing'; returns++) {
       if (!game.state.ball.served) await game.plays(press('Space'));
       const { code, release, bounce } = bestReturn(game.state, pick);
-      await game.plays(release > game.state.tick ? hold(code, until(release)) : [], until(bounce));
-      expect(game.state.phase !== 'playing' || game.state.tick >= bounce, `the game's clock stops at tick ${game.state.tick}`);
+      await game.plays(release > game.state.tick ? hold(code, until(release)) : []);
+      await game.runsTo(bounce);
     }
     expect(game.state.phase === 'won', `a perfect player did not win: ${game.state.bricks.length} bricks were left`);
     await game.displays({ score: 400 });
+    await game.plays(press('KeyR'), HALF_A_SECOND);
+    await game.browser.mouseMove(...(await game.point(10 / 640, 0.8)));
+    await game.follows('the mouse at x = 10', (state) => movePaddle(state, 10));
+    for (let serves = 0; serves < 60 && game.state.phase === 'playing'; serves++) await game.plays(press('Space'), until(game.state.tick + 140));
+    await game.displays({ score: game.state.score, lives: 0 });
   }),
 
   check('p1-picture', 'The paddle, the ball and each brick are drawn where they are', async (game) => {
-    const { idle, shot } = await game.camera(watch(64));
-    const moved = await shot('Start', hold(LEFT, watch(25)), watch(39));
+    const { idle, shot } = await game.camera([...A_LONG_WAIT, ...watch(92)]);
+    const moved = await shot('Start', A_LONG_WAIT, hold(LEFT, watch(25)), watch(67));
     const { x } = game.state.paddle;
     const same = [["the paddle's row at x = 520", area(520, 446, 96, 12)]];
     compare(idle, moved, 'after ArrowLeft as with no input', { differ: [...paddleAt(320), ...paddleAt(x), ballAt({ x, y: 434 })], same });
     // The ball is moving, so its picture may lag or lead a little.
-    const served = await shot('Start', press('Space'), watch(64));
+    const served = await shot('Start', A_LONG_WAIT, press('Space'), watch(92));
     const { ball, bricks } = game.state;
     const nearBall = range(-15, 15).map((n) => ballAt({ x: ball.x + (n * ball.vx) / 5, y: ball.y + n }));
     const [likeliest] = nearBall.sort((a, b) => unlike(idle, [served], b[1]).share - unlike(idle, [served], a[1]).share);
-    compare(idle, served, 'after Space as with no input', { differ: [likeliest], same: bricks.slice(0, 10).map(brickAt) });
+    const broken = ALL.filter((brick) => !bricks.includes(brick)).map(brickAt);
+    compare(idle, served, 'after Space as with no input', { differ: [likeliest, ...broken], same: bricks.slice(0, 10).map(brickAt) });
 
     const odd = (brick) => (brick + Math.floor(brick / 10)) % 2;
     const [here, there] = [flying(100, 300, 2, -5, { paddle: { x: 48 } }), flying(530, 200, -3, 5, { paddle: { x: 592 } })];

@@ -1,6 +1,6 @@
-const { checksFor, expect, range, seeded, settings, steps, HALF_A_SECOND } = require('../kit.js');
+const { checksFor, expect, range, seeded, settings, steps, A_LONG_WAIT, HALF_A_SECOND } = require('../kit.js');
 const { unlike, unlikeElsewhere } = require('../pictures.js');
-const { rules, LEVELS, STEPS, solution } = require('./rules.js');
+const { rules, STEPS, solution } = require('./rules.js');
 
 const { check, launch } = checksFor(rules);
 const { load, press, act } = steps;
@@ -22,15 +22,29 @@ const randomKeys = (pick, count, codes) => press(...range(1, count).map(() => pi
 const cell = (map, x, y) => [x / map[0].length, y / map.length, 1 / map[0].length, 1 / map.length];
 const cells = (map) => map.flatMap((row, y) => [...row].map((sign, x) => ({ sign, x, y })));
 
-// Two pictures must differ in the cells in which their maps do, and hardly in the rest.
+const mapOf = ({ map, player, crates }) => map.map((row, y) => [...row].map((sign, x) => {
+  const [here, goal] = [(place) => `${place}` === `${[x, y]}`, '.*'.includes(sign)];
+  return here(player) ? '@' : crates.some(here) ? '$*'[+goal] : sign === '#' ? sign : ' .'[+goal];
+}).join(''));
+
+// Two pictures must differ in the cells in which their maps do, beyond any noise that lies on the floor, and hardly in the rest.
 function compare([a, mapA], [b, mapB], when) {
-  const alike = [];
-  for (const { sign, x, y } of cells(mapA)) {
-    const { share } = unlike(a, [b], cell(mapA, x, y));
-    if (sign === mapB[y][x]) alike.push(share);
-    else expect(share >= PLAIN_SHARE, `${when}, [${x}, ${y}] looks the same with ${NAMES[sign]} as with ${NAMES[mapB[y][x]]}`);
+  const pairs = cells(mapA).map(({ sign, x, y }) => ({ sign, x, y, other: mapB[y][x], share: unlike(a, [b], cell(mapA, x, y)).share }));
+  const alike = pairs.filter(({ sign, other }) => sign === other);
+  const floor = alike.filter(({ sign }) => sign === ' ').map(({ share }) => share).sort((one, two) => one - two);
+  const noise = floor[Math.floor(floor.length / 4)];
+  for (const { sign, x, y, other, share } of pairs.filter((pair) => !alike.includes(pair))) {
+    expect(share >= noise + PLAIN_SHARE, `${when}, [${x}, ${y}] looks the same with ${NAMES[sign]} as with ${NAMES[other]}`);
   }
-  expect(alike.filter((share) => share > 0.5).length <= alike.length / 4, `${when}, cells that hold the same look different`);
+  expect(alike.filter(({ share }) => share > 0.5).length <= alike.length / 4, `${when}, cells that hold the same look different`);
+}
+
+function expectUnlikeFloor([picture, map], when) {
+  const floor = cells(map).findLast(({ sign }) => sign === ' ');
+  for (const { sign, x, y } of cells(map).filter(({ sign }) => sign !== ' ')) {
+    const { share } = unlikeElsewhere(picture, cell(map, x, y), cell(map, floor.x, floor.y));
+    expect(share >= PLAIN_SHARE, `${when}, ${NAMES[sign]} at [${x}, ${y}] looks like the floor`);
+  }
 }
 
 const suite = [
@@ -74,10 +88,12 @@ const suite = [
   }),
 
   check('p1-win', 'The game that Start begins can be played through with the keys', async (game) => {
+    const pick = seeded(4);
     await game.reload();
     await game.start();
     for (const level of [1, 2, 3]) {
-      await game.plays(solve(level));
+      await game.sweeps(randomKeys(pick, 40, [...ARROWS, 'KeyZ']));
+      await game.plays(press('KeyR'), solve(level));
       await game.displays({ level, moves: game.state.past.length });
       await game.plays(press('Enter'));
     }
@@ -85,17 +101,18 @@ const suite = [
 
   check('p1-picture', 'Each cell is drawn as what it holds', async (game) => {
     const { idle, shot } = await game.camera(HALF_A_SECOND);
-    const [first] = LEVELS;
-    for (const { sign, x, y } of cells(first).filter(({ sign }) => sign !== ' ')) {
-      const { share } = unlikeElsewhere(idle, cell(first, x, y), cell(first, 1, 3));
-      expect(share >= PLAIN_SHARE, `after Start, ${NAMES[sign]} at [${x}, ${y}] looks like the floor`);
-    }
-    for (const [codes, ...rows] of [[[UP], ' @   ', '  $ .', '     '], [[RIGHT], '     ', '  @$.', '     ']]) {
-      compare([idle, first], [await shot('Start', press(...codes), HALF_A_SECOND), walled(...rows)], `after ${codes} and with no input`);
-    }
-    const moved = walled('  @  ', '  $ .', '     ');
-    const undone = await shot('Start', press(RIGHT, 'KeyZ', UP, RIGHT, LEFT), steps.watch(1), press(RIGHT, RIGHT, 'KeyZ'), steps.watch(30));
-    compare([idle, first], [undone, moved], 'after moves and Z, and with no input');
+    const first = [idle, mapOf(game.state)];
+    const after = async (...groups) => [await shot('Start', ...groups, HALF_A_SECOND), mapOf(game.state)];
+    expectUnlikeFloor(first, 'after Start');
+    for (const code of [UP, RIGHT]) compare(first, await after(press(code)), `after ${code} and with no input`);
+    const second = [...solve(1), ...press('Enter')];
+    const third = [...second, ...solve(2), ...press('Enter'), ...A_LONG_WAIT];
+    expectUnlikeFloor(await after(second), 'in level 2');
+    const waiting = await after(third);
+    expectUnlikeFloor(waiting, 'in level 3');
+    compare(waiting, await after(third, press(DOWN, LEFT, UP)), 'in level 3, after a push and with no input');
+    const pushed = [...press(RIGHT), ...HALF_A_SECOND];
+    compare(await after(pushed), await after(pushed, press('KeyZ')), 'after a push, with Z and without');
 
     // Between them, these put each two kinds of cell in one place. They are not of the first level's shape.
     const maps = [

@@ -3,7 +3,7 @@ const { distance: apart, unlike } = require('../pictures.js');
 const { rules, player } = require('./rules.js');
 
 const { check, launch, clock, pause } = checksFor(rules);
-const { load, press, step, until, watch } = steps;
+const { load, press, step, frames, until, watch } = steps;
 const [LEFT, RIGHT] = ['ArrowLeft', 'ArrowRight'];
 const [KINDS, LANES] = [['coin', 'hurdle', 'wall'], [-1, 0, 1]];
 const thing = (kind, lane, distance) => ({ kind, lane, distance });
@@ -28,11 +28,19 @@ function expectLawful(things) {
 }
 
 // Where `a` differs from each of `others`, which must be somewhere and not all over.
-function patch(what, a, others, area) {
-  const found = unlike(a, others, area);
-  expect(found.share >= SPECK, `the picture does not show ${what}`);
+function patch(what, a, others, least = SPECK) {
+  const found = unlike(a, others);
+  expect(found.share >= least, `the picture does not show ${what}`);
   expect(found.share < 0.5, `most of the canvas changes with ${what}`);
   return found;
+}
+
+// Where the things are, a picture of the run that Start began must be nearer to a copy of it than to an empty track.
+function expectCourse(picture, copy, empty, distance) {
+  const course = unlike(copy, [empty]);
+  const drawn = apart(picture, copy, course) <= apart(picture, empty, course);
+  expect(drawn, `the course is not drawn at ${distance}, in the run that Start begins`);
+  return course;
 }
 
 const suite = [
@@ -40,12 +48,14 @@ const suite = [
 
   check('p1-status', 'The page shows the distance, the coins and how the run ended', async (game) => {
     const shown = () => game.displays({ distance: Math.floor(game.state.distance), coins: game.state.coins });
+    const messages = new Set();
     for (const end of [FINISH, CRASH]) {
       await game.plays(load(end));
       await shown();
       await game.plays(step(10));
-      await shown();
+      messages.add(await shown());
     }
+    expect(messages.size === 2, '#message says the same after a win and a loss');
     await game.plays(load({ things: [thing('coin', 0, 2), thing('wall', -1, 14), thing('hurdle', 0, 18), thing('coin', 1, 12)] }), step(27));
     await shown();
     for (const selector of ['#distance', '#coins']) await game.legible(selector);
@@ -84,17 +94,29 @@ const suite = [
 
   clock(EMPTY),
 
-  check('p1-win', 'The course that Start begins obeys its rules, and can be run to a win with the keys', async (game) => {
+  check('p1-win', 'The course that Start begins obeys its rules, and can be run to a win with the keys, and the next one lost', async (game) => {
     await game.reload();
     await game.start();
     expectLawful(game.state.things);
     const choose = player(game.state.things);
+    const glimpse = () => game.plays(frames(3, { drawn: true })).then(() => game.picture());
+    let late;
     for (let move; game.state.phase === 'playing' && (move = choose(game.state));) {
-      await game.plays(press(...move.codes), until(move.next));
-      expect(game.state.phase !== 'playing' || game.state.tick >= move.next, `the game's clock stops at tick ${game.state.tick}`);
+      await game.plays(press(...move.codes));
+      if (!late && game.state.tick > 720 && move.next > game.state.tick + 8) {
+        late = { before: await glimpse(), picture: await glimpse(), state: structuredClone(game.state) };
+      } else await game.runsTo(move.next);
     }
     expect(game.state.phase === 'won', `a perfect player did not win: the run ended at ${game.state.distance}`);
     await game.displays({ distance: 300, coins: game.state.coins });
+    await game.plays(press('KeyR'), until(1200));
+    expect(game.state.phase === 'lost', 'a run with no input is not lost');
+    if (late) {
+      const { distance, lane, things } = late.state;
+      const copy = (ahead) => game.plays(load({ distance, lane, things: ahead }), frames(31, { drawn: true })).then(() => game.picture());
+      const course = expectCourse(late.picture, await copy(things), await copy([]), distance);
+      expect(course.share < 10 * SPECK || apart(late.before, late.picture, course) > 0, `the picture stands still at ${distance}`);
+    }
   }),
 
   check('p1-runner', 'The runner is drawn with WebGL, in its lane and at its height', async (game) => {
@@ -110,24 +132,30 @@ const suite = [
 
   check('p1-track', 'What lies ahead is drawn in its lane, and grows as it nears', async (game) => {
     const { idle, shot } = await game.camera(watch(56));
-    const { tick, things } = game.state;
-    const near = (...ahead) => shot({ things: ahead }, step(tick), HALF_A_SECOND);
-    const [empty, wall] = [await near(), await near(thing('wall', -1, 20))];
-    const nearWall = patch('a wall 6 ahead', wall, [empty]);
-    expect(nearWall.x < 0.49, 'a wall in lane -1 is not drawn on the left');
-    const [hurdle, coin] = [await near(thing('hurdle', -1, 20), thing('wall', 1, 20)), await near(thing('coin', -1, 20))];
-    const [leftHalf, rightHalf] = [[0, 0, 0.5, 1], [0.5, 0, 0.5, 1]];
-    expect(patch('a wall in lane 1', hurdle, [empty], rightHalf).share > nearWall.share / 2, 'a wall in lane 1 is not drawn on the right');
-    for (const [kind, picture] of [['hurdle', hurdle], ['coin', coin]]) patch(`a ${kind} 6 ahead`, picture, [empty], leftHalf);
-    for (const [kinds, a, b] of [['a wall and a hurdle', wall, hurdle], ['a wall and a coin', wall, coin], ['a hurdle and a coin', hurdle, coin]]) {
-      expect(unlike(a, [b], leftHalf).share >= SPECK, `${kinds} look alike`);
+    const { tick, distance, things } = game.state;
+    // The runner keeps out of the thing's lane, so as not to hide it. A near thing has come nearer by `step`.
+    const near = (ahead, wait = []) => shot({ things: ahead }, step(tick), HALF_A_SECOND, wait);
+    const aside = (ahead, wait = []) => shot({ lane: 1, things: ahead }, HALF_A_SECOND, wait);
+    const empty = { near: await near([]), aside: await aside([]) };
+    // A spinning coin may be edge-on, so a thing that is hard to see gets a second look.
+    async function look(view, one, what, least = SPECK) {
+      const [picture, plain] = [await view([one]), empty[view.name]];
+      if (unlike(picture, [plain]).share >= least) return { picture, found: patch(what, picture, [plain], least) };
+      return { picture, found: patch(what, await view([one], watch(11)), [await view([], watch(11))], least) };
     }
-    const far = (...ahead) => shot({ things: ahead }, HALF_A_SECOND);
-    const farWall = patch('a wall 20 ahead', await far(thing('wall', -1, 20)), [await far()]);
-    expect(nearWall.share > 1.3 * farWall.share && nearWall.x < farWall.x, 'a wall does not grow and move outwards as it nears');
-    const copy = await near(...things);
-    const course = unlike(copy, [empty]);
-    expect(apart(idle, copy, course) <= apart(idle, empty, course), 'the course is not drawn in the run that Start begins');
+    const pictures = [];
+    for (const kind of KINDS) {
+      const right = await look(near, thing(kind, 1, distance + 6), `a ${kind} 6 ahead in lane 1`);
+      const middle = await look(aside, thing(kind, 0, 6), `a ${kind} 6 ahead in lane 0`);
+      const left = await look(aside, thing(kind, -1, 20), `a ${kind} 20 ahead in lane -1`, SPECK / 4);
+      const [far, centred, close] = [0.5 - left.found.x, Math.abs(middle.found.x - 0.5), right.found.x - 0.5];
+      expect(far > 0 && centred < close / 2, `a ${kind} is not drawn in its lane`);
+      const grows = far < close && (kind === 'coin' || right.found.share > 1.3 * left.found.share);
+      expect(grows, `a ${kind} does not grow and move outwards as it nears`);
+      for (const [n, other] of pictures.entries()) expect(unlike(right.picture, [other]).share >= SPECK, `a ${kind} looks like a ${KINDS[n]}`);
+      pictures.push(right.picture);
+    }
+    expectCourse(idle, await near(things), empty.near, distance);
   }),
 
   pause(EMPTY, [FINISH, CRASH]),
