@@ -33,10 +33,12 @@ const Puzzle = (() => {
       "As text": () => h("pre.plain", position.view),
       Rules: () => h("pre.plain", position.rules),
     });
+    // Notes and stated chances decide no puzzle.
+    const form = { ...position.form, fields: position.form.fields.filter(({ kind }) => !["text", "chances"].includes(kind)) };
 
     function ask() {
       board.show(position.picture);
-      fill(turn, h("button.quiet.give-up", { onclick: () => reveal(null) }, "Show the answer"), Form.create(position.form, reveal, board));
+      fill(turn, h("button.quiet.give-up", { onclick: () => reveal(null) }, "Show the answer"), Form.create(form, reveal, board));
     }
 
     async function reveal(answer) {

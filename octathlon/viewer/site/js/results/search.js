@@ -14,12 +14,13 @@ const Search = (() => {
   }
 
   /** At most one for each part of a decision. */
-  function hitsIn(site, row, passages, pattern) {
-    const found = passages.filter(({ text }) => pattern.test(text));
+  function hitsIn(site, row, player, passages, pattern) {
+    const found = passages.filter((one) => one.player === player && pattern.test(one.text));
+    const others = [...new Set(row.players.map(({ name }) => name))].filter((name) => name !== player);
     return [...Map.groupBy(found, ({ seat, step, where }) => [seat, step, where].join()).values()].map(([{ step, where, text }]) => h(
       "li",
       h("a.link", { href: Route.to(`match/${row.id}`, { decision: step }) }, `${Format.game(site, row.game)}, seed ${row.seed}, ${step == null ? "notes" : `decision ${step}`}`),
-      h("small", ` ${where}`),
+      h("small", ` · ${where}`, others.length > 0 && ` · with ${others.join(", ")}`),
       h("p", excerpt(text, pattern.exec(text))),
     ));
   }
@@ -51,7 +52,7 @@ const Search = (() => {
           fill(status, `Searching match ${Format.number(done + 1)} of ${Format.number(rows.length)}…`);
           const next = rows.slice(done, (done = Math.min(rows.length, done + AT_ONCE)));
           for (const [index, { passages }] of (await Promise.all(next.map(read))).entries()) {
-            waiting.push(...hitsIn(site, next[index], passages.filter((one) => one.player === player), pattern));
+            waiting.push(...hitsIn(site, next[index], player, passages, pattern));
           }
         }
         const found = list.children.length + waiting.length;
