@@ -1,0 +1,1 @@
+"""Dominion as the tabletop pack states it."""

@@ -1,0 +1,1 @@
+"""Monopoly Deal as the tabletop pack states it."""

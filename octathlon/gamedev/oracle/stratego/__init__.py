@@ -1,0 +1,1 @@
+"""Stratego as the tabletop pack states it."""
