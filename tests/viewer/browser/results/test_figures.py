@@ -42,7 +42,7 @@ def test_a_list_of_one_player_shows_its_own_outcome_faults_and_cost(octathlon, b
     page = browse(f"{site}#/matches?player=cheap")
     costs = [sum(seat.usage.cost_usd for seat in own) for own in seats]
     assert sorted(page.locator("td.cost").all_inner_texts()) == sorted(f"${cost:.4f}" for cost in costs)
-    assert not any(page.locator("td.faults").all_inner_texts())
+    assert not any(page.locator("td.fault-count").all_inner_texts())
     tokens = sum(seat.usage.input_tokens + seat.usage.output_tokens for own in seats for seat in own)
     expect(page.locator(".lead")).to_have_text(f"6 matches · {tokens:,} tokens · ${sum(costs):.4f}")
     rows = page.locator(".matches tbody tr")

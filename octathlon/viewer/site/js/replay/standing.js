@@ -18,7 +18,7 @@ const Standing = (() => {
   }
 
   function missing({ command, impossible = "The grader judged none of these decisions." }) {
-    const advice = command ? ["To see blunders and better moves, run ", h("code", command), " and reload."] : impossible;
+    const advice = command ? ["To see blunders and better moves, run ", h("code", command), Data.served ? " and reload." : " and write the report again."] : impossible;
     return { caption: h("p.graded", advice), mark() {} };
   }
 

@@ -47,7 +47,7 @@ const Matches = (() => {
       h("td.reason", row.reason),
       h("td.number.wide", `${row.seed}`),
       h("td.number.wide", subjects(row, query).length > 0 && Format.number(MatchFilter.decisions(row, query))),
-      models && h("td.number.faults", invalid > 0 && h("span.warning", `${invalid} invalid`), fallbacks > 0 && h("small", Format.counted(fallbacks, "fallback"))),
+      models && h("td.number.fault-count", invalid > 0 && h("span.warning", `${invalid} invalid`), fallbacks > 0 && h("small", Format.counted(fallbacks, "fallback"))),
       models && h("td.number.cost", cost !== 0 && Format.dollars(cost)),
       h("td.number.muted.wide", SAVED_AT.format(row.time * 1000)),
     );

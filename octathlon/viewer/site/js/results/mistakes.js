@@ -50,7 +50,7 @@ const PlayerMistakes = (() => {
   function scene(site, grades) {
     const interval = grades.low != null && ` (${Format.range(grades, loss)})`;
     return h(
-      "section.graded",
+      "section.graded-scene",
       h("h3", grades.title.replace(/^\w+/, (game) => Format.game(site, game))),
       h("p.caption", `Mean loss ${loss(grades.mean)}`, interval, ` in ${grades.unit}, over ${Format.counted(grades.decisions, "decision")}. `,
         `${Format.counted(grades.blunders, "blunder")} clearly lost more than ${grades.limit}.`),
