@@ -182,3 +182,7 @@ def test_intervals_over_games_hold_the_truth_about_those_tasks(repeats):
 def test_the_game_is_the_unit_only_where_no_lead_over_tasks_could_pass():
     for tasks, better in [(TOO_FEW_TASKS, None), (TOO_FEW_TASKS + 1, "x")]:
         assert paired_differences("score", {"x": [1] * tasks, "y": [0] * tasks})[0].better == better
+
+
+def test_one_game_each_bounds_no_lead():
+    assert paired_differences("score", {"x": [1.0], "y": [0.98]})[0].gap[1:] == (-1, 1)

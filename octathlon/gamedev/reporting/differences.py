@@ -31,7 +31,8 @@ def paired_differences(measure: str, by_model: Mapping[str, Sequence[float]]) ->
 
 def _test(gaps: Sequence[float]) -> tuple[Interval, float]:
     """An imaginary unit won by each side, as widely as any real one, keeps a few like results from looking exact."""
-    widest = round(max(map(abs, gaps)), 9) or 1.0
+    # A lone gap says nothing of how wide the next may be.
+    widest = (len(gaps) > 1 and round(max(map(abs, gaps)), 9)) or 1.0
     padded = [*gaps, -widest, widest]
     t = fmean(padded) / stdev(padded) * math.sqrt(len(padded))
     return padded_interval(gaps, (-widest, widest), (-1.0, 1.0)), t_p_value(t, len(gaps) - 1)

@@ -68,7 +68,7 @@ const Build = (() => {
     return [
       h("h1", game.task),
       h("p.lead", h("a.link", { href: Route.to("builds", { pack: pack.title }) }, pack.title), " · ", Gallery.outcome(game),
-        game.score != null && ` · ${pack.measure} ${Format.number(game.score)}`, game.cost != null && ` · ${Format.dollars(game.cost)}`),
+        game.score != null && ` · ${pack.measure} ${Format.number(game.score, 1)}`, game.cost != null && ` · ${Format.dollars(game.cost)}`),
       h("nav.tabs", { "aria-label": "Models" }, rivals.map(tab)),
       h(
         "div.build",

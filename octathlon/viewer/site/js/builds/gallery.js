@@ -38,7 +38,7 @@ const Gallery = (() => {
     "a",
     { href: Route.to(`build/${game.key}`) },
     screen(game),
-    h("div.heading", h("b", game.task), h("b", { title: "Score" }, Format.number(game.score))),
+    h("div.heading", h("b", game.task), h("b", { title: "Score" }, Format.number(game.score, 1))),
     h("div.muted", author(game)),
     outcome(game),
   ));
