@@ -21,9 +21,9 @@ _LEAST_OF_LIMIT = 0.2
 
 
 class DealEvaluator(Evaluator):
-    version = 2
+    version = 3
     unit = CHANCE_OF_WINNING
-    luck_rollouts = 16
+    luck_rollouts = 32
     worlds = 8
     most_candidates = 3
 
