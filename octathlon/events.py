@@ -30,6 +30,8 @@ class ModelProgress:
     retrying: int
     """Calls that wait to be sent again, the latest of them after `last_fault`."""
     last_fault: str
+    failing: bool
+    """No reply has come since that fault."""
 
     def __str__(self) -> str:
         parts = [counted(self.usage.calls, "call"), f"cost {dollars(self.usage.cost_usd)}"]

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 
 from games import svg
 from games.civ.atlas import NOBODY, marks_in, tiles_of
+from games.civ.freeciv.grid import Grid
 from games.civ.view import home, year_name
 from games.game import Snapshot
 
 WIDTH, HEIGHT = 1120, 640
 _MAP_WIDTH = 860
-_LARGEST_TILE = 40
+_LARGEST_TILE = 64
+_SITES_MARKED = 3
+"""Steps from Settlers. An order for a tile with no mark is chosen from the unit's menu."""
 _MARGIN = 24
 _LEAST_GAP = 28
 """Between two numbers on a ruler."""
@@ -50,7 +53,8 @@ _NATIONS = (
 def draw(known: Snapshot) -> str:
     frame = _Frame(known)
     ground = svg.element("g", *_ground(known, frame), transform=frame.transform)
-    return svg.document(WIDTH, HEIGHT, [ground, *frame.rulers(), *_pieces(known, frame), *_panel(known)], _NIGHT)
+    parts = [ground, *frame.rulers(), *_pieces(known, frame), svg.element("g", *_marks(known, frame)), *_panel(known)]
+    return svg.document(WIDTH, HEIGHT, parts, _NIGHT)
 
 
 class _Frame:
@@ -165,7 +169,8 @@ def _pieces(known: Snapshot, frame: _Frame) -> Iterator[str]:
                 "circle", cx=x, cy=y, r=max(2.5 if size < 18 else 9, size * 0.34), fill=_colour(owner), stroke=_NIGHT
             )
             if size >= 18:
-                yield svg.text(x, y + 4.5, name[:2], max(13, size * 0.38), _NIGHT, text_anchor="middle")
+                font = max(13, size * 0.38)
+                yield svg.text(x, y + font * 0.35, name[:2], font, _NIGHT, text_anchor="middle")
                 if stacked[tile] > 1:
                     yield svg.text(x + size * 0.3, y - size * 0.2, f"+{stacked[tile] - 1}", 13, _INK, **halo)
     side = max(16, size * 0.8)
@@ -177,6 +182,24 @@ def _pieces(known: Snapshot, frame: _Frame) -> Iterator[str]:
         )
         if size >= 16:
             yield svg.text(x, y + side / 2 + 12, name, 13, _INK, **halo)
+
+
+def _marks(known: Snapshot, frame: _Frame) -> Iterator[str]:
+    """Own units and cities stand for their fields, and the tiles around for where the orders lead."""
+    grid = Grid(known["size"][0], known["size"][1], known["wraps"])
+    names: dict[int, list[str]] = {tile: [] for _, tile, *_ in known["foreign_units"].values()}
+    for key, own in (known["units"] | known["cities"]).items():
+        names.setdefault(own["tile"], []).append(f"{key}:")
+    for key, unit in known["units"].items():
+        if not unit["orders"]:
+            for tile in grid.within(unit["tile"], _SITES_MARKED if unit["type"] == "Settlers" else 0):
+                names.setdefault(tile, [])
+            for tile, direction in grid.around(unit["tile"]).items():
+                names.setdefault(tile, []).append(f"{key}:{direction}")
+    for tile in sorted(names.keys() & frame.terrain.keys()):
+        (x, y), size = frame.centre(tile), frame.size
+        options = "|".join([grid.name(tile), *names[tile]])
+        yield svg.rect(x - size / 2, y - size / 2, size, size, "none", data_option=options)
 
 
 def _panel(known: Snapshot) -> Iterator[str]:

@@ -17,7 +17,7 @@ class CivSettings(Settings):
     """Thousands of tiles, on a generated map."""
     rivals: int = Field(default=4, ge=1, le=9)
     """How many nations the computer plays."""
-    ai_level: Literal["novice", "easy", "normal", "hard", "cheating"] = "normal"
+    ai_level: Literal["novice", "easy", "normal", "hard", "cheating"] = Field("normal", title="Difficulty")
     """How strong those nations are."""
     max_turns: int = Field(default=100, ge=1, le=2000)
     """Turns, after which the scores decide."""

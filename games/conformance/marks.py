@@ -24,7 +24,8 @@ def inspect_marks(game: AnyGame, match: RandomMatch) -> None:
         _require_pieces_fit(marks, decision)
         labels = "\n".join(label for f in decision.fields if isinstance(f, OneOf | SeveralOf) for label in f.options)
         match.names_marked |= names
-        match.names_used |= {name for name in names if _holds(labels, name)}
+        starts = tuple(f"{field.name}:" for field in decision.fields)
+        match.names_used |= {name for name in names if name.startswith(starts) or _holds(labels, name)}
 
 
 def require_marks_used(matches: list[RandomMatch]) -> None:

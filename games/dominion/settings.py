@@ -37,8 +37,8 @@ _CARD_NAMES = {_key(name): name for name in KINGDOM_CARDS}
 class DominionSettings(Settings):
     players: int = Field(2, ge=2, le=4)
     """How many seats there are."""
-    kingdom: str | tuple[str, ...] = RANDOM
-    """`random` (drawn from the seed), a name in `KINGDOMS`, or ten cards."""
+    kingdom: str | tuple[str, ...] = Field(RANDOM, examples=[RANDOM, *KINGDOMS])
+    """The ten cards on sale: drawn at `random`, or a suggested set. On the command line, any ten by name."""
     max_turns: int = Field(100, ge=1, le=1000)
     """Turns for each player, after which the points decide."""
     fold_trivial: bool = False

@@ -20,12 +20,12 @@ class StarCraftSettings(Settings):
     """Our simulator, `sim`, or the real game, `sc2`, which must be installed."""
     players: int = Field(1, ge=1, le=2)
     """One plays the computer; two play each other."""
-    game_ai_build: Build = "macro"
-    """The computer's strategy. `randombuild` draws one in secret."""
-    game_difficulty: Difficulty = "medium"
+    game_ai_build: Build = Field("macro", title="Computer's strategy")
+    """With `randombuild`, one of the others is drawn in secret."""
+    game_difficulty: Difficulty = Field("medium", title="Difficulty")
     """How strong the computer is."""
-    asynch_mode: bool = False
-    """Real time: the game goes on while players think."""
+    asynch_mode: bool = Field(False, title="Real time")
+    """The game goes on while players think."""
     max_minutes: float = Field(20, ge=0.5, le=120)
     """Game time, after which the match is a draw."""
     decision_seconds: int = Field(10, ge=1, le=120)

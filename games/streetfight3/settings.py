@@ -12,8 +12,8 @@ from games.streetfight3.engine import FULL_TIMER
 class StreetFightSettings(Settings):
     engine: Literal["sim", "diambra"] = "sim"
     """Our simulator, `sim`, or the real game through `diambra`, which must be installed."""
-    asynch_mode: bool = False
-    """Real time: the fight goes on while players think."""
+    asynch_mode: bool = Field(False, title="Real time")
+    """The fight goes on while players think."""
     rounds_to_win: int = Field(1, ge=1, le=2)
     """With 2, the fight is the best of three rounds."""
     round_seconds: int = Field(FULL_TIMER, ge=1, le=FULL_TIMER)

@@ -38,6 +38,8 @@ class ModelState:
     provider_faults: int = 0
     retrying: int = 0
     last_fault: str = ""
+    failing: bool = False
+    """No reply has come since `last_fault`."""
     dearest_overrun: float = 0.0
     """The most that a call has cost beyond its supposed worst case. Later calls set that much more aside."""
     matches_refused: int = 0
@@ -154,7 +156,7 @@ class CallScheduler:
             advice = "so calls in flight may take the run past its budget. Check `price` and `max_tokens`."
             self._warn_once(model, "overrun", f"a call cost more than was set aside for it, {advice}")
         model.usage.add(Usage.of_replies([reply]))
-        model.matches_refused = 0
+        model.matches_refused, model.failing = 0, False
         if reply.model:  # An error that stands for a reply names none.
             self.note_answer(model, f"{reply.provider}/{reply.model}")
             # An agent may call any model, so long as that one is not priced as ours.
@@ -181,6 +183,7 @@ class CallScheduler:
         if failure.permanent:
             self._halt_unless_in_doubt(model, failure, account.failures[call.key])
         model.provider_faults += 1
+        model.failing = True
         model.last_fault = failure.message.removeprefix(f"{model.config.provider}: ")
         self._warn_once(model, "fault", f"{failure.message} Retrying; such faults are never scored.")
         if failure.rate_limited:

@@ -267,7 +267,8 @@ def _by_label(models: Iterable[ModelState]) -> tuple[ModelProgress, ...]:
             usage.add(model.usage)
         stopped, waiting = any(m.halt for m in alike), sum(limiter.waiting for limiter in {m.limiter for m in alike})
         last_fault = max(alike, key=lambda model: model.retrying).last_fault
-        lines.append(ModelProgress(label, usage, stopped, waiting, sum(m.retrying for m in alike), last_fault))
+        retrying, failing = sum(m.retrying for m in alike), any(m.failing for m in alike)
+        lines.append(ModelProgress(label, usage, stopped, waiting, retrying, last_fault, failing))
     return tuple(lines)
 
 

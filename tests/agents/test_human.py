@@ -47,3 +47,21 @@ def test_each_log_line_is_shown_once(typed, game, seat):
 def test_the_end_of_input_is_not_a_move(typed):
     with pytest.raises(Halted):
         typed("9\n")
+
+
+def two_at_stratego(octathlon, monkeypatch, lines):
+    monkeypatch.setattr("sys.stdin", lines)
+    return octathlon("play stratego --players human human --set max_plies=2")
+
+
+def test_two_people_at_one_terminal_never_share_a_screen(octathlon, monkeypatch):
+    monkeypatch.setattr(keys := io.StringIO("1\n\n1\n"), "isatty", lambda: True)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    first, second = two_at_stratego(octathlon, monkeypatch, keys).out.split("\x1b[2J\x1b[3J")
+    hand_over, _, after = second.partition("presses Enter.")
+    assert hand_over == "Seat 0 has decided. Hand over to the player in seat 1, who "
+    assert first.count("You are playing") == after.count("You are playing") == 1
+
+
+def test_piped_answers_for_two_seats_lose_no_line_and_get_a_warning(octathlon, monkeypatch):
+    assert "each can read the others' secrets" in two_at_stratego(octathlon, monkeypatch, io.StringIO("1\n1\n")).err

@@ -72,11 +72,11 @@ def open_tab():
 
 
 @contextlib.contextmanager
-def serving(*arguments):
+def serving(*arguments, port=0):
     """`octathlon view` with these arguments. Gives its address."""
     thresholds = gc.get_threshold()  # The command changes them for its whole process.
     runner = web.AppRunner(prepare(parse(["view", *map(str, arguments)])), shutdown_timeout=0.1)
-    listener, loop = socket.create_server(("127.0.0.1", 0)), asyncio.new_event_loop()
+    listener, loop = socket.create_server(("127.0.0.1", port)), asyncio.new_event_loop()
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
 
@@ -96,9 +96,9 @@ def serving(*arguments):
 
 
 @contextlib.contextmanager
-def served(tab, *arguments):
+def served(tab, *arguments, port=0):
     """The page leaves before its server stops, or a request in flight would fail in its console."""
-    with serving(*arguments) as address:
+    with serving(*arguments, port=port) as address:
         yield address
         tab.goto("about:blank")
 

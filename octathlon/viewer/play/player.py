@@ -15,7 +15,7 @@ from games.game import AnyGame, Snapshot
 from octathlon.match.seats import Resignation
 from octathlon.viewer.overview import Json
 from octathlon.viewer.play.forms import checked, form_for
-from octathlon.viewer.replay import chat_of, deals_positions, names_in, new_messages, position_name
+from octathlon.viewer.replay import deals_positions, names_in, newly_said, position_name
 
 _WHOLE_LOG = 10**9
 _MOST_FRAMES = 60
@@ -52,7 +52,7 @@ class BrowserPlayer:
         snapshot, events = seat.snapshot(), seat.log(_WHOLE_LOG)[self._events_read :]
         with self._changed:
             if not self._frames or snapshot != self._frames[-1] or events:
-                self._chat += new_messages(chat_of(self._frames[-1]) if self._frames else [], chat_of(snapshot))
+                self._chat += newly_said(self._game, events, self._frames[-1] if self._frames else {}, snapshot)
                 self._frames.append(snapshot)
                 self._log += events
                 self._events_read += len(events)

@@ -18,12 +18,15 @@ _PLAIN_TYPES = ("boolean", "integer", "number")
 
 
 def settings_form(settings: type[Settings], given: Mapping[str, Any]) -> list[Json]:
-    """Only switches, numbers and fixed choices, since free text might name a file."""
+    """Only switches, numbers, fixed choices and a field's `examples`, since free text might name a file."""
     defaults = settings.model_construct().__dict__ | dict(given)
     fields = []
     for name, schema in settings.model_json_schema().get("properties", {}).items():
         kinds, value = schema.get("anyOf", [schema]), defaults.get(name)
         options = [one for kind in kinds for one in kind.get("enum", [kind["const"]] if "const" in kind else [])]
+        options = options or schema.get("examples", [])
+        if len(options) == 1:
+            continue
         if (value in options) if options else (schema.get("type") in _PLAIN_TYPES and value is not None):
             bounds = {
                 "min": schema.get("minimum"),
@@ -31,10 +34,13 @@ def settings_form(settings: type[Settings], given: Mapping[str, Any]) -> list[Js
                 "whole": schema.get("type") == "integer",
             }
             about = with_titles(schema.get("description") or _docstrings(settings).get(name, ""), settings)
-            fields.append(
-                {"name": name, "title": title_of(name), "help": about, "value": value, "options": options, **bounds}
-            )
+            title = setting_title(settings, name)
+            fields.append({"name": name, "title": title, "help": about, "value": value, "options": options, **bounds})
     return fields
+
+
+def setting_title(settings: type[Settings], name: str) -> str:
+    return settings.model_fields[name].title or title_of(name)
 
 
 def with_titles(words: str, settings: type[Settings]) -> str:
@@ -42,7 +48,9 @@ def with_titles(words: str, settings: type[Settings]) -> str:
 
     def titled(found: re.Match[str]) -> str:
         name = found[0].strip("`")
-        return f"“{title_of(name)}”" if name in settings.model_fields else f"“{name}”" if "`" in found[0] else name
+        if name in settings.model_fields:
+            return f"“{setting_title(settings, name)}”"
+        return f"“{name}”" if "`" in found[0] else name
 
     return re.sub(r"`[^`]+`|\b[a-z]+(?:_[a-z]+)+\b|^[a-z]+(?=: )", titled, words)
 

@@ -43,7 +43,7 @@ class Sitting:
         self._experiment = Experiment([task], store, options)
         self._left: Future[str] = Future()
         self._left.set_running_or_notify_cancel()
-        self._trouble, self._calls_at_trouble = "", 0
+        self._trouble = ""
         self._thread = threading.Thread(target=self._run, daemon=True)
         self.over = False
 
@@ -79,12 +79,11 @@ class Sitting:
         """Of a model's calls, the page hears only that they fail. Their number or cost could betray a hidden card."""
         self._listener(event)
         for model in event.models if isinstance(event, Progress) else ():
-            trouble = self._trouble if model.usage.calls == self._calls_at_trouble else ""
+            trouble = ""
             if model.stopped:
                 trouble = f"{model.label} cannot go on, so the match will stop after this decision."
-            elif model.retrying:
+            elif model.failing:
                 trouble = f"A call to {model.label} failed, and is being tried again: {printable(model.last_fault)}"
-            self._calls_at_trouble = model.usage.calls
             if trouble != self._trouble:
                 self._trouble = trouble
                 self.player.publish(trouble=trouble)

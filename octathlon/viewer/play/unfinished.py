@@ -40,7 +40,8 @@ class UnfinishedMatches:
             entry: Json = {"match": path.stem, "title": game.title if game else choice.game, **choice.model_dump()}
             try:
                 match = self._again(started)
-                entry["seat"] = match.task.table.positions[int(match.task.players[0].seats[0])]
+                positions, seat = match.task.table.positions, int(match.task.players[0].seats[0])
+                entry |= {"seat": positions[seat]} if len(positions) > 1 else {"opponent": None}
             except InputError as error:
                 entry["obstacle"] = str(error)
             entries.append(entry | {"opened": path.stat().st_mtime})

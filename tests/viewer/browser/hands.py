@@ -12,6 +12,12 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def own_answers(octathlon):
+    (match,) = octathlon.matches()
+    seats = [record.entrant.kind for record in match.summary.seats]
+    return [step.answer for step in match.steps if seats[step.seat] == "human" and step.source == "player"]
+
+
 def start(hands, title, **choices):
     """From the lobby to the first form. Each choice is a menu's label and the text of its entry."""
     hands.page.wait_for_selector(".lobby:not([inert])")
@@ -30,13 +36,14 @@ class Pointer:
 
     def press(self, control):
         control.click()
+        self.page.mouse.move(0, 0)  # Or the page would wait for the second half of a double click.
 
     def select(self, menu, text):
         menu.select_option(label=text)
 
     def parts(self, *names):
         for name in names:
-            on_board(self.page, name).click()
+            self.press(on_board(self.page, name))
 
     def carry(self, source, target):
         on_board(self.page, source).hover()
@@ -94,10 +101,6 @@ class Keyboard(Pointer):
         menu.locator("option", has_text=text).wait_for(state="attached")
         self.reach(menu)
         self.page.keyboard.type(text)
-
-    def parts(self, *names):
-        for name in names:
-            self.press(on_board(self.page, name))
 
     def carry(self, source, target):
         self.parts(source, target)

@@ -7,19 +7,14 @@ from random import Random
 import pytest
 
 import games
+from games.civ.freeciv.grid import DIRECTIONS
 from games.monopoly_deal.estate import Asset
 from games.stratego.board import ARMIES, SYMBOLS
-from tests.viewer.browser.hands import OPEN_FORM, Keyboard, Pointer, on_board, start
-from tests.viewer.browsing import beside, require_engine, served
+from tests.viewer.browser.hands import OPEN_FORM, Keyboard, Pointer, centre, on_board, own_answers, start
+from tests.viewer.browsing import SHORT, beside, require_engine, served
 
 expect = pytest.importorskip("playwright.sync_api").expect
 either_hand = pytest.mark.parametrize("kind", [Pointer, Keyboard])
-
-
-def own_answers(octathlon):
-    (match,) = octathlon.matches()
-    seats = [record.entrant.kind for record in match.summary.seats]
-    return [step.answer for step in match.steps if seats[step.seat] == "human" and step.source == "player"]
 
 
 def slot(row, place):
@@ -152,3 +147,27 @@ def test_a_player_is_chosen_at_the_table_and_an_option_shows_itself_there(octath
         if page.locator(OPEN_FORM).count():
             hands.resign()
     assert own_answers(octathlon) == [{"move": name}]
+
+
+def test_a_unit_of_a_stack_is_sent_to_the_next_tile_and_another_founds_a_city(octathlon, browse, tab):
+    require_engine("civ")
+    with served(tab, "output", "--set", *SHORT["civ"].split()) as address:
+        hands = Pointer(page := browse(f"{address}#/play"))
+        start(hands, "Civilization")
+        page.wait_for_selector(OPEN_FORM)
+        (here,) = [tile.get_attribute("aria-label") for tile in page.locator(".target.open").all()]
+        step = page.locator("fieldset", has_text="Explorer at").locator("option", has_text="move ").first
+        order, unit = step.get_attribute("value"), step.locator("..").get_attribute("aria-label")
+        way = DIRECTIONS[order.removeprefix("move ")]
+        x, y = centre(tile := on_board(page, here))
+        size = tile.locator("rect").evaluate("rect => rect.width.baseVal.value * rect.getScreenCTM().a")
+        hands.parts(here)
+        page.mouse.click(x + way[0] * size, y + way[1] * size)
+        hands.press(page.locator(".popup").get_by_role("group", name=unit).get_by_role("button"))
+        expect(page.locator(".chosen .arrow")).to_have_count(1)
+        hands.parts(here)
+        hands.press(page.locator(".popup button", has_text="found city").first)
+        hands.confirm()
+        hands.resign()
+    (answer,) = own_answers(octathlon)
+    assert answer[unit.lower().replace(" ", "_")] == order and [*answer.values()].count("found city") == 1

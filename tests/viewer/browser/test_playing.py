@@ -25,6 +25,7 @@ def test_a_whole_dominion_match_is_played_by_clicking(octathlon, browse, tab):
                 page.locator(".option:enabled").nth(offered.index(best) if best else -1).click()
             if not offered and confirm.count():
                 confirm.click()
+            page.mouse.move(0, 0)
             clicks += 1
         page.get_by_role("link", name="Watch the replay").click()
         assert at_step(page, 0)

@@ -31,6 +31,11 @@ const Marks = (() => {
     return s("path.arrow", { transform, d: `M${start} ${-shaft}H${neck}V${-head}L${end} 0L${neck} ${head}V${shaft}H${start}z` });
   }
 
+  function anyOf(names) {
+    const longestFirst = names.filter(Boolean).sort((a, b) => b.length - a.length).map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+    return new RegExp(`(?<!${IN_A_WORD})(?:${longestFirst.join("|") || "(?!)"})(?!${IN_A_WORD})`, "gu");
+  }
+
   function read(drawing) {
     const isMark = (node) => Object.hasOwn(GEOMETRY, node?.localName);
     const marked = (name) => [...drawing.querySelectorAll(`[data-${name}]`)];
@@ -42,23 +47,31 @@ const Marks = (() => {
 
     /** Of the parts that share a name, lines go to the last. */
     const anchors = new Map(parts.flatMap((part) => part.names.filter(Boolean).map((name) => [name, part])));
-    const longestFirst = [...anchors.keys()].sort((a, b) => b.length - a.length).map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-    const pattern = new RegExp(`(?<!${IN_A_WORD})(?:${longestFirst.join("|") || "(?!)"})(?!${IN_A_WORD})`, "gu");
-    const found = (label) => [...label.toLowerCase().matchAll(pattern)];
+    const patterns = new Map();
 
-    /** The marked names that a label holds, in order. */
-    const namesIn = (label) => found(label).map(([name]) => name);
+    /** Each marked name in a label, in order, and whether an arrow leads there. `field:` starts the names of that field alone. */
+    function route(label, field = "") {
+      const own = `${field.toLowerCase()}:`;
+      if (!patterns.has(own)) patterns.set(own, anyOf([...anchors.keys()].map((name) => (name.startsWith(own) ? name.slice(own.length) : name))));
+      const steps = [...label.toLowerCase().matchAll(patterns.get(own))].map(({ 0: name, index, input }) => ({
+        name: anchors.has(own + name) ? own + name : name,
+        isArrow: anchors.has(own) || /-\s*$/.test(input.slice(0, index)),
+      }));
+      return anchors.has(own) ? [{ name: own }, ...steps] : steps;
+    }
+    const namesIn = (label, field) => route(label, field).map(({ name }) => name);
 
-    function trace(label) {
+    function trace(label, field) {
       const unit = (drawing.viewBox?.baseVal.width || 1000) / 220;
-      return found(label).map(({ 0: name, index, input }, step, all) => [
+      return route(label, field).map(({ name, isArrow }, step, all) => [
         anchors.get(name).outline(),
-        step > 0 && line(anchors.get(all[step - 1][0]), anchors.get(name), /-\s*$/.test(input.slice(0, index)), unit),
+        step > 0 && line(anchors.get(all[step - 1].name), anchors.get(name), isArrow, unit),
       ]);
     }
 
     /** Outlines and lines for a label, or for every label in a list or an answer. */
-    const traced = (answer) => (typeof answer === "string" ? trace(answer) : Object.values(answer ?? {}).map(traced));
+    const traced = (answer, field) =>
+      typeof answer === "string" ? trace(answer, field) : Object.entries(answer ?? {}).map(([key, value]) => traced(value, Array.isArray(answer) ? field : key));
 
     return { parts, slots, pieces, namesIn, traced };
   }

@@ -3,14 +3,13 @@
 
 const Form = (() => {
   const { h, fill } = Dom;
-  const DRAFT = "octathlon-draft";
 
   /** What was filled in outlasts a reload, and the server. Only the latest form's is kept. */
   function draftOf(key) {
-    const saved = key && JSON.parse(sessionStorage.getItem(DRAFT));
+    const saved = key && Stored.inThisTab.get("draft");
     return {
       answer: saved && saved.key === key ? saved.answer : {},
-      save: (answer) => key && sessionStorage.setItem(DRAFT, JSON.stringify({ key, answer })),
+      save: (answer) => key && Stored.inThisTab.set("draft", { key, answer }),
     };
   }
 
@@ -30,12 +29,13 @@ const Form = (() => {
     /** Help stays when the pointer moves on, so that it can be scrolled. */
     function explain(field, label) {
       if (label) fill(help, field.help[label]);
-      board?.point(label);
+      board?.point(label && { [field.name]: label });
     }
 
     function showChoices() {
       picking?.refresh();
-      if (!atOnce) board?.point([...inputs.values()].map((input) => input.offers && input.get()), "chosen");
+      const chosen = [...inputs].filter(([field, input]) => input.offers && input.get() !== field.default);
+      if (!atOnce) board?.point(Object.fromEntries(chosen.map(([{ name }, input]) => [name, input.get()])), "chosen");
     }
 
     async function submit(event) {
@@ -55,16 +55,18 @@ const Form = (() => {
       }
     }
 
+    const compact = fields.filter(({ kind }) => kind === "text").length > 2 ? "select, textarea" : "select";
     const fieldset = ([field, input]) =>
-      input.node && h(`fieldset.${input.node.matches?.("select") ? "inline" : ""}`, !alone && h("legend", field.title), field.about && h("p.caption", field.about), input.node, !alone && input.tray);
+      input.node && h(`fieldset.${input.node.matches?.(compact) ? "inline" : ""}`, !alone && h("legend", field.title), field.about && h("p.caption", field.about), input.node, !alone && input.tray);
     const labelled = new Map(fields.flatMap((field) => Object.entries(field.help ?? {}).map(([label, words]) => [words, label])));
     const texts = [...labelled].map(([words, label]) => [h("b", label), " · ", words]);
     const node = h(
       "form.move", { onsubmit: submit },
-      h("p.asked", { tabindex: -1 }, question),
+      h("p.asked", { tabindex: -1 }, arranging ? "Put the pieces in place." : question),
       picking && h("p.caption", "Choose on the board, or here."),
       arranging?.node,
       [...inputs].map(fieldset),
+      arranging && h("details.more", h("summary", "The question, as a model gets it"), h("p.caption", question)),
       texts.length > 0 && h("details.more", h("summary", "Help on every option"), Dom.notes(texts)),
       h("div.closing", alone && inputs.get(fields[0]).tray, refusal, texts.length > 0 && fill(help, h("span.muted", "Point at an option for help.")), !atOnce && h("button.primary", "Confirm")),
     );

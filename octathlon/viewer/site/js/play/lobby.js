@@ -3,7 +3,8 @@
 
 const Lobby = (() => {
   const { h, fill, select } = Dom;
-  const choice = { game: null, opponent: "bot", position: "", latency: 0.5, settings: {} };
+  const LATEST_SHOWN = 3;
+  const choice = { game: Stored.forGood.get("game"), opponent: "bot", position: "", latency: 0.5, settings: {} };
   const chosen = () => ({ ...choice, position: choice.position === "" ? null : +choice.position });
   const worded = (value) => ({ true: "yes", false: "no" })[value] ?? `${value}`;
   const seatName = (name) => name.replace(/^seat(\d+)$/, "Seat $1");
@@ -22,9 +23,10 @@ const Lobby = (() => {
     return h("div.setting", input, h("small", { id: `help-${field.name}` }, field.help));
   }
 
-  function unfinishedMatch({ match, title, opponent, seat, settings, opened, obstacle }, refusal) {
+  function unfinishedMatch({ match, game, title, opponent, seat, settings, opened, obstacle }, games, refusal) {
+    const offered = games.find(({ name }) => name === game)?.settings ?? [];
     const when = new Date(1000 * opened).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
-    const changed = Object.entries(settings).map(([name, value]) => `${Format.words(name)} ${worded(value)}`);
+    const changed = Object.entries(settings).map(([name, value]) => `${offered.find((field) => field.name === name)?.title ?? name}: ${worded(value)}`);
     const resign = async () => (await Host.confirmResigning(title)) && Host.act("resume", { match, resign: true });
     return h(
       "li",
@@ -33,9 +35,14 @@ const Lobby = (() => {
     );
   }
 
-  function unfinishedMatches(matches) {
+  function unfinishedMatches(matches, games) {
     const refusal = h("p.warning", { role: "alert" });
-    return matches.length > 0 && [h("h2", "Unfinished"), h("ul.unfinished", matches.map((match) => unfinishedMatch(match, refusal))), refusal];
+    const list = (some) => h("ul.unfinished", some.map((match) => unfinishedMatch(match, games, refusal)));
+    const older = matches.slice(LATEST_SHOWN);
+    return matches.length > 0 && [
+      h("h2", "Unfinished"), list(matches.slice(0, LATEST_SHOWN)),
+      older.length > 0 && h("details.older", h("summary", `${older.length} older`), list(older)), refusal,
+    ];
   }
 
   async function create() {
@@ -93,6 +100,7 @@ const Lobby = (() => {
       node.inert = true;
       try {
         await Host.act("start", chosen());
+        Stored.forGood.set("game", choice.game);
         App.render();
       } catch (error) {
         const elsewhere = (await Data.ask("play/state").catch(() => null))?.session;
@@ -101,9 +109,13 @@ const Lobby = (() => {
       }
     }
     fill(picker, games.map(({ name, title }) => h("button.option", { type: "button", value: name, onclick: () => choose(name) }, title)));
-    await choose((game() ?? games[0]).name);
-    const node = h("div.lobby", unfinishedMatches(unfinished),
-      h("form", { onsubmit: start }, h("h2", "Game"), picker, seating, remark, h("h2", "Settings"), settings, refusal, h("div.buttons", starter, outlook)));
+    // A first visit opens on a game whose engine is installed.
+    for (const { name } of game() ? [game()] : games) {
+      await choose(name);
+      if (!refusal.hasChildNodes()) break;
+    }
+    const node = h("div.lobby", unfinishedMatches(unfinished, games),
+      h("form", { onsubmit: start }, h("h2", "Game"), picker, seating, remark, h("h2", "Settings"), settings, h("div.starting", refusal, h("div.buttons", starter, outlook))));
     Host.settle(node);
     return [h("h1", "Play"), h("p.lead", "Take a seat. You see what a model would see, and the match is saved and rated with the rest."), node];
   }

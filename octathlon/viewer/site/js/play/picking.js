@@ -23,7 +23,7 @@ const Picking = (() => {
   /** `offers()` gives what can be chosen now, each a `field`, a `label` and `choose`. `preview` shows one, or none. */
   function create(board, offers, preview) {
     const { parts, namesIn } = board.marks();
-    const routes = () => offers().map((offer) => ({ ...offer, names: namesIn(offer.label) })).filter(({ names }) => names.length > 0);
+    const routes = () => offers().map((offer) => ({ ...offer, names: namesIn(offer.label, offer.field.name) })).filter(({ names }) => names.length > 0);
     if (routes().length === 0) return null;
     const targets = Targets.create(board, { press, cancel, hover, drop: (part) => (part && leadsOn(part) ? press(part) : cancel()) });
     const lastOfItsNames = new Set(new Map(parts.map((part) => [part.names.join(), part])).values());
@@ -65,17 +65,20 @@ const Picking = (() => {
     }
 
     function menu(complete) {
-      const mixed = new Set(complete.map(({ field }) => field)).size > 1;
+      const byField = Map.groupBy(complete, ({ field }) => field);
       const entry = (offer) =>
         h("button", { type: "button", onclick: () => choose(offer), onmouseenter: () => preview(offer), onfocus: () => preview(offer) },
-          mixed && h("span.muted", `${offer.field.title}: `), offer.undoes && "Take back ", offer.label, offer.field.notes[offer.label] && h("small", offer.field.notes[offer.label]));
+          offer.undoes && "Take back ", offer.label, offer.field.notes[offer.label] && h("small", offer.field.notes[offer.label]));
+      const group = ([{ title, about }, some]) =>
+        h("div", { role: "group", "aria-label": title }, byField.size > 1 && h("p", h("b", title), about && ` · ${about}`), some.map(entry));
 
       function onkeydown(event) {
+        const buttons = [...popup.querySelectorAll("button")];
         if (event.key === "Escape") cancel();
         if (event.key.startsWith("Arrow")) event.preventDefault();
-        ({ ArrowDown: event.target.nextSibling, ArrowUp: event.target.previousSibling })[event.key]?.focus();
+        buttons[buttons.indexOf(event.target) + { ArrowDown: 1, ArrowUp: -1 }[event.key]]?.focus();
       }
-      return h("div.popup", { role: "group", "aria-label": "Options here", onclick: (event) => event.stopPropagation(), onkeydown }, complete.map(entry));
+      return h("div.popup", { onclick: (event) => event.stopPropagation(), onkeydown }, [...byField].map(group));
     }
 
     function show() {
@@ -88,7 +91,8 @@ const Picking = (() => {
         if (has(part, next)) return pressed.length > 0 ? "next" : "open";
         return has(part, first) && "aside";
       };
-      const label = (part) => part.written.find((name) => next.has(name.toLowerCase())) ?? part.written[0];
+      // A name that belongs to one field would say little, as `unit_7:NW` does.
+      const label = (part) => part.written.find((name) => next.has(name.toLowerCase()) && !name.includes(":")) ?? part.written[0];
       const states = parts.map((part) => ({ part, state: stateOf(part) })).filter(({ state }) => state);
       targets.show(states.map(({ part, state }) => ({ part, state, label: state !== "aside" && lastOfItsNames.has(part) && label(part) })));
       popup?.remove();
@@ -96,7 +100,7 @@ const Picking = (() => {
       if (complete.length === 0) return;
       popup = board.node.appendChild(menu(complete));
       place(popup, board.node);
-      if (complete.length === remaining.length && board.node.querySelector(":focus-visible")) popup.firstChild.focus();
+      if (complete.length === remaining.length && board.node.querySelector(":focus-visible")) popup.querySelector("button").focus();
     }
     cancel();
     return { refresh: cancel };

@@ -40,15 +40,14 @@ const Play = (() => {
   }
 
   function news({ news: lines, has_moved }) {
-    const list = h("div.lines", { tabindex: 0, role: "log" }, lines.map((line) => h("p", line)));
-    requestAnimationFrame(() => (list.scrollTop = list.scrollHeight));
-    return lines.length > 0 && h("div.events", h("h4", has_moved ? "Since your last move" : "So far", lines.length > 1 && ` · ${Format.counted(lines.length, "line")}`), list);
+    const list = h("div.lines", { tabindex: 0, role: "log" }, h("div", lines.map((line) => h("p", line))));
+    return lines.length > 0 && h("div.news", h("h4", has_moved ? "Since your last move" : "So far", lines.length > 1 && ` · ${Format.counted(lines.length, "line")}`), list);
   }
 
   function table(first, signal) {
     let state = first;
     let [shownForm, playedOnBoard] = [];
-    const [board, decision, seat] = [Board.create({ clickZooms: false }), h("div"), h("span")];
+    const [board, decision, seat] = [Board.create({ clickZooms: false }), h("div.current"), h("span")];
     const [outage, trouble, refusal] = [0, 1, 2].map(() => h("p.warning.notice", { role: "alert" }));
     const turn = h("div.turn", outage, trouble, refusal, decision);
     const text = (content) => (content ? h("pre.plain", content) : h("p.empty", "This comes with your first decision."));
@@ -96,7 +95,6 @@ const Play = (() => {
       fill(decision, content, news(state));
       fill(refusal);
       Host.settle(content, board.node).then(refocus);
-      turn.scrollTop = 0;
       exits.hidden = isOver(state);
       chatTab.hidden = state.chat.length === 0;
       panel.refresh();
