@@ -3,6 +3,7 @@
 from random import Random
 
 import games
+from games import svg
 from tests.viewer.browsing import require_engine, served
 
 _MEASURED = """(markups) => {
@@ -56,3 +57,21 @@ def test_text_is_large_enough_to_read_and_stays_on_the_drawing_in_any_script(oct
         assert [text["words"] for text in drawn if not text["inside"]] == [], name
     for name in ("werewolf", "diplomacy"):
         assert any("狼人" in text["words"] for text in texts[name])
+
+
+def test_a_part_that_changes_while_it_has_the_focus_can_be_chosen_again(octathlon, browse, tab):
+    pile = {"data_option": "Buy Gold"}
+    drawings = [svg.document(99, 99, [svg.rect(0, 0, 9, 9, fill, **pile)]) for fill in ("red", "blue")]
+    field = {"kind": "one", "name": "move", "options": ["Buy Gold"], "notes": {}, "help": {}}
+    offer_in_turn = """([drawings, field]) => {
+        const board = Board.create({ clickZooms: false });
+        document.querySelector("main").replaceChildren(board.node);
+        for (const drawing of drawings) {
+            board.show(drawing);
+            Form.create({ fields: [field] }, null, board);
+            board.node.querySelector(".target")?.focus();
+        }
+        return document.activeElement.ariaLabel;
+    }"""
+    with served(tab, "output") as address:
+        assert browse(f"{address}#/play").evaluate(offer_in_turn, [drawings, field]) == "Buy Gold"

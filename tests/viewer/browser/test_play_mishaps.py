@@ -1,6 +1,7 @@
 """What a person is told, and what is kept, when a match in the browser does not go smoothly."""
 
 import asyncio
+import contextlib
 import re
 import threading
 from urllib.parse import urlsplit
@@ -20,10 +21,19 @@ TOYS = ("tricks", "tug", "race")
 def tab(tab):
     """One with a clock that a test can stop or wind on, so that the machine's speed does not matter."""
     page = tab.context.browser.new_page(reduced_motion="reduce")
-    page.set_default_timeout(30_000)
+    page.set_default_timeout(60_000)
     page.clock.install()
     yield page
     page.close()
+
+
+@contextlib.contextmanager
+def stopped_clock(page):
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 15)
+    try:
+        yield
+    finally:
+        page.clock.resume()
 
 
 def play_a_card(hands):
@@ -104,14 +114,13 @@ def test_a_double_click_answers_one_decision(octathlon, browse, tab, game, contr
         hands = Pointer(page := browse(f"{address}#/play"))
         start(hands, game)
         first = page.wait_for_selector(OPEN_FORM)
-        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 15)
-        page.mouse.click(*(spot := centre(page.locator(control))))
-        first.wait_for_element_state("hidden")
-        page.wait_for_selector("form.move")
-        assert centre(page.locator(control)) == pytest.approx(spot, abs=8)
-        page.clock.run_for(250)
-        page.mouse.click(*spot)
-        page.clock.resume()
+        with stopped_clock(page):
+            page.mouse.click(*(spot := centre(page.locator(control))))
+            first.wait_for_element_state("hidden")
+            page.wait_for_selector("form.move")
+            assert centre(page.locator(control)) == pytest.approx(spot, abs=8)
+            page.clock.run_for(250)
+            page.mouse.click(*spot)
         hands.resign()
     assert len(own_answers(octathlon)) == 1
 

@@ -65,8 +65,9 @@ const Board = (() => {
 
     function show(markup) {
       const picture = parsed(markup);
+      // These go first, since losing the focus makes them read the marks.
+      for (const part of node.querySelectorAll(".layer, .popup")) part.remove();
       marked = null;
-      node.querySelector(".popup")?.remove();
       if (!picture) return explain("The game’s drawing is not valid SVG.");
       const size = ["width", "height"].map((side) => parseFloat(picture.getAttribute(side)));
       if (!picture.hasAttribute("viewBox") && size.every(Boolean)) picture.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
