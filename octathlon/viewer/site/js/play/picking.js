@@ -5,6 +5,12 @@ const Picking = (() => {
   const { h } = Dom;
   const GAP_PIXELS = 6;
 
+  const overlap = (a, b) => a.right > b.left && a.left < b.right && a.bottom > b.top && a.top < b.bottom;
+
+  /** On a zoomed board, all that may come next can lie beyond the edge. */
+  const nextInSight = (board) =>
+    [...board.querySelectorAll(".target.next")].some((node) => overlap(node.getBoundingClientRect(), board.getBoundingClientRect()));
+
   /** Beside the part that was pressed, where it hides the fewest of those that may come next. */
   function place(popup, board) {
     const [frame, size] = [board.getBoundingClientRect(), popup.getBoundingClientRect()];
@@ -15,7 +21,7 @@ const Picking = (() => {
     const spots = [1, 6, 12, 20].map((times) => times * GAP_PIXELS)
       .flatMap((gap) => [[middle, pressed.bottom + gap], [middle, pressed.top - gap - size.height], [pressed.right + gap, level], [pressed.left - gap - size.width, level]])
       .map(([x, y]) => [within(x, frame.left, frame.right - size.width), within(y, frame.top, frame.bottom - size.height)]);
-    const hidden = ([x, y]) => next.filter((box) => box.right > x && box.left < x + size.width && box.bottom > y && box.top < y + size.height).length;
+    const hidden = ([x, y]) => next.filter((box) => overlap(box, new DOMRect(x, y, size.width, size.height))).length;
     const [x, y] = spots.sort((a, b) => hidden(a) - hidden(b))[0];
     Object.assign(popup.style, { left: `${x - frame.left + board.scrollLeft}px`, top: `${y - frame.top + board.scrollTop}px` });
   }
@@ -64,8 +70,8 @@ const Picking = (() => {
       if (focused) targets.focus();
     }
 
-    function menu(complete) {
-      const byField = Map.groupBy(complete, ({ field }) => field);
+    function menu(listed) {
+      const byField = Map.groupBy(listed, ({ field }) => field);
       const entry = (offer) =>
         h("button", { type: "button", onclick: () => choose(offer), onmouseenter: () => preview(offer), onfocus: () => preview(offer) },
           offer.undoes && "Take back ", offer.label, offer.field.notes[offer.label] && h("small", offer.field.notes[offer.label]));
@@ -96,11 +102,12 @@ const Picking = (() => {
       const states = parts.map((part) => ({ part, state: stateOf(part) })).filter(({ state }) => state);
       targets.show(states.map(({ part, state }) => ({ part, state, label: state !== "aside" && lastOfItsNames.has(part) && label(part) })));
       popup?.remove();
-      const complete = remaining.filter(({ names }) => names.length === pressed.length);
-      if (complete.length === 0) return;
-      popup = board.node.appendChild(menu(complete));
+      if (pressed.length === 0) return;
+      const listed = nextInSight(board.node) ? remaining.filter(({ names }) => names.length === pressed.length) : remaining;
+      if (listed.length === 0) return;
+      popup = board.node.appendChild(menu(listed));
       place(popup, board.node);
-      if (complete.length === remaining.length && board.node.querySelector(":focus-visible")) popup.querySelector("button").focus();
+      if (listed.length === remaining.length && board.node.querySelector(":focus-visible")) popup.querySelector("button").focus();
     }
     cancel();
     return { refresh: cancel };
