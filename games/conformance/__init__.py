@@ -1,4 +1,34 @@
-"""The check that every game must pass, plug-ins too: `games.conformance.check("dominion")`."""
+"""The check that every game must pass, plug-ins too: `games.conformance.check("dominion")`.
+
+- `random_play`: A match ends within 20,000 decisions, with a well-formed result.
+- `forms`: A lone field is named `move`, and none `explanation`. A `OneOf` has distinct labels. Samples and defaults are
+  legal and survive as text.
+- `metrics`: They are the declared ones, each a finite number or `None`.
+- `snapshots`: They are plain JSON, and later moves leave them alone.
+- `drawing`: Each seat's drawing is well-formed SVG, in which players' markup stays text.
+- `marks`: Marks are on the right shapes, options hold their names, and slots and pieces fit the form.
+- `speech`: A player's text cannot start a line in another seat's view or log.
+- `illegal_input`: It is refused with a reason and changes nothing.
+- `rules`: The text stays the same all match.
+- `simultaneous`: One pending seat's answer changes nothing that another is shown.
+- `clock`: In real time, a thinking seat stays pending and its answer stays legal.
+- `settings`: They survive being saved as JSON.
+- `determinism`: The same seed and decisions give the same match, and the global generators are untouched.
+- `view_size`: Speech aside, no view exceeds twice the longest of the first quarter plus 3,000 characters.
+- `no_leak`: `resample` changes `snapshot(None)` at some positions, and never what the seat is shown.
+- `clone`: A clone shows the same, ends alike from the same moves, and never changes the original.
+- `sample_world`: The seat is shown the same, the world can be played, and it owes nothing to the real seed, generators
+  or others' logs. A `resample` that sorts the hidden cards before it shuffles them owes nothing to their real order.
+- `private_beliefs`: When the other seats state other chances, nothing that a seat is shown or can sample changes, nor
+  does the result.
+- `bots`: Each scripted player, and `bot` with half its moves random, plays legally for up to 400 decisions.
+- `forfeit`: A forfeit at the start or midway gives a result.
+- `gymnasium`, `pettingzoo`: `check_env` and `api_test` pass.
+
+Where the default copying does not suit a game, `clone` and `sample_world` are left out with the fault as the reason.
+The fault is raised if the game has its own `clone`, or if `only` names the check. An outside engine is started many
+times for each entry of `check_settings`, and is tested for leaks at only three positions.
+"""
 
 import contextlib
 import io

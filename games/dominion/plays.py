@@ -1,4 +1,23 @@
-"""Playing an Action card, and the two cards that play others."""
+"""Playing an Action card, and the two cards that play others.
+
+Our rulings:
+
+- A discard pile is shuffled only when the deck lacks a card that is needed. Cards in play, revealed or set aside stay
+  out, so Cellar's discards can come back at once and Library's skipped cards cannot.
+- An effect does as much as it can. A short draw or an empty pile is no error.
+- The end is tested when a turn finishes. Basic piles count, for the end and for Poacher. Curses are always supplied.
+- A purchase at $0 uses a buy.
+- Throne Room can be declined, costs no further action, and finishes one play before the next. On another Throne Room
+  it doubles two cards.
+- Moat answers each play of an Attack before any of it happens, stays in hand, and leaves the attacker's bonus alone.
+  Council Room is no Attack.
+- Witch deals Curses in turn order. The victim of a Bandit or a Bureaucrat picks the card.
+- Gardens is a Victory card and Curse is not. Gardens counts every card owned, itself included.
+- Merchant pays once for each time it is played, on the first Silver only.
+- Vassal's play is free and puts the card in play. Harbinger, Sentry and Poacher draw first.
+- Remodel, Workshop and Artisan are compulsory. Remodel and Mine may gain a cheaper card or the same one, and gain
+  nothing if nothing was trashed.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
