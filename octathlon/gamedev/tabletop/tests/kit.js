@@ -23,7 +23,7 @@ async function wholeGame(page, one) {
   sameHistory(await page.last(['getHistory']), one.moves, 'at the end');
 }
 
-async function launch(page, one, { first }) {
+async function launch(page, one, { game, first }) {
   const onMenu = async (when) => {
     const [screen, snapshot] = await page.ask(['screen'], ['getSnapshot']);
     same(snapshot, null, when);
@@ -44,6 +44,7 @@ async function launch(page, one, { first }) {
   const [shown, view] = await page.ask(['screen'], ['getSnapshot', 0]);
   expect(view?.decision?.options?.length, 'with no settings in the address, Start deals no game');
   page.shows(shown, view, 0, 'after Start with no settings', { loaded: false });
+  expect(game.wholeDeal(view), 'with no settings in the address, Start deals a game that the rules do not allow');
 }
 
 async function illegalMoves(page, one) {
@@ -248,7 +249,8 @@ function check(game, [id, name, test]) {
 }
 
 // `game` has `oracle` and `topics`, which name its cases; `words`, `elements` and perhaps `layout`, for its screen;
-// `lists` and `clicks`, for its moves; `secretive`, what to hover over in search of a secret; and its own `checks`.
+// `lists` and `clicks`, for its moves; `secretive`, what to hover over in search of a secret; `wholeDeal`, which
+// tests a deal whose settings the page chose; and its own `checks`.
 module.exports = (game) => ({
   oracle: game.oracle,
   timing: { loadMs: 60000, settleMs: 0, commandMs: 60000 },

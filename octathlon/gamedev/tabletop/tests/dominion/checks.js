@@ -58,5 +58,6 @@ module.exports = tabletop({
   lists: ['cellar', 'chapel', 'discard'],
   clicks,
   secretive: (view, seat, index) => `${['discard', 'hand', 'deck'][Math.floor(index / 3) % 3]}-size ${(seat + 1) % view.players.length}`,
+  wholeDeal: (view) => Object.keys(view.supply).length === 17 && [2, 3, 4].includes(view.players.length),
   checks: [['p2-card-texts', 'Each card tells its cost and what it does', cardTexts]],
 });

@@ -52,5 +52,6 @@ module.exports = tabletop({
   lists: ['pay', 'discard'],
   clicks,
   secretive: (view, seat, index) => (index % 2 ? 'deck-size' : `hand-size ${(seat + 1) % view.players.length}`),
+  wholeDeal: (view) => [2, 3, 4, 5].some((seats) => view.players.length === seats && view.deck.length === 104 - 5 * seats),
   checks: [],
 });

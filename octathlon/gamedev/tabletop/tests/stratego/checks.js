@@ -51,5 +51,6 @@ module.exports = tabletop({
   lists: [],
   clicks: (move) => (move === 'Ready' ? [['choice Ready']] : move.split('-').map((square) => [`square ${square}`])),
   secretive: (view, seat) => Object.entries(view.pieces[1 - seat]).filter(([, piece]) => piece[0] === '?').map(([square]) => `square ${square}`),
+  wholeDeal: (view) => [8, 40].includes(Object.keys(view.pieces[0]).length),
   checks: [['p1-looks', "A piece's look shows its side and what is known of it", looks]],
 });
