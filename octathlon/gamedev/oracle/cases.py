@@ -7,7 +7,7 @@ from random import Random
 from urllib.parse import quote, urlencode
 
 from octathlon.gamedev.files import Record
-from octathlon.gamedev.oracle.referee import PageMove, Policy, Referee, Rule, Step
+from octathlon.gamedev.oracle.referee import PageMove, Policy, Referee, SpecRule, Transition
 
 CASES_PER_RULE = 6
 _MOVES_AFTER = 3
@@ -25,20 +25,20 @@ class Line:
 
     rule: str
     position: Record
-    steps: Sequence[Step]
+    steps: Sequence[Transition]
     key: int = 0
 
 
 @dataclass(frozen=True)
 class Oracle:
     referee: type[Referee]
-    topics: Mapping[str, Sequence[Rule]]
+    topics: Mapping[str, Sequence[SpecRule]]
     """The rules of each check that tests rules."""
-    crowded: Sequence[Rule]
+    crowded: Sequence[SpecRule]
     """The fullest screens that must still fit the window."""
-    overfull: Sequence[Rule]
+    overfull: Sequence[SpecRule]
     """Fuller ones, which may scroll, but must still take clicks."""
-    secrets: Sequence[Rule]
+    secrets: Sequence[SpecRule]
     """Play in which a page could give something away."""
     own_checks: Mapping[str, Callable[[Random], list[Record]]]
 
@@ -63,7 +63,7 @@ class Oracle:
         }
         return list((self.own_checks.get(check) or shared[check])(rng))
 
-    def _play(self, position: Record, policy: Policy | None, rng: Random) -> Iterator[Step]:
+    def _play(self, position: Record, policy: Policy | None, rng: Random) -> Iterator[Transition]:
         referee = self.referee(position)
         before = referee.snapshot()
         moves: list[PageMove] = []
@@ -72,12 +72,12 @@ class Oracle:
             if not (move and referee.allows(move)):
                 move = referee.sample(rng)
             referee.play(move)
-            step = Step(before, move, referee.snapshot(), tuple(moves))
+            step = Transition(before, move, referee.snapshot(), tuple(moves))
             yield step
             before = step.after
             moves.append(move)
 
-    def _line(self, rule: Rule, rng: Random) -> Line:
+    def _line(self, rule: SpecRule, rng: Random) -> Line:
         for _ in range(_TRIES):
             position, steps = rule.position(rng), []
             play = self._play(position, rule.policy, rng)
@@ -193,7 +193,7 @@ class Oracle:
             if not referee.allows(move := referee.sample(rng) if private else step.move):
                 break
             referee.play(move)
-            both = (step, Step(before, move, referee.snapshot(), ()))
+            both = (step, Transition(before, move, referee.snapshot(), ()))
             if referee.snapshot(seat) != views[seat] or any(referee.shows_more(one, seat) for one in both):
                 break
             moves.append(move)

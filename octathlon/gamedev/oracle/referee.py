@@ -36,7 +36,7 @@ class Shuffler(Random):
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Transition:
     """A move, between two whole snapshots."""
 
     before: Record
@@ -96,16 +96,16 @@ class Referee(ABC):
 
     @staticmethod
     @abstractmethod
-    def gesture(step: Step) -> str:
+    def gesture(step: Transition) -> str:
         """Names the way in which a move is clicked. Each way gets a case."""
 
     @staticmethod
     @abstractmethod
-    def twin(position: Record, seat: int, steps: Sequence[Step], rng: Random) -> Record:
+    def twin(position: Record, seat: int, steps: Sequence[Transition], rng: Random) -> Record:
         """`position` with other secrets from `seat`, in which `steps` may well be possible too."""
 
     @staticmethod
-    def shows_more(step: Step, seat: int) -> bool:
+    def shows_more(step: Transition, seat: int) -> bool:
         """Whether a page may show `seat` something of `step` that its snapshots do not hold."""
         return False
 
@@ -115,12 +115,12 @@ Policy = Callable[[Any, Random], PageMove | None]
 
 
 @dataclass(frozen=True)
-class Rule:
+class SpecRule:
     """A sentence of a task. Positions are drawn and played by `policy` until a step `shows` it at work."""
 
     name: str
     position: Callable[[Random], Record]
-    shows: Callable[[Step], object]
+    shows: Callable[[Transition], object]
     policy: Policy | None = None
     moves: int = 8
     """How long a position gets to show it."""

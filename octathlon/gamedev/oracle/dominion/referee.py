@@ -20,7 +20,7 @@ from octathlon.gamedev.oracle.referee import (
     PageMove,
     Referee,
     Shuffler,
-    Step,
+    Transition,
     decision_for,
     first_places,
     masked,
@@ -157,7 +157,7 @@ class DominionReferee(Referee):
         return [*near[:5], *skips, *_DECLINING, f"{verb} {rng.choice(list(CARDS))}"]
 
     @staticmethod
-    def gesture(step: Step) -> str:
+    def gesture(step: Transition) -> str:
         if isinstance(step.move, list):
             copies = len(set(step.move)) < len(step.move)
             return f"{step.kind}: {'two copies' if copies else 'some cards' if step.move else 'no card'}"
@@ -166,7 +166,7 @@ class DominionReferee(Referee):
         return f"{step.kind}: {step.move}"
 
     @staticmethod
-    def twin(position: Record, seat: int, steps: Sequence[Step], rng: Random) -> Record:
+    def twin(position: Record, seat: int, steps: Sequence[Transition], rng: Random) -> Record:
         """What a player owns is public. The mover's Treasures stay put, since they go into play in plain sight."""
         twin: Record = deepcopy(position) | {"seed": rng.randrange(SEEDS)}
         played = {card_in(str(step.move)) for step in steps if step.kind == "action"}
@@ -177,7 +177,7 @@ class DominionReferee(Referee):
         return twin
 
     @staticmethod
-    def shows_more(step: Step, seat: int) -> bool:
+    def shows_more(step: Transition, seat: int) -> bool:
         """Cards that are revealed on their way, or the order in which the seat draws or any player lays Treasures."""
         before, after = step.before["players"], step.after["players"]
         moved_on = step.after["turn"] and step.after["turn"]["seat"] != step.before["turn"]["seat"]

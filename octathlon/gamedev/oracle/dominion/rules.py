@@ -11,7 +11,7 @@ from games.dominion.settings import KINGDOM_SIZE
 from octathlon.gamedev.files import Record
 from octathlon.gamedev.oracle.cases import Oracle
 from octathlon.gamedev.oracle.dominion.referee import DominionReferee, new_state, position_in
-from octathlon.gamedev.oracle.referee import SEEDS, Rule, Step, favouring
+from octathlon.gamedev.oracle.referee import SEEDS, SpecRule, Transition, favouring
 
 _MIXED = (*BASIC_CARDS * 3, *["Copper"] * 6, *KINGDOM_CARDS)
 _QUIET = ("Estate", "Duchy", "Curse", "Village", "Smithy", "Market", "Moat", "Gardens", "Festival", "Copper", "Silver")
@@ -19,7 +19,7 @@ _CHEAP = ("Copper", "Curse", "Estate", "Silver")
 
 
 @dataclass(frozen=True)
-class Tables:
+class DominionTables:
     """Draws positions. Each number is chosen from its sequence, and the cards that are not named from `pool`."""
 
     hand: Sequence[str] = ()
@@ -66,44 +66,46 @@ def _owned(player: Record) -> list[str]:
     return [card for key in ("hand", "deck", "discard", "inPlay", "aside", "looking") for card in player[key]]
 
 
-def _card(name: str, cards: str, shows: Callable[[Step], object] | None = None, **tables: Any) -> Rule:
+def _card(name: str, cards: str, shows: Callable[[Transition], object] | None = None, **tables: Any) -> SpecRule:
     """The mover holds `cards`, and tends to play them in that order. By default, playing the first shows the rule."""
     hand = cards.split(", ")
     policy = favouring(*(f"^Play {card}$" for card in hand if card in ACTIONS))
-    return Rule(name, Tables(hand, **tables), shows or (lambda step: step.move == f"Play {hand[0]}"), policy)
+    return SpecRule(
+        name, DominionTables(hand, **tables), shows or (lambda step: step.move == f"Play {hand[0]}"), policy
+    )
 
 
-def _buying(name: str, move: str, shows: Callable[[Step], object] = bool, **tables: Any) -> Rule:
-    position = replace(Tables(coins=range(9)), **tables)
-    return Rule(name, position, lambda step: step.says(move) and shows(step), favouring(move), moves=2)
+def _buying(name: str, move: str, shows: Callable[[Transition], object] = bool, **tables: Any) -> SpecRule:
+    position = replace(DominionTables(coins=range(9)), **tables)
+    return SpecRule(name, position, lambda step: step.says(move) and shows(step), favouring(move), moves=2)
 
 
-def _asked(kind: str, move: str = "") -> Callable[[Step], bool]:
+def _asked(kind: str, move: str = "") -> Callable[[Transition], bool]:
     return lambda step: step.kind == kind and step.says(move)
 
 
-def _copies(kind: str) -> Callable[[Step], bool]:
+def _copies(kind: str) -> Callable[[Transition], bool]:
     return lambda step: step.kind == kind and len(set(step.move)) < len(step.move)
 
 
-def _again(kind: str) -> Callable[[Step], bool]:
+def _again(kind: str) -> Callable[[Transition], bool]:
     """The second such decision in a row."""
     return lambda step: step.kind == kind == step.next_kind
 
 
-def _shuffles(step: Step) -> bool:
+def _shuffles(step: Transition) -> bool:
     return bool(step.after["seed"] != step.before["seed"])
 
 
-def _ends(step: Step) -> bool:
+def _ends(step: Transition) -> bool:
     return bool(step.after["winners"])
 
 
-def _goes_on(step: Step) -> bool:
+def _goes_on(step: Transition) -> bool:
     return bool(step.after["turn"] and step.after["turn"]["seat"] != step.seat)
 
 
-def _level(step: Step) -> int:
+def _level(step: Transition) -> int:
     """How many players end with the most VP."""
     scores = [player["points"] for player in step.after["players"]]
     return scores.count(max(scores)) * _ends(step)
@@ -114,7 +116,7 @@ def _card_texts(rng: Random) -> list[Record]:
     cards, cases = rng.sample(KINGDOM_CARDS, len(KINGDOM_CARDS)), []
     for number, start in enumerate((0, KINGDOM_SIZE, len(cards) - KINGDOM_SIZE), 1):
         supply = dict.fromkeys((*BASIC_CARDS, *cards[start : start + KINGDOM_SIZE]), 11)
-        position = Tables(coins=[11], players=[2])(rng) | {"supply": supply}
+        position = DominionTables(coins=[11], players=[2])(rng) | {"supply": supply}
         costs = {card: CARDS[card].cost for card in supply}
         cases.append({"rule": f"Supply {number}", "position": position, "costs": costs})
     return cases
@@ -227,8 +229,8 @@ _TOPICS = {
         *(_card(f"With {card}", f"Throne Room, {card}, Silver", _asked("throne_room", card))
           for card in ("Festival", "Merchant", "Vassal", "Remodel", "Library", "Moneylender")),
         _card("It may be declined", "Throne Room", _asked("throne_room", "nothing")),
-        Rule("In long chains of Actions", Tables(["Throne Room"] * 2, pool=KINGDOM_CARDS, actions=[6]),
-             lambda s: len(s.earlier) == 20, moves=21),
+        SpecRule("In long chains of Actions", DominionTables(["Throne Room"] * 2, pool=KINGDOM_CARDS, actions=[6]),
+                 lambda s: len(s.earlier) == 20, moves=21),
         _card("With another Throne Room", "Throne Room, Throne Room, Smithy, Market", _asked("throne_room", "Throne")),
         _card("Rivals are asked before each Attack", "Throne Room, Witch", _again("moat"), rival_pool=_MOATS,
               players=[2]),

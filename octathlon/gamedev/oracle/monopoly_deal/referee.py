@@ -21,7 +21,7 @@ from octathlon.gamedev.oracle.referee import (
     PageMove,
     Referee,
     Shuffler,
-    Step,
+    Transition,
     decision_for,
     first_places,
     masked,
@@ -157,7 +157,7 @@ class DealReferee(Referee):
         return [*moves, SAY_NO, ACCEPT, END_TURN, *rng.sample(plays, len(plays)), *rng.sample(others, len(others))]
 
     @staticmethod
-    def gesture(step: Step) -> str:
+    def gesture(step: Transition) -> str:
         if isinstance(step.move, list):
             copies = len(set(step.move)) < len(step.move)
             return step.kind.title() + (" two copies" if copies else " from a set" if step.says(r"\[") else "")
@@ -167,7 +167,7 @@ class DealReferee(Referee):
         return step.move.partition(" on ")[0] if verb in ("Play", "End") else verb
 
     @staticmethod
-    def twin(position: Record, seat: int, steps: Sequence[Step], rng: Random) -> Record:
+    def twin(position: Record, seat: int, steps: Sequence[Transition], rng: Random) -> Record:
         twin: Record = deepcopy(position) | {"seed": rng.randrange(SEEDS)}
         hands = [player["hand"] for other, player in enumerate(twin["players"]) if other != seat]
         named = str([step.move for step in steps])
@@ -175,7 +175,7 @@ class DealReferee(Referee):
         return twin
 
     @staticmethod
-    def shows_more(step: Step, seat: int) -> bool:
+    def shows_more(step: Transition, seat: int) -> bool:
         """The order in which it draws."""
         return bool(Counter(step.after["players"][seat]["hand"]) - Counter(step.before["players"][seat]["hand"]))
 

@@ -9,7 +9,7 @@ from octathlon.gamedev.files import Record
 from octathlon.gamedev.oracle.cases import Oracle
 from octathlon.gamedev.oracle.monopoly_deal.positions import Tables
 from octathlon.gamedev.oracle.monopoly_deal.referee import CATALOGUE, DealReferee, estate_of, table_of
-from octathlon.gamedev.oracle.referee import Rule, Step, favouring
+from octathlon.gamedev.oracle.referee import SpecRule, Transition, favouring
 
 _JOKER = "Wild any-colour"
 _BUILDABLE = sorted(CATALOGUE.buildable)
@@ -19,20 +19,22 @@ _CROWD = (3, 4, 5)
 _BARE = Tables(more_cards=[0], deck=[0], discards=[0], own=["few", "full"], rival=["few", "full"])
 
 
-def _rule(name: str, tables: Callable[[Random], Record], favoured: str, shows: Callable[[Step], object]) -> Rule:
-    return Rule(name, tables, shows, favouring(favoured))
+def _rule(
+    name: str, tables: Callable[[Random], Record], favoured: str, shows: Callable[[Transition], object]
+) -> SpecRule:
+    return SpecRule(name, tables, shows, favouring(favoured))
 
 
-def _on(name: str, tables: Tables, move: str, shows: Callable[[Step], object] = lambda _: True) -> Rule:
+def _on(name: str, tables: Tables, move: str, shows: Callable[[Transition], object] = lambda _: True) -> SpecRule:
     """A rule that shows in a move that fits the pattern `move`."""
-    return Rule(name, tables, lambda step: step.says(move) and shows(step), favouring(move), moves=2)
+    return SpecRule(name, tables, lambda step: step.says(move) and shows(step), favouring(move), moves=2)
 
 
 def _sets(state: Record, seat: int) -> list[Record]:
     return [group for groups in state["players"][seat]["sets"].values() for group in groups]
 
 
-def _count(step: Step, seat: int, of: Callable[[Record], int]) -> int:
+def _count(step: Transition, seat: int, of: Callable[[Record], int]) -> int:
     """How much a count over the sets of `seat` rises."""
     return sum(map(of, _sets(step.after, seat))) - sum(map(of, _sets(step.before, seat)))
 
@@ -45,7 +47,7 @@ def _buildings(group: Record) -> int:
     return len(group["buildings"])
 
 
-def _mover(step: Step) -> int:
+def _mover(step: Transition) -> int:
     return int(step.before["turn"]["seat"])
 
 
@@ -53,17 +55,17 @@ def _most_sets(state: Record, seat: int, of: Callable[[Record], int]) -> int:
     return max((sum(map(of, groups)) for groups in state["players"][seat]["sets"].values()), default=0)
 
 
-def _settles(step: Step, card: str = "") -> bool:
+def _settles(step: Transition, card: str = "") -> bool:
     """Whether the target gives in to a demand made with `card`."""
     demand = step.before["demand"]
     return step.move == "Accept" and demand["refusals"] % 2 == 0 and card in demand["move"]
 
 
-def _refusals(step: Step) -> int:
+def _refusals(step: Transition) -> int:
     return int(step.before["demand"]["refusals"]) if step.move == "Accept" else -1
 
 
-def _excess(step: Step) -> int:
+def _excess(step: Transition) -> int:
     """How much more than the debt a payment is worth."""
     if step.kind != "pay":
         return 0
@@ -71,16 +73,16 @@ def _excess(step: Step) -> int:
     return paid - int(step.before["demand"]["amount"])
 
 
-def _shuffles(step: Step) -> bool:
+def _shuffles(step: Transition) -> bool:
     return bool(step.after["seed"] != step.before["seed"])
 
 
-def _next_hand(step: Step) -> list[str]:
+def _next_hand(step: Transition) -> list[str]:
     players = step.before["players"]
     return list(players[(step.seat + 1) % len(players)]["hand"])
 
 
-def _ends(step: Step) -> bool:
+def _ends(step: Transition) -> bool:
     return bool(step.after["winners"])
 
 
@@ -104,12 +106,12 @@ def _fullest(state: Record) -> tuple[int, int]:
     return max(len(p["hand"]) for p in players), max(len(list(estate_of(p).assets())) for p in players)
 
 
-def _crowded(name: str, tables: Tables, favoured: str, shows: Callable[[Step], object]) -> Rule:
-    def fits(step: Step) -> bool:
+def _crowded(name: str, tables: Tables, favoured: str, shows: Callable[[Transition], object]) -> SpecRule:
+    def fits(step: Transition) -> bool:
         hand, table = _fullest(step.before)
         return 7 <= hand <= 8 and 9 <= table <= 10 and bool(shows(step))
 
-    return Rule(name, tables, fits, favouring(favoured), moves=3)
+    return SpecRule(name, tables, fits, favouring(favoured), moves=3)
 
 
 _DEBT = Tables(["Debt"], rival=["few", "full"])
@@ -131,8 +133,8 @@ _TOPICS = {
         _rule("The excess is discarded", Tables(more_cards=[8, 9, 10]), "End", lambda s: s.kind == "discard"),
         _rule("Two copies are discarded", Tables(["Pass"] * 5, more_cards=[4, 5]), "End",
               lambda s: s.kind == "discard" and len(set(s.move)) < len(s.move)),
-        Rule("Turn after turn", Tables(own=_SPREAD, rival=_SPREAD, more_cards=[6]), lambda s: len(s.earlier) == 24,
-             moves=25),
+        SpecRule("Turn after turn", Tables(own=_SPREAD, rival=_SPREAD, more_cards=[6]), lambda s: len(s.earlier) == 24,
+                 moves=25),
         _on("The last play does not end the turn", Tables(["$", "$"], plays=[1]), "Bank"),
     ],
     "p1-sets": [
@@ -242,7 +244,7 @@ _CROWDED = [
     _crowded("A payment", _FULL, "Debt", lambda s: s.kind == "pay"),
     _crowded("Many colours", replace(_FULL, own=_MANY, rival=_MANY[1:], bank=[0], built=0), "Debt", bool),
     _crowded("Ten colours each", replace(_FULL, own=["one"] * 10, rival=["one"] * 10, bank=[0]), "Debt",
-             lambda s: s.kind == "pay"),
+                 lambda s: s.kind == "pay"),
     _crowded("Large banks", replace(_FULL, own=["short"], rival=["short"], bank=[7, 8]), "Debt", bool),
     _on("The end", replace(_NEARLY, hand=["Wild any"], players=[2]), "Lay", _ends),
 ]

@@ -9,7 +9,7 @@ from games.stratego import board as b
 from games.stratego.settings import StrategoSettings
 from games.stratego.state import State
 from octathlon.gamedev.files import Record
-from octathlon.gamedev.oracle.referee import SEEDS, PageMove, Referee, Shuffler, Step, decision_for
+from octathlon.gamedev.oracle.referee import SEEDS, PageMove, Referee, Shuffler, Transition, decision_for
 
 READY = "Ready"
 _LIMITS = StrategoSettings()
@@ -141,7 +141,7 @@ class StrategoReferee(Referee):
         return [self.way_back(), *rng.sample(enemy, min(2, len(enemy))), READY, *rng.sample(moves, len(moves))]
 
     @staticmethod
-    def gesture(step: Step) -> str:
+    def gesture(step: Transition) -> str:
         if step.move == READY:
             return f"Seat {step.seat} is ready"
         taken = any(ends(step.move)[1] in pieces for pieces in step.before["pieces"])
@@ -150,7 +150,7 @@ class StrategoReferee(Referee):
         return f"Seat {step.seat} {'attacks' if taken else 'moves'}{' from afar' * (length(step.move) > 1)}"
 
     @staticmethod
-    def twin(position: Record, seat: int, steps: Sequence[Step], rng: Random) -> Record:
+    def twin(position: Record, seat: int, steps: Sequence[Transition], rng: Random) -> Record:
         if position["placing"] is not None:
             twin = deepcopy(position)
             ranks = list(position["pieces"][1 - seat].values())
