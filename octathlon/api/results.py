@@ -108,17 +108,30 @@ class Results:
 
     @functools.cached_property
     def matches(self) -> "pd.DataFrame":
-        """A row for each seat in each match: who played, how it ended, what it cost, and the game's metrics."""
+        """A row for each seat in each match: who played, how it ended, what it cost, and the game's metrics.
+
+        Every frame starts with `match_id`, `game`, `seed`, `seat` and `player`. This one also has `opponents`,
+        `outcome`, `points` (1, 0.5 or 0), `score`, `rank`, `decisions`, `calls`, the counts of tokens, `latency`,
+        `cost_usd` and `lost_usd`.
+        """
         return data_frames.matches(self.summaries)
 
     @functools.cached_property
     def decisions(self) -> "pd.DataFrame":
-        """A row for each decision that had more than one possible answer, with its grade if it has one."""
+        """A row for each decision that had more than one possible answer, with its grade if it has one.
+
+        Its columns include `step`, `kind`, `question`, `move`, `answer`, `source`, `explanation`, `calls`, `latency`
+        and `cost_usd`. The grade is in `best`, `loss`, `error` and `blunder`.
+        """
         return data_frames.decisions(self.summaries, self.paths)
 
     @functools.cached_property
     def calls(self) -> "pd.DataFrame":
-        """A row for each call to a model, rejected ones too: prompt, reply, reasoning, fault, tokens and cost."""
+        """A row for each call to a model, rejected ones too.
+
+        Its columns include `step`, `purpose`, `system`, `messages`, `prompt` (the last message), `reply`, `tool_calls`,
+        `reasoning`, `fault`, `reason`, the counts of tokens, `latency`, `cost_usd` and `model`.
+        """
         return data_frames.calls(self.summaries, self.paths)
 
     @errors_naming_arguments()

@@ -67,7 +67,18 @@ def chat_env(
 
 
 class ChatEnv:
-    """Made by `chat_env`. A copy or a pickle holds the seed and the replies, and plays the match up to there again."""
+    """Made by `chat_env`. A copy or a pickle holds the seed and the replies, and plays the match up to there again.
+
+    `info` has these keys.
+
+    - `seed` is the seed that was dealt. `seat` is the seat that the messages are for or, at the end, the last to reply.
+    - `error` says why the last reply was refused, or is empty.
+    - `grade` holds the last move's `best`, `loss`, `error` and `blunder` under `reward="grade"`, or is `None`.
+    - Until the end, `purpose` says what the call is for, and `schema` is the JSON schema of a good reply.
+    - At the end, `outcome`, `score` and `metrics` are those of `seat`, and `reason` says why the match ended.
+      `scores` has every seat's score, and `rewards` the result of each seat that the policy held. `cost_usd` is what
+      an opposing model cost, or `None` if that is unknown.
+    """
 
     def __init__(self, game: str, opponent: GivenPlayer, arguments: Arguments, settings: Mapping[str, Any]) -> None:
         self._dealer = Dealer(game, opponent, arguments, settings)
