@@ -15,7 +15,7 @@ from octathlon.tasks.suites import Suite
 from utils.scripted_play import play_out
 
 GAMES = ("dominion", "monopoly_deal", "stratego", "werewolf", "welfare_diplomacy", "streetfight3", "starcraft2")
-FIRST_SEED = 720_000
+FIRST_SEED = 940_000
 """Nothing was tuned on these."""
 
 Watcher = Callable[[Decision, Answer], None]

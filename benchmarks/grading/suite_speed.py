@@ -18,7 +18,7 @@ SUITES = Path(__file__).parents[2] / "configs/suites"
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--suite", default="standard-v2", choices=sorted(path.stem for path in SUITES.glob("*.yaml")))
+    parser.add_argument("--suite", default="lite-v2", choices=sorted(path.stem for path in SUITES.glob("*.yaml")))
     parser.add_argument("--share", type=float, default=1.0, help="of each scene's seeds")
     args = parser.parse_args()
     suite = yaml.safe_load((SUITES / f"{args.suite}.yaml").read_text())
