@@ -39,8 +39,8 @@ def show_table(table: DataTable, style: str = "text") -> None:
     if style != "text":
         out.file.write({"markdown": table.markdown, "latex": table.latex}[style]() + "\n")
         return
-    out.print(Text(one_line(table.title), style="bold"))
-    out.print(_fitted(table, out.width), crop=False)
+    out.print(Text(one_line(table.title), style="bold"), soft_wrap=not out.is_terminal)
+    out.print(_fitted(table, out.width, fold=out.is_terminal), crop=False)
     for note in table.notes:
         out.print(Text(one_line(note)))
     out.print()
@@ -54,14 +54,14 @@ def show_tables(tables: Iterable[DataTable], notes: Iterable[str] = (), style: s
         show_table(table, style)
 
 
-def _fitted(data: DataTable, width: int) -> rich.table.Table:
-    """Gaps narrow or names fold to fit the width. A figure is never cut: the table overflows instead."""
+def _fitted(data: DataTable, width: int, *, fold: bool) -> rich.table.Table:
+    """Gaps narrow, and names may `fold`, to fit the width. A figure is never cut: the table overflows instead."""
     header, *rows = ([one_line(cell) for cell in row] for row in [data.columns, *data.rows])
     widths = [max(map(rich.cells.cell_len, column)) for column in zip(header, *rows, strict=True)]
     gaps = len(widths) - 1
     shortest = widths[0] if sum(widths) + gaps <= width else 20
     padding = int(shortest + sum(widths[1:]) + 2 * gaps <= width)
-    excess = max(0, sum(widths) + (1 + padding) * gaps - width)
+    excess = max(0, sum(widths) + (1 + padding) * gaps - width) if fold else 0
     widths[0] = max(widths[0] - excess, min(widths[0], 12))
     table = rich.table.Table(
         box=rich.box.SIMPLE_HEAD,

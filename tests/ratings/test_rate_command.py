@@ -111,10 +111,13 @@ def test_an_unknown_price_is_not_zero_and_five_percent_is_not_flagged(octathlon,
     assert "*" not in output
 
 
-def test_long_names_fit_80_columns_with_every_figure(octathlon, save, match):
+def test_long_names_stay_whole_in_a_pipe_and_fit_a_terminal_with_every_figure(octathlon, save, match, monkeypatch):
     name = "openrouter:meta-llama/llama-3.1-405b-instruct-turbo"
     usage = {0: {"decisions": 10, "calls": 10, "latency": 123, "cost_usd": 0.0123}}
-    _, output, _ = octathlon("rate", save([match([model(name), "bot"], (1, 0), usage=usage)]), "--matrix")
+    folder = save([match([model(name), "bot"], (1, 0), usage=usage)])
+    assert any(line.startswith(name) and "0.0123" in line for line in octathlon("rate", folder)[1].splitlines())
+    monkeypatch.setattr("rich.console.Console.is_terminal", True)
+    _, output, _ = octathlon("rate", folder, "--matrix")
     assert max(map(len, output.splitlines())) <= 80
     assert "0.0123" in output
     assert "…" not in output
