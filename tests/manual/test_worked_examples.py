@@ -3,6 +3,7 @@
 import pytest
 
 import games
+from agent_eval.grading.luck import without_luck
 from agent_eval.intervals import holm_adjusted, padded_interval
 from agent_eval.ratings.sequential import judge
 from agent_eval.scores.weighted_sums import MatchValue, Term, difference, estimate
@@ -60,3 +61,10 @@ def test_a_belief():
     stated, truth = dict.fromkeys("bcd", 0.15) | {"a": 0.55}, {name: name == "a" for name in "abcd"}
     belief = games.Belief(0, 0, 0, stated, dict.fromkeys("abcd", 0.25), truth)
     assert games.belief_score([belief], 1) == pytest.approx(0.64) and "/ 0.75 = 0.64." in PAGE
+
+
+def test_a_result_without_luck():
+    expected = 0.5 - 0.1 + 0.05 - 0.05
+    first, *_ = without_luck([1, 1, 0, 0], [expected, 0.2, 0.8, 0.8])
+    assert f"The estimate is {expected:.2f}," in PAGE and f"0.625 + 3) / 6 = {first:.2f}." in PAGE
+    assert first == pytest.approx(1 - 0.6 * (3 * 0.625 + 3) / 6)
