@@ -17,7 +17,7 @@ from agent_eval.records.conditions import player_names
 from games._common.errors import InputError, unknown
 from games._common.wording import counted
 from octathlon.cli import playing
-from octathlon.cli.arguments import DEFAULT_PORT
+from octathlon.cli.arguments.viewing import DEFAULT_PORT
 from octathlon.cli.console import err, say, show_notice, warn
 from octathlon.cli.interrupts import complete
 from octathlon.paths import DEFAULT_OUTPUT, llm_config_folders

@@ -1,14 +1,14 @@
-"""The options of `octathlon gamedev`. Like the rest of the command line, this imports nothing heavy."""
+"""The actions of `octathlon gamedev`."""
 
-import argparse
-from collections.abc import Callable
 from pathlib import Path
 
-Number = Callable[[Callable[[str], float], int, int], Callable[[str], float]]
+from octathlon.cli.arguments.shared import NewCommand, number
+
 _WEEK = 7 * 24 * 3600
 
 
-def add_actions(parser: argparse.ArgumentParser, number: Number) -> None:
+def add_commands(command: NewCommand) -> None:
+    parser = command("gamedev", "judge the browser games that a coding agent writes")
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     run = actions.add_parser("run", help="have an agent write each game, then judge it")
     test = actions.add_parser("test", help="judge the games in an experiment's folder again")
