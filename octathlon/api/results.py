@@ -1,4 +1,4 @@
-"""Finished matches, as data frames and as scores, ratings and comparisons."""
+"""Finished matches and their figures, as data frames."""
 
 import functools
 import logging
@@ -8,39 +8,30 @@ from typing import TYPE_CHECKING
 
 from agent_eval.ratings.comparison import compare
 from agent_eval.ratings.leaderboards import rate
-from agent_eval.ratings.matches import Pool
-from agent_eval.ratings.pools import pool_summaries, with_overall
 from agent_eval.ratings.scale import Scale
-from agent_eval.records.files import read_summaries, read_trajectory
+from agent_eval.records.files import read_summaries
 from agent_eval.records.trajectory import Summary, saved_id_of
 from agent_eval.scores.differences import differences, ranks, score_names
-from agent_eval.scores.rubric import Rubric
 from agent_eval.scores.scope import Scope
-from agent_eval.scores.scoreboard import Scoreboard, score_within
-from agent_eval.social.gains import REFERENCE, SeatBoard, gains
-from agent_eval.social.persuasion import Sway, persuasion
+from agent_eval.social.gains import REFERENCE
 from agent_eval.social.roles import rate_by_role
 from games import InputError
 from games._common.settings import composed
 from games._common.text import printable
 from games._common.wording import counted, listed
+from octathlon.api.analysis import NO_BELIEFS, Analysis, GivenRubric
 from octathlon.api.arguments import Names, Place, as_list, paths_in
 from octathlon.api.flags import errors_naming_arguments, naming_arguments
 from octathlon.blocking import follow
 from octathlon.events import Listener
 from octathlon.paths import DEFAULT_OUTPUT
 from octathlon.reports import data_frames, grade_tables
-from octathlon.reports.paper.files import write_paper
 from octathlon.reports.rating_tables import fallback_flag
 from octathlon.store.copies import paid_besides
-from octathlon.tasks.suites import Suite, load_scale, rubric_for
+from octathlon.tasks.suites import Suite, load_scale
 
 if TYPE_CHECKING:
     import pandas as pd
-
-NO_BELIEFS = "in no match there did a player state its chances before and after another spoke. See docs/social.md."
-
-GivenRubric = Rubric | str | Path | None
 
 logger = logging.getLogger("octathlon")
 
@@ -79,8 +70,7 @@ class Results:
         self.paths = {match_id: path.absolute() for match_id, path in paths.items()}
         self.unfinished = unfinished
         self.notes = list(notes)
-        self._scale = suite.scale if suite else None
-        self._rubric = suite.rubric if suite else None
+        self._suite = suite
 
     @classmethod
     def in_folders(cls, folders: Sequence[Path]) -> "Results":
@@ -105,6 +95,12 @@ class Results:
         played = f" of {games}, played by {players}" if self.summaries else ""
         unfinished = f"; {self.unfinished:,} unfinished" if self.unfinished else ""
         return printable(f"<Results: {counted(len(self.summaries), 'match')}{played}{unfinished}>")
+
+    @property
+    def analysis(self) -> Analysis:
+        """Internal: the figures behind the methods below."""
+        defaults = (self._suite.rubric, self._suite.scale) if self._suite else ()
+        return Analysis(self.summaries, self.paths, *defaults)
 
     @functools.cached_property
     def matches(self) -> "pd.DataFrame":
@@ -155,7 +151,7 @@ class Results:
             `players`: Only these players.
             `shared`: Count only the matches that all the players have played.
         """
-        board, notes = self.scoreboard(rubric, suite, Scope(as_list(games), as_list(players), shared))
+        board, notes = self.analysis.scoreboard(rubric, suite, Scope(as_list(games), as_list(players), shared))
         flags = [fallback_flag(one.player, one.totals) for one in board.players if one.totals.flagged]
         return _noted(data_frames.scores(board, by_game=by_game), [*notes, *board.notes, *flags])
 
@@ -178,8 +174,8 @@ class Results:
             `prior`: The number of imaginary drawn matches that keep a perfect record finite.
             `by_role`: Give a row for each player in each role, power or seat of each game.
         """
-        scale = scale or (self._scale if anchor is None else None)
-        pools, notes = self.pools(game)
+        scale = scale or (self.analysis.scale if anchor is None else None)
+        pools, notes = self.analysis.pools(game)
         fixed = load_scale(scale) if isinstance(scale, str | Path) else scale
         boards, gaps = rate(pools, anchor=anchor, prior=prior, scale=fixed)
         if not boards:
@@ -192,13 +188,13 @@ class Results:
     @errors_naming_arguments()
     def gains(self, reference: str = REFERENCE, *, game: str | None = None) -> "pd.DataFrame":
         """What each player with one seat got beyond `reference` on the same seed and seat. `game` picks one."""
-        boards = self.gain_boards(reference, game)
+        boards = self.analysis.gain_boards(reference, game)
         return _noted(data_frames.gains(boards), [note for board in boards for note in board.notes])
 
     @errors_naming_arguments()
     def persuasion(self, *, game: str | None = None) -> "pd.DataFrame":
         """How far each player's words shift its listeners' stated chances, in points out of 100. `game` picks one."""
-        if not (found := self.sways(game)):
+        if not (found := self.analysis.sways(game)):
             raise InputError(NO_BELIEFS)
         return data_frames.persuasion(found)
 
@@ -206,7 +202,7 @@ class Results:
     def compare(self, a: str | type, b: str | type, *, game: str | None = None) -> "pd.DataFrame":
         """Player `a` minus player `b` on the seeds that they share, a row for each game. `game` picks one."""
         a, b = (player.__name__ if isinstance(player, type) else str(player) for player in (a, b))
-        pools, notes = self.pools(game)
+        pools, notes = self.analysis.pools(game)
         return _noted(data_frames.comparisons(compare(pools, composed(a), composed(b))), notes)
 
     @errors_naming_arguments()
@@ -222,7 +218,7 @@ class Results:
 
         A score's p-values are corrected for the number of pairs. `rubric`, `suite` and `games` are as in `score`.
         """
-        board, notes = self.comparable(rubric, suite, Scope(as_list(games), as_list(players), shared=True))
+        board, notes = self.analysis.comparable(rubric, suite, Scope(as_list(games), as_list(players), shared=True))
         found = [gap for name in score_names(board) for gap in differences(board.players, name)]
         return _noted(data_frames.score_differences(found), notes + board.notes)
 
@@ -239,7 +235,7 @@ class Results:
 
         It rests on `compare_scores`. `rubric`, `suite` and `games` are as in `score`.
         """
-        board, notes = self.comparable(rubric, suite, Scope(as_list(games), as_list(players), shared=True))
+        board, notes = self.analysis.comparable(rubric, suite, Scope(as_list(games), as_list(players), shared=True))
         found = [rank for name in score_names(board) for rank in ranks(board.players, name)]
         return _noted(data_frames.ranks(found), notes + board.notes)
 
@@ -258,7 +254,7 @@ class Results:
         They rest on the matches that all the `players` have played. `rubric`, `suite` and `games` are as in `score`.
         """
         scope = Scope(as_list(games), as_list(players), shared=True)
-        written, notes = self.write_paper(Path(folder).expanduser(), rubric, suite, scope)
+        written, notes = self.analysis.write_paper(Path(folder).expanduser(), rubric, suite, scope)
         _warn(list(map(naming_arguments, notes)))
         return written
 
@@ -266,8 +262,8 @@ class Results:
     def grade(
         self,
         *,
-        players: str | Sequence[str] = (),
-        games: str | Sequence[str] = (),
+        players: Names = (),
+        games: Names = (),
         effort: float = 1.0,
         workers: int | None = None,
         ray_address: str | None = None,
@@ -287,8 +283,7 @@ class Results:
         """
         from octathlon.grading import folder  # It loads the runner.
 
-        named = [[names] if isinstance(names, str) else list(names) for names in (players, games)]
-        options = folder.GradeOptions(named[0], named[1], effort, workers, ray_address)
+        options = folder.GradeOptions(as_list(players), as_list(games), effort, workers, ray_address)
         report = follow(
             lambda send: folder.grade(self.summaries, self.paths, options, send), on_event or (lambda _: None)
         )
@@ -299,64 +294,6 @@ class Results:
         else:
             frame = data_frames.grades(grade_tables.player_rows(boards), grade_tables.PLAYER_COLUMNS)
         return _noted(frame, [*report.notes, *report.failures])
-
-    def scoreboard(self, rubric: GivenRubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
-        """What `score` tabulates, and a note on each player that has not finished the suite."""
-        summaries, notes = self._in_suite(suite)
-        board = score_within(
-            summaries, rubric_for(rubric or (None if suite else self._rubric), suite, summaries), scope
-        )
-        if not board.players:
-            raise InputError(" ".join(["no match has an evaluated player with a metric to score.", *board.notes]))
-        return board, notes
-
-    def gain_boards(self, reference: str, game: str | None) -> list[SeatBoard]:
-        """What `gains` tabulates."""
-        if not (boards := gains(self._of_game(game), composed(reference))):
-            raise InputError(
-                f"no player there had one seat on a seed on which {reference} had the same seat. "
-                f"Play both with: octathlon play GAME --players {reference} --among PLAYER"
-            )
-        return boards
-
-    def sways(self, game: str | None = None) -> list[tuple[Pool, list[Sway]]]:
-        """What `persuasion` tabulates."""
-        mixed = [s for s in self._of_game(game) if len({seat.entrant.key for seat in s.seats}) > 1]
-        whole = (read_trajectory(self.paths[one.match_id]).model_copy(update={"summary": one}) for one in mixed)
-        return persuasion(mixed, whole)
-
-    def _of_game(self, game: str | None) -> list[Summary]:
-        if game is None:
-            return self.summaries
-        kept = {match_id for pool in self.pools(game)[0] for match_id in pool.match_ids}
-        return [summary for summary in self.summaries if summary.match_id in kept]
-
-    def comparable(self, rubric: GivenRubric, suite: str | Path | None, scope: Scope) -> tuple[Scoreboard, list[str]]:
-        board, notes = self.scoreboard(rubric, suite, scope)
-        if len(board.players) < 2:
-            raise InputError(f"only {board.players[0].player} has scores here. A comparison needs two players.")
-        return board, notes
-
-    def write_paper(
-        self, folder: Path, rubric: GivenRubric, suite: str | Path | None, scope: Scope
-    ) -> tuple[list[Path], list[str]]:
-        board, notes = self.scoreboard(rubric, suite, scope)
-        scored = {match_id for player in board.players for game in player.games for match_id in game.match_ids}
-        pools, unpooled = Results([one for one in self.summaries if one.match_id in scored], {}).pools(None)
-        scale = Suite.named(str(suite)).scale if suite else self._scale
-        ratings, unrated = rate(pools, scale=load_scale(scale) if scale else None)
-        return write_paper(board, ratings, folder), [*notes, *board.notes, *unpooled, *unrated]
-
-    def pools(self, game: str | None, suite: str | Path | None = None) -> tuple[list[Pool], list[str]]:
-        pools, notes = pool_summaries(self._in_suite(suite)[0])
-        pools, conflicts = with_overall(pools, game)
-        return pools, notes + conflicts
-
-    def _in_suite(self, suite: str | Path | None) -> tuple[list[Summary], list[str]]:
-        summaries, notes = Suite.named(str(suite)).select(self.summaries) if suite else (self.summaries, [])
-        if suite and not summaries:
-            raise InputError(f"no match of {suite} is there. Play it with: octathlon run --suite {suite} ...")
-        return summaries, notes
 
 
 def _noted(frame: "pd.DataFrame", notes: Sequence[str]) -> "pd.DataFrame":

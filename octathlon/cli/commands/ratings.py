@@ -16,7 +16,8 @@ from agent_eval.scores.scope import Scope
 from agent_eval.social.roles import rate_by_role
 from games import InputError
 from games._common.settings import composed
-from octathlon.api.results import NO_BELIEFS, Results
+from octathlon.api.analysis import NO_BELIEFS
+from octathlon.api.results import Results
 from octathlon.cli.console import show_tables, warn
 from octathlon.reports.rating_tables import comparison_table, curve_table, leaderboard_tables, write_ratings
 from octathlon.reports.score_tables import difference_table, pair_table, rank_table
@@ -48,10 +49,10 @@ def rate(args: argparse.Namespace) -> int:
 
 def _social_tables(args: argparse.Namespace) -> list[DataTable]:
     results = Results.in_folders(args.sources)
-    sways = results.sways(args.game) if args.persuasion else []
+    sways = results.analysis.sways(args.game) if args.persuasion else []
     if args.persuasion and not sways:
         raise InputError(NO_BELIEFS)
-    gains = results.gain_boards(args.reference, args.game) if args.reference else []
+    gains = results.analysis.gain_boards(args.reference, args.game) if args.reference else []
     return [*map(seat_table, gains), *(persuasion_table(*found) for found in sways)]
 
 
@@ -66,7 +67,7 @@ def compare(args: argparse.Namespace) -> int:
         gaps = []
     else:
         results = Results.in_folders(sources)
-        pools, notes = results.pools(args.game, args.suite)
+        pools, notes = results.analysis.pools(args.game, args.suite)
         notes = results.notes + notes
         gaps = list(_score_gaps(results, first, second, args))
     for pool in pools:
@@ -85,13 +86,13 @@ def _score_gaps(results: Results, first: str, second: str, args: argparse.Namesp
     rubric = rubric_for(args.abilities, args.suite, results.summaries)
     scope = Scope([args.game] if args.game else [], [first, second], shared=True)
     with contextlib.suppress(InputError):
-        yield difference_table(results.comparable(rubric, args.suite, scope)[0], first, second)
+        yield difference_table(results.analysis.comparable(rubric, args.suite, scope)[0], first, second)
 
 
 def _compare_all(args: argparse.Namespace) -> int:
     results = Results.in_folders(list(map(Path, args.sources)))
     scope = Scope([args.game] if args.game else [], args.players, shared=True)
-    board, notes = results.comparable(args.abilities, args.suite, scope)
+    board, notes = results.analysis.comparable(args.abilities, args.suite, scope)
     show_tables([rank_table(board), pair_table(board)], [*results.notes, *notes, *board.notes], args.format)
     return 0
 

@@ -15,7 +15,9 @@ from octathlon.reports.score_tables import scoreboard_tables
 
 def score(args: argparse.Namespace) -> int:
     results = Results.in_folders(args.sources)
-    board, unplayed = results.scoreboard(args.abilities, args.suite, Scope(args.games, args.players, args.shared))
+    board, unplayed = results.analysis.scoreboard(
+        args.abilities, args.suite, Scope(args.games, args.players, args.shared)
+    )
     folder = _folder(args, score_files.FOLDER)
     score_files.write_scores(board, folder)
     for note in results.notes + unplayed:
@@ -28,7 +30,7 @@ def score(args: argparse.Namespace) -> int:
 def paper(args: argparse.Namespace) -> int:
     results = Results.in_folders(args.sources)
     folder = _folder(args, paper_files.FOLDER)
-    written, notes = results.write_paper(
+    written, notes = results.analysis.write_paper(
         folder, args.abilities, args.suite, Scope(args.games, args.players, shared=True)
     )
     for note in results.notes + notes:
