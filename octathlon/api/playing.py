@@ -1,7 +1,8 @@
 """`play`, `tournament` and `run`, and their async twins."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypedDict, Unpack, overload
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 
 from octathlon.api.arguments import Names, Place
 from octathlon.api.experiment import Estimate
@@ -17,6 +18,8 @@ from octathlon.api.results import Results
 from octathlon.events import Listener
 from octathlon.tasks.lineups import GivenPlayer
 from octathlon.tasks.task import OnInvalid
+
+Twin = TypeVar("Twin", bound=Callable[..., object])
 
 
 class Options(TypedDict, total=False):
@@ -43,6 +46,22 @@ class AllOptions(Options, total=False):
 
 class TableOptions(AllOptions, total=False):
     among: GivenPlayer | None
+
+
+class SuiteOptions(AllOptions, total=False):
+    suite: Place | None
+    players: Players
+    games: Names
+
+
+def _with_the_signature_of(plain: Callable[..., object]) -> Callable[[Twin], Twin]:
+    """A twin passes its options on unnamed. This lets `help` and a notebook's completion list them all the same."""
+
+    def described(twin: Twin) -> Twin:
+        vars(twin)["__signature__"] = inspect.signature(plain)
+        return twin
+
+    return described
 
 
 @overload
@@ -102,28 +121,12 @@ async def play_async(
 async def play_async(
     game: str, players: Players, *, dry_run: Literal[True], **options: Unpack[TableOptions]
 ) -> Estimate: ...
+@_with_the_signature_of(play)
 async def play_async(
-    game: str,
-    players: Players,
-    *,
-    among: GivenPlayer | None = None,
-    matches: int | None = None,
-    seed: int | None = None,
-    settings: Mapping[str, Any] | None = None,
-    output: Place | None = None,
-    dry_run: bool = False,
-    **options: Unpack[Options],
+    game: str, players: Players, *, among: GivenPlayer | None = None, **options: Any
 ) -> Results | Estimate:
     """`play` on the running event loop, with the same arguments. Cancelling it is like an interrupt."""
-    return await carry_out_async(
-        line_up(game, players, among),
-        matches=matches,
-        seed=seed,
-        settings=settings,
-        output=output,
-        dry_run=dry_run,
-        **options,
-    )
+    return await carry_out_async(line_up(game, players, among), **options)
 
 
 @overload
@@ -178,49 +181,21 @@ async def tournament_async(
 async def tournament_async(
     games: Names, players: Players, *, dry_run: Literal[True], **options: Unpack[TableOptions]
 ) -> Estimate: ...
+@_with_the_signature_of(tournament)
 async def tournament_async(
-    games: Names,
-    players: Players,
-    *,
-    among: GivenPlayer | None = None,
-    matches: int | None = None,
-    seed: int | None = None,
-    settings: Mapping[str, Any] | None = None,
-    output: Place | None = None,
-    dry_run: bool = False,
-    **options: Unpack[Options],
+    games: Names, players: Players, *, among: GivenPlayer | None = None, **options: Any
 ) -> Results | Estimate:
     """`tournament` on the running event loop, with the same arguments. Cancelling it is like an interrupt."""
-    return await carry_out_async(
-        round_robin(games, players, among),
-        matches=matches,
-        seed=seed,
-        settings=settings,
-        output=output,
-        dry_run=dry_run,
-        **options,
-    )
+    return await carry_out_async(round_robin(games, players, among), **options)
 
 
 @overload
 def run(
-    tasks: Place | Iterable[Place] = (),
-    *,
-    suite: Place | None = None,
-    players: Players = (),
-    games: Names = (),
-    dry_run: Literal[False] = False,
-    **options: Unpack[AllOptions],
+    tasks: Place | Iterable[Place] = (), *, dry_run: Literal[False] = False, **options: Unpack[SuiteOptions]
 ) -> Results: ...
 @overload
 def run(
-    tasks: Place | Iterable[Place] = (),
-    *,
-    suite: Place | None = None,
-    players: Players = (),
-    games: Names = (),
-    dry_run: Literal[True],
-    **options: Unpack[AllOptions],
+    tasks: Place | Iterable[Place] = (), *, dry_run: Literal[True], **options: Unpack[SuiteOptions]
 ) -> Estimate: ...
 def run(
     tasks: Place | Iterable[Place] = (),
@@ -262,44 +237,20 @@ def run(
 
 @overload
 async def run_async(
-    tasks: Place | Iterable[Place] = (),
-    *,
-    suite: Place | None = None,
-    players: Players = (),
-    games: Names = (),
-    dry_run: Literal[False] = False,
-    **options: Unpack[AllOptions],
+    tasks: Place | Iterable[Place] = (), *, dry_run: Literal[False] = False, **options: Unpack[SuiteOptions]
 ) -> Results: ...
 @overload
 async def run_async(
-    tasks: Place | Iterable[Place] = (),
-    *,
-    suite: Place | None = None,
-    players: Players = (),
-    games: Names = (),
-    dry_run: Literal[True],
-    **options: Unpack[AllOptions],
+    tasks: Place | Iterable[Place] = (), *, dry_run: Literal[True], **options: Unpack[SuiteOptions]
 ) -> Estimate: ...
+@_with_the_signature_of(run)
 async def run_async(
     tasks: Place | Iterable[Place] = (),
     *,
     suite: Place | None = None,
     players: Players = (),
     games: Names = (),
-    matches: int | None = None,
-    seed: int | None = None,
-    settings: Mapping[str, Any] | None = None,
-    output: Place | None = None,
-    dry_run: bool = False,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Results | Estimate:
     """`run` on the running event loop, with the same arguments. Cancelling it is like an interrupt."""
-    return await carry_out_async(
-        tasks_or_suite(tasks, suite, players, games),
-        matches=matches,
-        seed=seed,
-        settings=settings,
-        output=output,
-        dry_run=dry_run,
-        **options,
-    )
+    return await carry_out_async(tasks_or_suite(tasks, suite, players, games), **options)
