@@ -1,5 +1,6 @@
 """Drives the `octathlon` command in a scratch folder, where the toy games are installed as plug-ins."""
 
+import contextlib
 import csv
 import importlib.util
 import json
@@ -15,7 +16,7 @@ import pytest
 import yaml
 
 from agent_eval.records.files import read_trajectory, trajectory_paths
-from games import registry
+from games import EngineMissing, registry
 from octathlon.cli import main
 from tests import toy_games
 
@@ -26,6 +27,17 @@ def needs(module):
     """Skip without an optional package, except in CI, which installs them all."""
     if importlib.util.find_spec(module) is None and not os.environ.get("CI"):
         pytest.skip(f"{module} is not installed", allow_module_level=True)
+
+
+@contextlib.contextmanager
+def needing_an_engine():
+    """Skip without a game's engine, except in CI, which installs them all."""
+    try:
+        yield
+    except EngineMissing as missing:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(missing))
 
 
 @dataclass

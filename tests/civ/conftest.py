@@ -1,20 +1,15 @@
-import os
-
 import pytest
 
 import games
 from games.civ.freeciv import install
 from tests.civ.stage import Stage
+from tests.command_line import needing_an_engine
 
 
 @pytest.fixture
 def freeciv():
-    try:
+    with needing_an_engine():
         install.find()
-    except games.EngineMissing as missing:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(missing))
 
 
 @pytest.fixture

@@ -1,23 +1,17 @@
 """The games that need no outside engine, and random positions in them."""
 
-import os
 from random import Random
 
-import pytest
-
 import games
+from tests.command_line import needing_an_engine
 
 NAMES = [name for name in games.names() if not (game := games.load(name)).table_for(game.settings_type()).external]
 CASES = [(name, settings) for name in NAMES for settings in games.load(name).check_settings]
 
 
 def started(name, settings, seed):
-    try:
+    with needing_an_engine():
         return games.new(name, seed=seed, **settings)
-    except games.EngineMissing as missing:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(missing))
 
 
 def positions(name, settings, every=1, seed=0):

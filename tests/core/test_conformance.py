@@ -1,17 +1,12 @@
-import os
-
 import pytest
 
 import games
 from games import conformance
+from tests.command_line import needing_an_engine
 
 
 @pytest.mark.parametrize("name", games.names())
 def test_game_conforms(name):
-    try:
+    with needing_an_engine():
         left_out = conformance.check(name)
-    except games.EngineMissing as missing:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(missing))
     assert all("outside engine" in left_out.get(check, "outside engine") for check in ("clone", "sample_world"))

@@ -1,6 +1,5 @@
 """Each page's commands run in order, cut short, with the loopback test double as every model."""
 
-import os
 import re
 import shlex
 
@@ -8,6 +7,7 @@ import pytest
 
 import games
 from octathlon.cli.arguments import parse
+from tests.command_line import needing_an_engine
 from tests.manual.pages import PAGES, TUTORIAL, blocks
 from utils.loopback import Loopback
 
@@ -60,12 +60,8 @@ def cut_short(words):
 
 def needs_engines(words):
     for game in map(games.load, set(words) & set(games.names())):
-        try:
+        with needing_an_engine():
             game.require_engine(game.settings_type())
-        except games.EngineMissing as missing:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip(str(missing))
 
 
 @pytest.fixture

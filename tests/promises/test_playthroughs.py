@@ -1,10 +1,9 @@
 """A released game plays, shows and prompts as it did, until its `version` is raised."""
 
-import os
-
 import pytest
 
 import games
+from tests.command_line import needing_an_engine
 from tests.promises import playthrough
 
 RECORD = "run `python -m tests.promises.playthrough {}`"
@@ -24,12 +23,8 @@ def check(game):
 
 @pytest.mark.parametrize("game", playthrough.built_in_games(), ids=lambda game: game.name)
 def test_a_game_has_not_changed(game):
-    try:
+    with needing_an_engine():
         check(game)
-    except games.EngineMissing as missing:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(missing))
 
 
 @pytest.mark.parametrize("method", ["view", "rules", "hints"])

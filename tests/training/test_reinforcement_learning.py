@@ -4,6 +4,7 @@ import pytest
 import games
 from examples import train_dominion
 from games.envs.gymnasium_ids import env_id
+from tests.command_line import needing_an_engine
 
 
 @pytest.mark.parametrize(("name", "mode"), [*((name, "sync") for name in games.names()), ("dominion", "async")])
@@ -11,10 +12,8 @@ def test_vector_envs_give_each_env_its_own_legal_options(name, mode):
     game = games.load(name)
     shaping = {metric: 0.1 for metric, definition in game.metric_definitions.items() if not definition.secret}
     arguments = {"opponent": "random", "shaping": shaping, **game.check_settings[0]}
-    try:
+    with needing_an_engine():
         envs = gymnasium.make_vec(env_id(name), num_envs=2, vectorization_mode=mode, **arguments)
-    except games.EngineMissing as missing:
-        pytest.skip(str(missing))
     offered = 0
     try:
         observations, infos = envs.reset(seed=1)
