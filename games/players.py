@@ -19,6 +19,9 @@ TRIES = 3
 
 EXPERT = "expert"
 
+WHOLE_LOG = 10**9
+"""For `Seat.log`: more events than any match has."""
+
 _NOISY = re.compile(r"bot_noise(100|[1-9]?\d)")
 
 

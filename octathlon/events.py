@@ -9,6 +9,9 @@ from agent_eval.records.trajectory import Usage
 from games._common.text import printable
 from games._common.wording import counted, dollars
 
+PROGRESS_SECONDS = 0.25
+"""The time from one `Progress` to the next."""
+
 
 @dataclass(frozen=True)
 class Notice:

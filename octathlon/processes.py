@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import gc
 import json
+import os
 import pkgutil
 import socket
 import subprocess
@@ -11,6 +12,11 @@ import sys
 from collections.abc import Callable
 
 _BOOT = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from octathlon.processes import _child; _child()"
+_MOST_WORKERS_BY_DEFAULT = 8
+
+
+def default_workers() -> int:
+    return min(os.cpu_count() or 1, _MOST_WORKERS_BY_DEFAULT)
 
 
 def start_child(target: Callable[[socket.socket], None], end: socket.socket) -> subprocess.Popen[bytes]:

@@ -15,10 +15,9 @@ from agent_manager.parsing.reasoning import without_reasoning
 from agent_manager.prompts import builder, dialogue
 from games import Decision, NoAnswer, Seat
 from games._common.text import encodable
-from games.players import TRIES
+from games.players import TRIES, WHOLE_LOG
 
 STOPPED = {"cut_off": "The reply was cut off at the token limit.", "refused": "The model declined to answer."}
-_WHOLE_LOG = 10**9
 
 
 @dataclass
@@ -54,7 +53,7 @@ class Dialogue:
     def request(self, seat: Seat, decision: Decision, notes: str) -> Request:
         options = self._options
         if options.conversation:
-            self._lines_offered = len(seat.log(_WHOLE_LOG))
+            self._lines_offered = len(seat.log(WHOLE_LOG))
             most = seat.log_lines if options.history is None else options.history
             options = options.model_copy(update={"history": min(most, self._lines_offered - self._lines_sent)})
         request = builder.request_for(seat, decision, options, notes)

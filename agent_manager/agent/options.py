@@ -1,7 +1,5 @@
 """What a user can set about how a model is prompted."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -10,7 +8,7 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 import games
 from agent_manager.agent import custom
 from agent_manager.prompts import template
-from games._common.errors import InputError, unknown
+from games._common.errors import InputError, under, unknown
 from games._common.settings import fold
 
 PROMPT_VERSION = 1
@@ -66,7 +64,7 @@ class AgentOptions(games.Settings):
         """These options, checked, with templates inlined and the agent's file found from `base`."""
         options = self.anchored(base)
         if options.agent:
-            with _under("agent_args" if self.agent_args else "agent"):
+            with under("agent_args" if self.agent_args else "agent"):
                 custom.check_arguments(custom.load(options.agent), self.agent_args or {})
         elif self.agent_args:
             raise InputError("agent_args: is for a class of your own. Name one in `agent`, or drop this key.")
@@ -91,23 +89,23 @@ class AgentOptions(games.Settings):
 
     def _loaded_prompt(self, base: Path) -> str | dict[str, str] | None:
         if not isinstance(self.prompt, dict):
-            with _under("prompt"):
+            with under("prompt"):
                 return None if self.prompt is None else self._template_text(self.prompt, base, "default")
         texts = {}
         for name, source in self.prompt.items():
-            with _under("prompt"):
+            with under("prompt"):
                 if (game := fold(name)) not in games.names():
                     raise unknown("game", name, games.names())
                 if game in texts:
                     raise InputError(f"{game} is given twice. Keep one.")
-            with _under(f"prompt.{game}"):
+            with under(f"prompt.{game}"):
                 texts[game] = self._template_text(source, base, game)
         return dict(sorted(texts.items()))
 
     def _template_text(self, source: str, base: Path, game: str) -> str:
         inline = "\n" in source.strip() or "{" in source
         path = base / Path(source.strip())
-        with _under("the template" if inline else str(path)):
+        with under("the template" if inline else str(path)):
             text = source if inline else _read(path)
             used = template.placeholders("\n".join(template.parts_for(game, text)))
             for option, needed in (("hints", "hints"), ("history", "log")):
@@ -118,7 +116,7 @@ class AgentOptions(games.Settings):
     def _loaded_agent(self, base: Path) -> str | None:
         if self.agent is None:
             return None
-        with _under("agent"):
+        with under("agent"):
             name = custom.anchored(self.agent, base)
             custom.load(name)
         return name
@@ -132,11 +130,3 @@ def _read(path: Path) -> str:
         raise InputError(f"cannot be read ({error.strerror}). Check the path.") from None
     except ValueError:
         raise InputError("is not UTF-8 text. Save it as UTF-8.") from None
-
-
-@contextmanager
-def _under(key: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{key}: {error}") from error.__cause__

@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 MAX_NAMES_LISTED = 30
@@ -56,3 +57,12 @@ def suggest(name: object, valid: Iterable[str]) -> str:
 
 def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {without_keys(brief(name))}. {suggest(name, valid)}")
+
+
+@contextmanager
+def under(where: str) -> Iterator[None]:
+    """Start the message of any `InputError` with `where`, such as a file or a key."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {str(error).removeprefix(': ')}") from error.__cause__

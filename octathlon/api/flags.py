@@ -6,24 +6,12 @@ from collections.abc import Iterator
 
 from games import InputError
 
-_ARGUMENTS = {"--set": "settings", "--backend ray": "ray_address"} | {
-    f"--{name.replace('_', '-')}": name
-    for name in (
-        *(
-            "among",
-            "anchor",
-            "budget_usd",
-            "concurrency",
-            "effort",
-            "games",
-            "matches",
-            "on_invalid",
-            "output",
-            "players",
-        ),
-        *("prior", "ray_address", "repeats", "scale", "seed", "suite", "wandb", "weave", "workers"),
-    )
-}
+_NAMED_ALIKE = (
+    "among anchor budget_usd concurrency effort games matches on_invalid output players prior ray_address repeats "
+    "scale seed suite wandb weave workers"
+)
+_ARGUMENTS = {"--set": "settings", "--backend ray": "ray_address"}
+_ARGUMENTS |= {f"--{name.replace('_', '-')}": name for name in _NAMED_ALIKE.split()}
 _FLAG = re.compile(rf"(?<![\w/-])({'|'.join(_ARGUMENTS)})(?![\w/-])")
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import os
 import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +17,7 @@ from octathlon.audit.scene_audit import AuditRow, SceneAudit
 from octathlon.audit.scene_play import ScenePlay
 from octathlon.audit.seat_audit import ScaledMeasure, SeatAudit, SeatAuditRow
 from octathlon.events import Listener, Progress
+from octathlon.processes import default_workers
 from octathlon.reports.tables import Cell, DataTable
 from octathlon.runner.compute import ComputePool
 from octathlon.tasks.suites import Suite, SuiteScene, is_scene_of, load_rubric
@@ -26,7 +26,6 @@ from octathlon.tasks.task import Overrides, Task, require_known
 DEFAULT_BUDGET = 2_000
 EXTERNAL_BUDGET = 100
 """Matches on an outside engine take seconds each."""
-_MOST_WORKERS_BY_DEFAULT = 8
 SAFE_GAP = 20
 """A cheap policy should stay so many points below `bot`, from `random` at 0 to `expert` at 100."""
 
@@ -65,7 +64,7 @@ async def audit(
     """A game that the suite lacks, such as a plug-in, is played on its default settings."""
     require_known(options.overrides.settings, chosen)
     scenes = [scene for game in chosen for scene in _scenes(suite, game, options.latency)]
-    pool = ComputePool(options.workers or min(os.cpu_count() or 1, _MOST_WORKERS_BY_DEFAULT))
+    pool = ComputePool(options.workers or default_workers())
     started, done, total = time.monotonic(), 0, 0
 
     def count() -> None:

@@ -10,11 +10,11 @@ from agent_manager.parsing.statements import items
 from games import Answer, Chances, Decision, IllegalMove, OneOf, Seat, Text, form_text
 from games._common.text import printable
 from games.forms import Field, Value
+from games.players import WHOLE_LOG
 from octathlon.cli.console import warn
 from octathlon.cli.interrupts import on_ctrl_c
 from octathlon.match.messages import Halted
 
-_WHOLE_LOG = 10**9
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 """The screen, and what has scrolled off it."""
 _HELP = """\
@@ -60,7 +60,7 @@ class TerminalHuman:
         self._hand_over(seat)
         if seat not in self._lines_seen:
             _show(f"You are playing {seat.game_title}. Type !help for help or !rules for the rules.")
-        log = seat.log(_WHOLE_LOG)
+        log = seat.log(WHOLE_LOG)
         for part in ("\n".join(log[self._lines_seen.get(seat, 0) :]), seat.view(), form_text.describe(decision)):
             if part:
                 _show(f"\n{part}")

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
@@ -19,19 +18,17 @@ from games import InputError
 from games._common.errors import unknown
 from games._common.settings import fold
 from games._common.wording import counted
-from octathlon.events import Listener, Progress
+from octathlon.events import PROGRESS_SECONDS, Listener, Progress
 from octathlon.files import replace_file
 from octathlon.grading.one_match import grade_seats, method_for
 from octathlon.match.messages import Halted
 from octathlon.match.repeating import NotReplayable
+from octathlon.processes import default_workers
 from octathlon.reports.transcript import transcript
 from octathlon.runner import ray_cluster
 from octathlon.runner.compute import computed
 from octathlon.runner.link import LinkLost
 from octathlon.runner.workers import ChildProcess, RemoteWorkers
-
-_MOST_WORKERS_BY_DEFAULT = 8
-_PROGRESS_SECONDS = 0.25
 
 _Call = Callable[..., Awaitable[Any]]
 
@@ -107,7 +104,7 @@ async def _grade_all(
         try:
             while busy:
                 listener(Progress(done, total, len(busy), time.monotonic() - started, 0.0, None, 0, ()))
-                ended, busy = await asyncio.wait(busy, timeout=_PROGRESS_SECONDS)
+                ended, busy = await asyncio.wait(busy, timeout=PROGRESS_SECONDS)
                 await asyncio.gather(*ended)
         finally:
             for task in tasks:
@@ -194,7 +191,7 @@ def _moves_only(trajectory: Trajectory) -> Trajectory:
 async def _workers(options: GradeOptions, matches: int) -> AsyncIterator[tuple[_Call, int]]:
     """A way to call a function on a worker, and how many there are. A single local one is this process."""
     with contextlib.ExitStack() as stack:
-        cores = min(os.cpu_count() or 1, _MOST_WORKERS_BY_DEFAULT)
+        cores = default_workers()
         if options.ray_address:
             cores = stack.enter_context(ray_cluster.connected(options.ray_address))
         size = min(options.workers or cores, matches)

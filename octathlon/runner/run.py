@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import math
-import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,10 +11,10 @@ from dataclasses import dataclass, field, replace
 from agent_eval.records.trajectory import Usage
 from games import InputError
 from games._common.wording import counted
-from octathlon.events import Listener, ModelProgress, Notice, Progress
+from octathlon.events import PROGRESS_SECONDS, Listener, ModelProgress, Notice, Progress
 from octathlon.match.messages import Finished, Halted
 from octathlon.match.seats import HumanPlayer, Programs
-from octathlon.processes import open_file_limit
+from octathlon.processes import default_workers, open_file_limit
 from octathlon.reports.tracking import Tracker
 from octathlon.runner import ray_cluster
 from octathlon.runner.budget import Budget
@@ -29,8 +28,6 @@ from octathlon.tasks.task import Task
 
 DEFAULT_CONCURRENCY = 16
 _MATCHES_WORTH_A_PROCESS = 24
-_MOST_WORKERS_BY_DEFAULT = 8
-_PROGRESS_SECONDS = 0.25
 _FILES_PER_MATCH, _OTHER_FILES = 2, 64
 
 
@@ -173,7 +170,7 @@ class _Run:
         """It only reads counters, so it costs the same at any load."""
         while True:
             self._listener(self._progress(coordinator, scheduler))
-            await asyncio.sleep(_PROGRESS_SECONDS)
+            await asyncio.sleep(PROGRESS_SECONDS)
 
     def _progress(self, coordinator: Coordinator, scheduler: CallScheduler) -> Progress:
         models = _by_label(scheduler.models.values())
@@ -206,7 +203,7 @@ class _Run:
         timed = [who.config for who in players if who.config and who.latency is None]
         # A user's class stays in its own process unless asked, since it may keep notes there or hold a big model.
         own_code = any(who.user_class for task in tasks for who in task.players)
-        cores = 1 if own_code else min(os.cpu_count() or 1, _MOST_WORKERS_BY_DEFAULT)
+        cores = 1 if own_code else default_workers()
         workers = options.workers or min(cores, matches if timed else math.ceil(matches / _MATCHES_WORTH_A_PROCESS))
         default = DEFAULT_CONCURRENCY if not timed else 1 if any(config.local for config in timed) else workers
         if timed and (options.concurrency or 0) > default:

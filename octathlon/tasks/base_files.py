@@ -8,6 +8,7 @@ from typing import Any
 
 from agent_manager.config import find_config
 from games import InputError
+from games._common.errors import under
 from games._common.settings import fold
 from games._common.yaml_files import read_yaml
 from octathlon.files import safe_name
@@ -25,7 +26,6 @@ from octathlon.tasks.dsgbench.translation import OPPONENT_KEY, evaluated_agents,
 from octathlon.tasks.files import (
     build_tasks,
     sections_of,
-    under,
     with_files_from,
     yaml_below,
 )

@@ -3,8 +3,7 @@
 import itertools
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ import games
 from agent_eval.records.scan import MatchFiles, files_below
 from agent_manager.config import YAML_SUFFIXES, LLMConfig, anchored_keys, folded_keys, user_path
 from games import InputError, Settings
-from games._common.errors import brief, unknown
+from games._common.errors import brief, under, unknown
 from games._common.settings import fold
 from games._common.yaml_files import read_yaml
 from games.game import AnyGame
@@ -233,11 +232,3 @@ def _split_output_path(text: str | None) -> tuple[Path | None, Path | None]:
     if len(path.parts) > TREE_DEPTH and path.parts[-3] in games.names():
         return Path(*path.parts[:-TREE_DEPTH]), Path(*map(safe_name, path.parts[-TREE_DEPTH:]))
     return path, None
-
-
-@contextmanager
-def under(where: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {str(error).removeprefix(': ')}") from None

@@ -12,13 +12,13 @@ import games
 from agent_eval.social.gains import REFERENCE
 from agent_manager.config import folded_keys
 from games import InputError, Player
-from games._common.errors import brief
+from games._common.errors import brief, under
 from games._common.settings import fold
 from games.game import AnyGame
 from games.players import scripted_name
 from octathlon.events import Listener, Notice
 from octathlon.paths import llm_config_folders
-from octathlon.tasks.files import player_of_entry, under
+from octathlon.tasks.files import player_of_entry
 from octathlon.tasks.players import HUMAN, PlayerSpec, each_variant, player_named
 from octathlon.tasks.rotation import cycle_length
 from octathlon.tasks.suites import Suite, reference_for

@@ -16,14 +16,14 @@ from agent_eval.scores.rubric import Rubric
 from agent_eval.social.gains import REFERENCE, SeatBoard, gains
 from agent_manager.config import YAML_SUFFIXES, config_names, find_config
 from games import InputError, Settings
-from games._common.errors import unknown
+from games._common.errors import under, unknown
 from games._common.settings import fold
 from games._common.wording import counted
 from games._common.yaml_files import read_yaml
 from games.game import AnyGame
 from games.players import scripted_name, scripted_names
 from octathlon.paths import llm_config_folders, shipped_configs
-from octathlon.tasks.files import under, with_files_from
+from octathlon.tasks.files import with_files_from
 from octathlon.tasks.players import PlayerSpec, player_named
 from octathlon.tasks.task import OnInvalid, Overrides, Task, settings_for
 

@@ -13,12 +13,12 @@ import games
 from agent_eval.records.trajectory import Entrant
 from agent_manager.agent.options import AgentOptions
 from games import InputError, Settings
+from games._common.errors import under
 from games._common.settings import fold
 from games.puzzles.files import SHIPPED, read_puzzles
 from games.puzzles.making import fresh_puzzles
 from games.puzzles.match import PuzzleMatch
 from games.puzzles.puzzle import Puzzle, finder_of
-from octathlon.tasks.files import under
 from octathlon.tasks.lineups import GivenPlayer, player_spec
 from octathlon.tasks.players import PlayerSpec
 from octathlon.tasks.suites import Suite
