@@ -48,7 +48,7 @@ def calls(server):
 
 def test_three_models_come_out_in_order_and_cost_the_tally_after_a_kill(octathlon, server):
     server.respond = lambda request: HANG if request.number == 13 else reply(request)
-    line = f"{THREE} --repeats 2 --budget-usd 10"
+    line = f"{THREE} --only a,b,toy --repeats 4 --budget-usd 10"
     command = [sys.executable, "-m", "tests.gamedev.doubles", *line.split()]
     with subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, stdout=subprocess.PIPE) as process:
         try:
@@ -60,8 +60,9 @@ def test_three_models_come_out_in_order_and_cost_the_tally_after_a_kill(octathlo
     assert list(builds.scores.model) == ["good", "middling", "poor"]
     assert (list(builds.scores.score), list(builds.scores.strict)) == ([100, 75, 25], [100, 0, 0])
     assert (builds.scores.score_low < builds.scores.score).all() and set(builds.scores.games) == {12}
-    assert list(builds.differences.query("measure == 'score'").difference) == [25, 75, 50]
-    assert (builds.differences.query("measure == 'score'").low > 0).all()
+    leads = builds.differences.query("measure == 'score'")
+    assert list(leads.difference) == [25, 75, 50] and list(leads.better.fillna("")) == ["", "good", "middling"]
+    assert list(leads.low > 0) == [False, True, True]
     assert (server.billed.calls, builds.games.cost_usd.sum()) == (36, pytest.approx(server.billed.dollars(0, 1000)))
     assert builds.games.lost_usd.sum() == pytest.approx(0.1)
     assert (builds.checks.status == "FAIL").sum() == 12 * (1 + 3)
@@ -70,7 +71,7 @@ def test_three_models_come_out_in_order_and_cost_the_tally_after_a_kill(octathlo
 
 
 def test_repeats_tell_models_apart_on_a_few_graded_tasks(octathlon, server):
-    shares = {"good": 90, "middling": 60, "poor": 20}
+    shares = {"good": 90, "middling": 50, "poor": 5}
     server.respond = lambda request: Say(f"<html>ready graded {shares[request.model] + request.number % 4}</html>")
     out = " ".join(octathlon(f"{THREE} --only a,b,c").out.split())
     assert "Graded score" in out and "graded 92.0" in out and "cannot tell models apart" in out
@@ -81,7 +82,7 @@ def test_repeats_tell_models_apart_on_a_few_graded_tasks(octathlon, server):
     means = builds.games.groupby(["model", "task"]).graded.mean().groupby("model").mean()
     assert list(builds.scores.score) == pytest.approx(list(means[list(shares)]))
     leads = builds.differences.query("measure == 'score'")
-    assert list(leads.difference) == pytest.approx([30, 70, 40], abs=1)
+    assert list(leads.difference) == pytest.approx([40, 85, 45], abs=1)
     assert list(leads.better) == ["good", "good", "middling"]
 
 
@@ -177,6 +178,18 @@ def test_intervals_over_games_hold_the_truth_about_those_tasks(repeats):
         _, low, high = padded_interval(units["y"])
         misses += not low <= sum(ease) / 3 <= high
     assert max(false_findings, misses) <= 0.07 * trials
+
+
+@pytest.mark.parametrize("games", [6, 9, 15, 47])
+def test_a_model_that_now_and_then_delivers_nothing_gets_no_false_lead(games):
+    """Both average 0.72. In a few games, the first often shows only its higher scores."""
+    rng, trials = random.Random(games), 150
+    misses = 0
+    for _ in range(trials):
+        uneven = [rng.gauss(0.8, 0.03) * (rng.random() > 0.1) for _ in range(games)]
+        (lead,) = paired_differences("score", {"x": uneven, "y": [rng.gauss(0.72, 0.03) for _ in range(games)]})
+        misses += bool(lead.better) or not lead.gap.low <= 0 <= lead.gap.high
+    assert misses <= 0.07 * trials
 
 
 def test_the_game_is_the_unit_only_where_no_lead_over_tasks_could_pass():

@@ -102,10 +102,10 @@ class BuildComparison:
         elif len(self.tasks) <= TOO_FEW_TASKS:
             reach = "So few tasks cannot tell models apart until each has been repeated."
         else:
-            reach = "The intervals are over tasks."
+            reach = "The intervals are over tasks, with each task's repeats averaged."
         return (
             f"Percentages with 95% intervals, on the {counted(len(self.tasks), 'task')} that every model has finished; "
-            f"a task's repeats are averaged. {reach} {_MEANINGS[self._graded]}, and 0 if it was not delivered."
+            f"each task weighs the same. {reach} {_MEANINGS[self._graded]}, and 0 if it was not delivered."
         )
 
     def cautions(self) -> list[str]:

@@ -10,6 +10,7 @@ from agent_eval.scores.differences import ScoreDifference
 
 TOO_FEW_TASKS = 5
 """With the task as the unit, no lead on so few could pass the test. There the unit is the game."""
+_WIDEST_GAPS = (-1.0, 1.0)
 
 
 def as_units(repeats: Sequence[float], count: int) -> list[float]:
@@ -30,9 +31,7 @@ def paired_differences(measure: str, by_model: Mapping[str, Sequence[float]]) ->
 
 
 def _test(gaps: Sequence[float]) -> tuple[Interval, float]:
-    """An imaginary unit won by each side, as widely as any real one, keeps a few like results from looking exact."""
-    # A lone gap says nothing of how wide the next may be.
-    widest = (len(gaps) > 1 and round(max(map(abs, gaps)), 9)) or 1.0
-    padded = [*gaps, -widest, widest]
+    """Each side wins one imaginary unit outright. Any model may fail to deliver, though a few games do not show it."""
+    padded = [*gaps, *_WIDEST_GAPS]
     t = fmean(padded) / stdev(padded) * math.sqrt(len(padded))
-    return padded_interval(gaps, (-widest, widest), (-1.0, 1.0)), t_p_value(t, len(gaps) - 1)
+    return padded_interval(gaps, _WIDEST_GAPS, _WIDEST_GAPS), t_p_value(t, len(gaps) - 1)
