@@ -17,7 +17,7 @@ from octathlon.gamedev.pack import BuildTask, Pack
 from octathlon.gamedev.validation import mutation_summary, reference_page
 
 TARGET = 0.9
-TUNED_ON = 25
+TUNED_ON = 100
 
 
 async def measure(tasks: list[BuildTask], sample: slice) -> list[MutantOutcome]:
@@ -40,7 +40,7 @@ def main() -> int:
     parser.add_argument("tasks", nargs="*")
     parser.add_argument("--pack", type=Path)
     parser.add_argument("--skip", type=int, default=TUNED_ON)
-    parser.add_argument("--mutants", type=int, default=60, help="of each game")
+    parser.add_argument("--mutants", type=int, default=40, help="of each game")
     args = parser.parse_args()
     tasks = Pack.read(args.pack).select(args.tasks)
     outcomes = asyncio.run(measure(tasks, slice(args.skip, args.skip + args.mutants)))

@@ -1,4 +1,4 @@
-"""Checks a pack's checks on its reference games, their broken versions and their automatic mutants."""
+"""Checks a pack's checks on its reference games, their broken and allowed versions, and their automatic mutants."""
 
 import asyncio
 import tempfile
@@ -36,15 +36,24 @@ class Breakage(Edit):
     also: tuple[Edit, ...] = ()
 
 
-class _Breakages(Settings):
+class Variation(Edit):
+    """An edit that the task allows. The game must still pass `check` or, if none is named, every check."""
+
+    change: str
+    check: str | None = None
+    also: tuple[Edit, ...] = ()
+
+
+class _Edits(Settings):
     broken: tuple[Breakage, ...] = ()
+    allowed: tuple[Variation, ...] = ()
 
 
 @dataclass(frozen=True)
 class _Version:
     checks: TaskChecks
     html: str
-    breakage: Breakage | None = None
+    edit: Breakage | Variation | None = None
 
 
 async def validate(
@@ -102,7 +111,7 @@ def reference_page(task: BuildTask) -> Path:
 
 async def _try_version(version: _Version, run: SuiteRun, repeats: int, listener: NoticeListener) -> bool:
     rounds = [await _verdicts(version, run) for _ in range(repeats)]
-    wanted = "FAIL" if version.breakage else "PASS"
+    wanted = "FAIL" if isinstance(version.edit, Breakage) else "PASS"
     surprises = [result for results in rounds for result in results if result["status"] != wanted]
     message = f"{version.checks.task.name}: {_outcome(version, rounds[0], surprises)}"
     listener((FailureNotice if surprises else Notice)(message, "note"))
@@ -127,20 +136,22 @@ def _versions(checks: TaskChecks) -> list[_Version]:
     html, source = page.read_text(encoding="utf-8", errors="replace"), page.with_name("broken.json")
     known = [check.id for check in checks.static] + [check.id for check in checks.suite.checks]
     versions = [_Version(checks, html)]
-    for breakage in _Breakages.read(read_if_there(source), str(source)).broken:
-        if breakage.check not in known:
-            raise InputError(f"{source}: {unknown('check', breakage.check, known)}")
-        broken = html
-        for edit in (breakage, *breakage.also):
-            if broken.count(edit.old) != 1:
+    edits = _Edits.read(read_if_there(source), str(source))
+    entries: list[Breakage | Variation] = [*edits.broken, *edits.allowed]
+    for entry in entries:
+        if entry.check is not None and entry.check not in known:
+            raise InputError(f"{source}: {unknown('check', entry.check, known)}")
+        edited = html
+        for edit in (entry, *entry.also):
+            if edited.count(edit.old) != 1:
                 raise InputError(f"{source}: old: {brief(edit.old)} should occur exactly once in index.html.")
-            broken = broken.replace(edit.old, edit.new)
-        versions.append(_Version(checks, broken, breakage))
+            edited = edited.replace(edit.old, edit.new)
+        versions.append(_Version(checks, edited, entry))
     return versions
 
 
 async def _verdicts(version: _Version, run: SuiteRun) -> list[Record]:
-    checks, only = version.checks, [version.breakage.check] if version.breakage else []
+    checks, only = version.checks, [version.edit.check] if version.edit and version.edit.check else []
     assert checks.static and checks.suite
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "index.html")
@@ -153,10 +164,12 @@ async def _verdicts(version: _Version, run: SuiteRun) -> list[Record]:
 
 
 def _outcome(version: _Version, results: Sequence[Record], surprises: Sequence[Record]) -> str:
-    if breakage := version.breakage:
+    if isinstance(breakage := version.edit, Breakage):
         why = results[0].get("detail") or results[0].get("info") or results[0].get("fix_hint")
         return f"{breakage.fault}: " + (
             f"MISSED by {breakage.check}" if surprises else f"caught by {breakage.check} ({why})"
         )
     failures = "; ".join(f"{result['id']} ({result.get('detail') or result.get('info')})" for result in surprises)
-    return f"the reference FAILS {failures}" if surprises else f"the reference passes all {len(results)} checks"
+    subject = f"{version.edit.change}: it" if isinstance(version.edit, Variation) else "the reference"
+    passed = f"all {len(results)} checks" if len(results) > 1 else results[0]["id"]
+    return f"{subject} FAILS {failures}" if surprises else f"{subject} passes {passed}"

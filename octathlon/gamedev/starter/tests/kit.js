@@ -54,6 +54,10 @@ class Game extends Follower {
     await this.begins('reset', 'menu');
   }
 
+  time() {
+    return this.page('performance.now()');
+  }
+
   find(selector) {
     return this.page(`__clock.paint().then(() => (${inspect})('${selector}'))`);
   }
@@ -78,14 +82,14 @@ class Game extends Follower {
     // While the button has the focus, Space and Enter would click it. A browser takes that away once it is hidden.
     await this.page('document.activeElement.blur()');
     await this.begins('a click on Start', 'playing');
-    this.startedAt = await this.page('performance.now()');
+    this.startedAt = await this.time();
   }
 
   // Lets the game that Start began run to the tick `goal`, at the right speed.
   async runsTo(goal) {
     await this.plays(steps.until(goal));
     const { phase, tick } = this.state;
-    const seconds = ((await this.page('performance.now()')) - this.startedAt) / 1000;
+    const seconds = ((await this.time()) - this.startedAt) / 1000;
     const onTime = tick >= goal && Math.abs(tick - 60 * seconds) <= 3 * seconds + 4;
     expect(phase !== 'playing' || onTime, `${tick} ticks were played in the ${seconds.toFixed(1)} seconds since Start`);
   }

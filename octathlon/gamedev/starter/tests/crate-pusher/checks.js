@@ -6,7 +6,8 @@ const { check, launch } = checksFor(rules);
 const { load, press, act } = steps;
 const ARROWS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];
 const [LEFT, RIGHT, UP, DOWN] = ARROWS;
-const solve = (level) => press(...solution(level).map((direction) => ARROWS[Object.keys(STEPS).indexOf(direction)]));
+const solutions = {};
+const solve = (level) => press(...(solutions[level] ??= solution(level)).map((direction) => ARROWS[Object.keys(STEPS).indexOf(direction)]));
 const walled = (...rows) => ['#'.repeat(rows[0].length + 2), ...rows.map((row) => `#${row}#`), '#'.repeat(rows[0].length + 2)];
 const NAMES = { ' ': 'floor', '#': 'a wall', '.': 'a goal', $: 'a crate', '*': 'a crate on a goal', '@': 'the player' };
 const PLAIN_SHARE = 0.015; // tdd.md asks for a fiftieth.

@@ -104,7 +104,7 @@ const suite = [
     for (let move; game.state.phase === 'playing' && (move = choose(game.state));) {
       await game.plays(press(...move.codes));
       if (!late && game.state.tick > 720 && move.next > game.state.tick + 8) {
-        late = { before: await glimpse(), picture: await glimpse(), state: structuredClone(game.state) };
+        late = { before: await glimpse(), picture: await glimpse(), state: structuredClone(game.state), time: await game.time() };
       } else await game.runsTo(move.next);
     }
     expect(game.state.phase === 'won', `a perfect player did not win: the run ended at ${game.state.distance}`);
@@ -113,7 +113,13 @@ const suite = [
     expect(game.state.phase === 'lost', 'a run with no input is not lost');
     if (late) {
       const { distance, lane, things } = late.state;
-      const copy = (ahead) => game.plays(load({ distance, lane, things: ahead }), frames(31, { drawn: true })).then(() => game.picture());
+      // Each copy is pictured as long after loading as the run was, so that idle animation is the same in all three.
+      async function copy(ahead) {
+        await game.reload();
+        const wait = Math.round(0.06 * (late.time - (await game.time()))) - 32;
+        await game.plays(frames(Math.floor(wait / 2), { rate: 30 }), load({ distance, lane, things: ahead }), frames(32 + (wait % 2), { drawn: true }));
+        return game.picture();
+      }
       const course = expectCourse(late.picture, await copy(things), await copy([]), distance);
       expect(course.share < 10 * SPECK || apart(late.before, late.picture, course) > 0, `the picture stands still at ${distance}`);
     }
