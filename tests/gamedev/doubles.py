@@ -14,6 +14,7 @@ KEY = "stand-in-key-0123456789"
 DELIVER = "echo '<html>ready \\!</html>' > index.html"
 RUN = "gamedev run --pack pack --exp-id x --cooldown 0 --retry-delay 0 --base-url http://127.0.0.1:9/v1"
 CHECKS = {"loads": "P0", "moves": "P1", "scores": "P1", "ends": "P1"}
+_SUITES, _SCANS = {}, {}
 
 
 def says(**event):
@@ -31,15 +32,22 @@ def trace(octathlon):
 
 
 def replace_browser(monkeypatch):
-    """A page passes each of CHECKS, such as `moves`, unless it holds `never-moves`. No Node or Chromium starts."""
+    """A page passes each of CHECKS, such as `moves`, unless it holds `never-moves`. No Chromium starts.
+
+    Suites are really read and pages really scanned, but each text only once, since that takes a process.
+    """
+    from octathlon.gamedev.judging.static import _scan
     from octathlon.gamedev.judging.suite import read_suite
 
-    suites = {}
-
     async def read_once(path, case_seed=0):
-        if (text := path.read_text()) not in suites:
-            suites[text] = await read_suite(path)
-        return suites[text].model_copy(update={"case_seed": case_seed})
+        if (text := path.read_text()) not in _SUITES:
+            _SUITES[text] = await read_suite(path)
+        return _SUITES[text].model_copy(update={"path": path, "case_seed": case_seed})
+
+    def scan_once(job):
+        if (key := json.dumps(job)) not in _SCANS:
+            _SCANS[key] = _scan(job)
+        return _SCANS[key]
 
     async def judge_behaviour(page, suite, *_):
         text = page.read_text()
@@ -57,6 +65,7 @@ def replace_browser(monkeypatch):
         pass
 
     monkeypatch.setattr("octathlon.gamedev.judging.judge.read_suite", read_once)
+    monkeypatch.setattr("octathlon.gamedev.judging.static._scan", scan_once)
     monkeypatch.setattr("octathlon.gamedev.judging.judge.judge_behaviour", judge_behaviour)
     monkeypatch.setattr("octathlon.gamedev.judging.chromium.Chromium.start", nothing)
     monkeypatch.setattr("octathlon.gamedev.batch.async_playwright", contextlib.nullcontext)

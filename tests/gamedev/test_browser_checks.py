@@ -131,6 +131,7 @@ def test_an_allowed_host_is_reached_and_its_failures_are_listed(judged, octathlo
 
 def test_a_page_or_check_that_goes_wrong_fails_alone(judged, monkeypatch):
     monkeypatch.setattr("octathlon.gamedev.judging.chromium.MAX_MEMORY_MIB", 500)
+    monkeypatch.setattr("octathlon.gamedev.judging.tab._SECONDS_AFTER_A_TIMEOUT", 0.2)
     greed = "await b.eval('window.kept = new Uint8Array(5e8).fill(1), 0'); await b.sleep(100000)"
     _, checks = judged(
         suite(
@@ -155,8 +156,7 @@ def test_a_page_or_check_that_goes_wrong_fails_alone(judged, monkeypatch):
     assert checks["after"]["status"] == "PASS"
 
 
-def test_drawing_only_the_last_frame_reports_a_stale_picture(judged):
-    frames = """return {status: 'PASS', detail: await b.eval(`(async () => {
+LAST_FRAME_ONLY = """return {status: 'PASS', detail: await b.eval(`(async () => {
         await __clock.frames(1);
         const gl = document.body.appendChild(document.createElement('canvas')).getContext('webgl'), seen = [];
         for (const [red, paintings, drawn] of [[1, 3, 'last'], [0, 2, 'last'], [0, 2, true]]) {
@@ -168,8 +168,7 @@ def test_drawing_only_the_last_frame_reports_a_stale_picture(judged):
           seen.push([stale, pixel[0]]);
         }
         return seen; })()`)}"""
-    _, checks = judged(f"{suite(frames=frames)} module.exports.page = {{simulatedClock: true}};")
-    assert checks["frames"]["detail"] == [[False, 255], [True, 255], [False, 0]]
+"""Gives, for three ways of drawing, whether the picture was left stale and how red it is."""
 
 
 def test_a_suite_may_simulate_time_and_reuse_the_page_until_a_check_fails(judged):
@@ -180,13 +179,14 @@ def test_a_suite_may_simulate_time_and_reuse_the_page_until_a_check_fails(judged
         await b.eval('__clock.frames(10, {rate: 10}).then(() => heard.push(performance.now(), +new Date() % 1e6))');
         return {status: 'PASS', detail: [await b.eval('heard'), before, b.exceptions.length]}"""
     kept = "return {status: 'FAIL', detail: [await b.eval('typeof heard'), b.exceptions.length]}"
-    source = suite(clock=clock, kept=kept, reloaded=kept, dialog="await b.eval('alert(1)')", after="")
+    source = suite(clock=clock, kept=kept, reloaded=kept, dialog="await b.eval('alert(1)')", after=LAST_FRAME_ONLY)
     report, checks = judged(f"{source} module.exports.page = {{simulatedClock: true, reused: true}};")
     assert checks["clock"]["detail"] == [[1400, 1800, 2000, 2000], 0, 1]
     assert (checks["kept"]["detail"], checks["reloaded"]["detail"]) == (["object", 0], ["undefined", 0])
     modes = [check["auto_reset"]["mode"] for check in checks.values()]
     assert modes == ["new-page", "same-page", "reload", "reload", "new-page"]
-    assert (checks["after"]["status"], report["summary"]["raf_errors"]) == ("PASS", 1)
+    assert checks["after"]["detail"] == [[False, 255], [True, 255], [False, 0]]
+    assert report["summary"]["raf_errors"] == 2
 
 
 @pytest.mark.parametrize(
