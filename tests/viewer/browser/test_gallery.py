@@ -163,7 +163,7 @@ def attempt(frame, script, url):
 
 
 def test_graded_scores_and_leads_are_those_of_the_python_api(browse, build, octathlon):
-    for number in range(6):
+    for number in range(8):
         build("good", f"task-{number}", "<html>", 1 - number / 100)
         build("poor", f"task-{number}", "<html>", 0.3 + number / 100)
     page, builds = browse(report(octathlon)), load_builds()
@@ -173,10 +173,10 @@ def test_graded_scores_and_leads_are_those_of_the_python_api(browse, build, octa
         f"{row.score_low:.0f} to {row.score_high:.0f}" for row in builds.scores.itertuples()
     ]
     lead = builds.differences.iloc[0]
-    assert (lead.difference, lead.better) == (pytest.approx(65), "good")
-    expect(page.locator(".leads tbody")).to_contain_text(f"good over poor65{lead.low:.0f} to {lead.high:.0f}More than")
+    assert (lead.difference, lead.better) == (pytest.approx(63), "good")
+    expect(page.locator(".leads tbody")).to_contain_text(f"good over poor63{lead.low:.0f} to {lead.high:.0f}More than")
     page.get_by_label("Model", exact=True).select_option("poor")
-    expect(page.locator(".gallery a")).to_have_count(6)
+    expect(page.locator(".gallery a")).to_have_count(8)
     page.locator(".gallery a").first.click()
     expect(page.locator(".failed")).to_have_text(f"Moves are legalL2 P1Scores 30 of 100{MARKUP}")
     assert not page.main_frame.child_frames
