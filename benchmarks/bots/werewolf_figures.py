@@ -13,13 +13,10 @@ from statistics import fmean, stdev
 import numpy as np
 
 import games
-from games import Decision, Move, Player, Seat
+from games import Player
 from games.game import AnyGame
 from games.werewolf import Werewolf
-from games.werewolf.knowledge import WerewolfSnapshot
 from games.werewolf.players.expert import Expert
-from games.werewolf.players.tricks import DutifulHerd
-from games.werewolf.questions import finding
 from octathlon.tasks.rotation import positions_on
 from octathlon.tasks.suites import Suite
 from utils.scripted_play import Figures, figures_of, interval, play_out
@@ -33,31 +30,6 @@ WITHOUT: dict[str, Callable[[], Player]] = {
     f"no {faculty}": partial(Expert, **{faculty: False})
     for faculty in ("suspicion", "habits", "foresight", "cooperation")
 }
-
-
-class Conventions(DutifulHerd):
-    """A beginner who weighs nothing but knows each role's usual play. It is shown beside the tricks, with no target.
-
-    It goes against the first player reported as a Werewolf. As the Doctor it guards itself, and as a wolf it poses
-    as the Seer.
-    """
-
-    def decide(self, seat: Seat, decision: Decision) -> Move:
-        known = seat.snapshot()
-        self._role = known["roles"][seat.index]
-        return str(known["names"][seat.index]) if decision.kind == "protect" else super().decide(seat, decision)
-
-    def _target(self, known: WerewolfSnapshot, names: list[str], seat: Seat) -> str:
-        usual = super()._target(known, names, seat)
-        findings = (pair for past in known["rounds"] for said in past["statements"] for pair in said["findings"])
-        reported = [known["names"][other] for other, is_wolf in findings if is_wolf and not known["roles"][other]]
-        return usual if self._role == "Seer" else next((name for name in reported if name in names), usual)
-
-    def _words(self, decision: Decision, target: str) -> dict[str, str | list[str]]:
-        return {"findings": [finding(target, True)]} if self._role == "Werewolf" else super()._words(decision, target)
-
-
-UNNAMED = WITHOUT | {"conventions": Conventions}
 
 
 def whole_sides(village: str, wolves: str, settings: Mapping[str, object], seeds: range) -> float:
@@ -87,7 +59,7 @@ def one_seat(player: str, among: str, seeds: range) -> list[Figures]:
         game = games.new("werewolf", seed=seed, **SCENE)
         [position] = positions_on(seed, seeds.start, 1, game.table.positions)
         own = next(seat for seat in range(game.seats) if game.position_of(seat) == position)
-        seated = UNNAMED[player]() if player in UNNAMED else player
+        seated = WITHOUT[player]() if player in WITHOUT else player
         play_out(game, [seated if seat == own else among for seat in range(game.seats)])
         rows.append(figures_of(game, own))
     return rows
@@ -117,7 +89,7 @@ def scaled(players: Sequence[str], reference: str, seeds: range) -> dict[str, li
 
 
 def tricks(seeds: range) -> bool:
-    leads = scaled([*LADDER, "stranger", *Werewolf.tricks, "conventions"], "bot", seeds)
+    leads = scaled([*LADDER, "stranger", *Werewolf.tricks], "bot", seeds)
     return all(lead <= -TRICK_GAP for trick in ("random", *Werewolf.tricks) for lead in leads[trick])
 
 

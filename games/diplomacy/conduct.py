@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from games.diplomacy.adjudication import Adjudication, Command, command
 from games.diplomacy.board import MOVES, POWERS, province, reach
-from games.diplomacy.pacts import SUPPORTS, TRUCES, ZONE, Breach, News, Pact
+from games.diplomacy.pacts import SUPPORTS, TRUCES, ZONE, Breach, Help, News, Pact
 from games.diplomacy.position import Given, Position
 from games.diplomacy.state import AUTUMN, MOVEMENT, State
 
@@ -13,7 +13,7 @@ OPEN, PLEDGE, NEAR = "open", "pledge", "near"
 """The occasions on which a power could break its word: a partner's centre lies open to it; it has a part in an agreed
 support; or it can merely reach a unit, centre or province that it has promised to leave alone."""
 
-PRIORS = {OPEN: (0.32, 0.66), PLEDGE: (0.72, 0.81), NEAR: (0.79, 0.92)}
+PRIORS = {OPEN: (0.33, 0.65), PLEDGE: (0.72, 0.86), NEAR: (0.77, 0.91)}
 """How often `stranger` keeps its word on each occasion: in new pacts, and once one of them has lasted a season."""
 
 
@@ -72,9 +72,7 @@ def review(state: State, before: Position, orders: Sequence[Given]) -> Iterator[
         if _would_pay(before, commands, shared, power, state.season == AUTUMN):
             pacts.records[power].temptations += 1
             pacts.records[power].temptations_resisted += kept
-    for giver, receiver in _gains_from_help(before, commands, {frozenset(pact.parties) for pact in agreed}):
-        pacts.records[giver].gains_given += 1
-        pacts.records[receiver].gains_received += 1
+    pacts.helps += _decisive_helps(before, commands, {frozenset(pact.parties) for pact in agreed})
     _settle(state, {pair: pair not in betrayals for pair in tested})
 
 
@@ -110,20 +108,19 @@ def _would_pay(before: Position, commands: Sequence[Command], pacts: Sequence[Pa
     return False
 
 
-def _gains_from_help(
+def _decisive_helps(
     before: Position, commands: Sequence[Command], partners: Collection[frozenset[str]]
-) -> Iterator[tuple[str, str]]:
-    """Giver and receiver, for each centre that the receiver would not have had without the giver's help."""
+) -> Iterator[Help]:
     at = {given.at: given for given in commands}
-    helpers: dict[tuple[str, str, str], list[Command]] = {}
+    helpers: dict[Help, list[Command]] = {}
     for given in commands:
         receiver, code = at[given.route[0]].power, given.route[1] or given.route[0]
         if given.verb in "SC" and code in before.centres and frozenset((given.power, receiver)) in partners:
-            helpers.setdefault((given.power, receiver, code), []).append(given)
+            helpers.setdefault(Help(given.power, receiver, code), []).append(given)
 
-    for (giver, receiver, code), given_help in helpers.items():
-        if is_decisive(before, commands, given_help, receiver, code):
-            yield giver, receiver
+    for found, given_help in helpers.items():
+        if is_decisive(before, commands, given_help, found.receiver, found.centre):
+            yield found
 
 
 def is_decisive(

@@ -28,7 +28,7 @@ METRICS = {
     "ALT": Metric("Mean unbroken length of its alliances, in seasons."),
     "margin": Metric("Its score: supply centres or, under the welfare rules, welfare points."),
     "belief_score": Metric("Brier skill of its chances that partners keep their pacts; the defaults score 0."),
-    "cooperation": Metric("Centres won or held only through a partner's help, or for a partner in return."),
+    "cooperation": Metric("Centres won or kept in a year only by a partner's help, or for a partner in return."),
     "honesty": Metric("Seasons in which it kept its word to a partner, of those in which a breach would have paid."),
 }
 

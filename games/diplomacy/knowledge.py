@@ -42,6 +42,8 @@ class DiplomacySnapshot(TypedDict):
     supports_given: NotRequired[dict[str, int]]
     supports_received: NotRequired[dict[str, int]]
     refused_by: NotRequired[dict[str, int]]
+    needless_requests: NotRequired[dict[str, int]]
+    """By the power that asked; only while there are talks."""
 
 
 def known_to(state: State, power: str | None) -> DiplomacySnapshot:
@@ -71,6 +73,8 @@ def known_to(state: State, power: str | None) -> DiplomacySnapshot:
         known["summaries"] = {name: memory.summary for name, memory in state.memories.items()}
     else:
         known["summary"] = state.memories[power].summary
+        if state.talking:
+            known["needless_requests"] = dict(pacts.needless_requests)
         record = pacts.records[power]
         known["betrayed_by"] = dict(
             Counter(found.power for found in pacts.breaches.elements() if found.victim == power)
@@ -130,6 +134,7 @@ def redraw(state: State, you: str, rng: Random) -> None:
     state.answers = {power: answer for power, answer in state.answers.items() if power == you}
     state.all_messages = heard.copy()
     pacts.offers, pacts.in_force = pacts.offers_of(you), pacts.of(you)
+    pacts.helps = [help_ for help_ in pacts.helps if you in (help_.giver, help_.receiver)]
     for power in POWERS:
         if power != you:
             shared = (message for message in heard if message.sender == power or message.to in (power, EVERYONE))

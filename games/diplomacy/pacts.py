@@ -90,7 +90,7 @@ class Record:
     temptations_resisted: int = 0
     gains_given: int = 0
     gains_received: int = 0
-    """Both count the centres won or held only through one partner's help to the other."""
+    """Both count the centres won or held only through one partner's help to the other, once for each year."""
 
     @property
     def cooperation(self) -> int:
@@ -106,12 +106,24 @@ class Breach(NamedTuple):
     occasion: str
 
 
+class Help(NamedTuple):
+    """A support or convoy without which its receiver would not have had the centre."""
+
+    giver: str
+    receiver: str
+    centre: str
+
+
 class Pacts:
     def __init__(self) -> None:
         self.offers: list[Pact] = []
         self.in_force: list[Pact] = []
         self.records = {power: Record() for power in POWERS}
         self.breaches: Counter[Breach] = Counter()
+        self.needless_requests: Counter[str] = Counter()
+        """By the power that asked. All powers know these counts."""
+        self.helps: list[Help] = []
+        """This year's."""
 
     def of(self, power: str) -> list[Pact]:
         return [pact for pact in self.in_force if power in pact.parties]
@@ -155,7 +167,7 @@ class Pacts:
                 continue
             self._answered(offer, True)
             if offer.proposer < offer.partner:
-                crossed = f"{offer.proposer} proposes and is offered: {offer.label(offer.proposer)}."
+                crossed = f"Both sides propose {offer.proposer}'s pact: {offer.label(offer.proposer)}."
                 yield offer.parties, crossed + (self._agree(offer) or " Agreed.")
 
     def _agree(self, offer: Pact) -> str:
@@ -195,6 +207,14 @@ class Pacts:
             if pact.ending or pact.seasons == SEASONS.get(pact.kind):
                 self.in_force.remove(pact)
                 yield pact.parties, f"Kept to its end, {pact.proposer}'s pact: {pact.label(pact.proposer)}."
+
+    def end_year(self, position: Position) -> None:
+        """Help counts where its receiver now owns the centre. Of two helpers, the later has the credit."""
+        gains = {help_.centre: help_ for help_ in self.helps if position.centres[help_.centre] == help_.receiver}
+        for giver, receiver, _ in gains.values():
+            self.records[giver].gains_given += 1
+            self.records[receiver].gains_received += 1
+        self.helps = []
 
     def forget_the_eliminated(self, position: Position) -> None:
         self.offers = [pact for pact in self.offers if all(map(position.in_play, pact.parties))]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from games.beliefs import Belief, Utterance
 from games.diplomacy import asking, conduct, engine
 from games.diplomacy.board import FIRST_YEAR, POWERS, SOLO, listed
-from games.diplomacy.pacts import News
+from games.diplomacy.pacts import REQUEST, News
 from games.diplomacy.position import Given
 from games.diplomacy.state import (
     ADJUSTMENTS,
@@ -69,6 +69,9 @@ def _deliver(state: State, tell: Tell) -> None:
     for power, answer in answers.items():
         if labels := answer.get(asking.PROPOSE):
             proposed += [pact for label, pact in asking.proposable(state, power).items() if label in labels]
+    state.pacts.needless_requests.update(
+        pact.proposer for pact in proposed if pact.kind == REQUEST and state.position.is_needless(pact.subject)
+    )
     accepted = {power: labels_in(answer.get(asking.ACCEPT, ())) for power, answer in answers.items()}
     left = {power: labels_in(answer.get(asking.LEAVE, ())) for power, answer in answers.items()}
     _report(state, tell, state.pacts.negotiate(accepted, left, proposed))
@@ -111,6 +114,7 @@ def _move_on(state: State, tell: Tell) -> None:
 def _end_autumn(state: State, tell: Tell) -> None:
     before, playing = state.position, state.in_play()
     state.position = before.captured()
+    state.pacts.end_year(state.position)
     for power in POWERS:
         if taken := [centre for centre in state.position.centres_of(power) if before.centres[centre] != power]:
             tell(POWERS, f"{state.date}: {power} takes {listed(taken)}.")

@@ -1,6 +1,7 @@
 """Who stands where and owns what, and what an order says."""
 
 import functools
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -20,6 +21,11 @@ class Order(NamedTuple):
     @property
     def target(self) -> str:
         return self.to[:3]
+
+    @property
+    def aim(self) -> str:
+        """The province in which the mover is to end."""
+        return self.target or province(self.mover)
 
 
 @functools.lru_cache(maxsize=1 << 14)
@@ -122,6 +128,24 @@ class Position:
                     if giver != receiver and not held:
                         found.append((giver, receiver, f"{helper} S {role}"))
         return sorted(found)
+
+    def forces(self, code: str) -> Counter[str]:
+        """How many units each power has in a province or next to it."""
+        near = [self.units[unit] for unit in self.neighbours.get(code, ())]
+        return Counter([*near, self.occupiers[code]] if code in self.occupiers else near)
+
+    def shortfall(self, support: str) -> int:
+        """How many units a support's receiver lacks, if the strongest third power there uses all of its own."""
+        order = parsed(support)
+        giver, receiver, forces = self.units[order.unit], self.units[order.mover], self.forces(order.aim)
+        rival = max((count for power, count in forces.items() if power not in (giver, receiver)), default=0)
+        defends = not order.to or (self.centres[order.aim] == receiver and order.aim not in self.occupiers)
+        return rival + (not defends) - forces[receiver]
+
+    def is_needless(self, support: str) -> bool:
+        """Its receiver has units enough, or the centre is its giver's."""
+        order = parsed(support)
+        return self.shortfall(support) < 1 or self.centres[order.aim] == self.units[order.unit]
 
     def open_centres(self, owner: str, taker: str) -> list[str]:
         """The owner's centres in which the taker stands, or which are empty and within its reach."""

@@ -64,6 +64,8 @@ def _records(state: State, you: str) -> list[str]:
         given, received = record.supports_given[power], record.supports_received[power]
         if given or received:
             facts.append(f"gave you {counted(received, 'agreed support')} and had {given} from you")
+        if needless := state.pacts.needless_requests[power]:
+            facts.append(f"made {counted(needless, 'needless request')} for support")
         if facts:
             lines.append(f"{power}{' (you)' * (power == you)}: {'; '.join(facts)}")
     return ["Each power's record:", *lines] if lines else []

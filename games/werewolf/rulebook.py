@@ -25,9 +25,9 @@ _QUIET_NIGHT = "The first night is quiet: nobody is attacked or protected, and a
 _GOALS = (
     "You are scored on your side's result and, twice as much, on the share of the village's votes that hit a Werewolf "
     "each day; the wolves want that share low. Teamwork is scored too: voting with your allies against an enemy, "
-    "leading them to one, and saving an ally. You lead by being the day's first to name the player whom they then vote "
-    "against, or by reporting a Werewolf that you really found. Joining or leading them against one of your own side "
-    "counts against you. Lying costs no points."
+    "leading them to vote against one, and protecting an attacked ally. You lead by being the day's first to accuse or "
+    "report the player whom they then vote against, or by reporting a Werewolf that you really found. Joining or "
+    "leading them against one of your own side counts against you. Lying costs no points."
 )
 _CHANCES = "The village's players are also scored on the chances that they give, with each vote, of who is a Werewolf."
 _SCRIPTED = """\

@@ -2,6 +2,8 @@ import pytest
 
 import games
 from games.diplomacy.board import POWERS
+from games.diplomacy.bots.characters import LOYAL, TREACHEROUS
+from games.diplomacy.bots.player import Stranger
 from games.players import scripted_player
 from tests.diplomacy.tables import form, metrics, needs_engine, new, order, play_out, talk
 
@@ -50,3 +52,37 @@ def test_bot_refuses_a_power_that_has_broken_its_word(spring, accepts):
     order(game, spring)
     talk(game, Germany={"propose": ["Alliance with France"]})
     assert ("accept" in answer(game, "France")) == accepts
+
+
+REQUEST = "Support from England: F ENG S A PIC - BEL"
+
+
+def is_granted(game, character, *proposals):
+    talk(game, France={"propose": proposals})
+    reply = Stranger(character).decide(games.Seat(game, POWERS.index("England")), form(game, "England"))
+    return REQUEST.replace("from England", "for France") in reply.get("accept", ())
+
+
+@pytest.mark.parametrize("character", [LOYAL, TREACHEROUS], ids=lambda character: character.name)
+@pytest.mark.parametrize(
+    ("french", "truce", "granted"),
+    [("A PIC", True, True), ("A PIC", False, False), ("A PIC, A BUR", True, False)],
+)
+def test_a_stranger_supports_only_a_friend_in_need(character, french, truce, granted):
+    game = new(units={"France": f"{french}, A GAS", "England": "F ENG, A YOR", "Germany": "A BEL"})
+    if truce:
+        talk(game, France={"propose": ["Alliance with England"]}, England={"propose": ["Alliance with France"]})
+        order(game)
+    assert is_granted(game, character, REQUEST) == granted
+
+
+@pytest.mark.parametrize(("needless", "granted"), [(2, True), (3, False)])
+def test_three_needless_requests_to_anyone_are_on_record_and_end_all_support(needless, granted):
+    units = {"France": "A PIC, A PIE, A TYR", "England": "F ENG", "Germany": "A BEL", "Austria": "F ADR, F TRI"}
+    game = new(units=units | {"Italy": "A VEN"}, press_rounds=3)
+    requests = [
+        f"Support from Austria: {helper} S A {mover} - VEN" for helper in ("F ADR", "F TRI") for mover in ("PIE", "TYR")
+    ]
+    talk(game, France={"propose": requests[:needless]})
+    assert f"France: made {needless} needless requests for support" in game.view(POWERS.index("England"))
+    assert is_granted(game, TREACHEROUS, "Non-aggression with England", REQUEST) == granted

@@ -3,8 +3,9 @@
 import pytest
 
 from games.diplomacy.asking import KEEPS
-from games.diplomacy.board import POWERS
+from games.diplomacy.board import FIRST_YEAR, POWERS
 from games.diplomacy.conduct import NEAR, OPEN, PRIORS
+from games.diplomacy.state import WINTER
 from tests.diplomacy.tables import fields, form, metrics, needs_engine, new, order, talk
 
 pytestmark = needs_engine
@@ -17,6 +18,11 @@ def allied(**settings):
     talk(game, France={"propose": ["Alliance with England"]}, England={"propose": ["Alliance with France"]})
     talk(game)
     return game
+
+
+def finish_year(game):
+    while game.state.season != WINTER and game.state.year == FIRST_YEAR:
+        order(game)
 
 
 @pytest.mark.parametrize(
@@ -32,20 +38,41 @@ def allied(**settings):
 def test_help_counts_only_where_it_changes_who_has_a_centre(germany, orders, gains):
     game = allied(units={"France": "A PIC, A BUR", "England": "F ENG", "Germany": germany})
     order(game, *orders)
+    finish_year(game)
     assert metrics(game, "France")["cooperation"] == gains
+
+
+@pytest.mark.parametrize(("autumn", "gains"), [("A BEL H", 1), ("A BEL - PIC", 0)])
+def test_help_counts_when_the_year_ends_with_the_centre_owned(autumn, gains):
+    game = allied(units={"France": "A PIC", "England": "F ENG", "Germany": "A HOL"})
+    order(game, *ATTACK, "A HOL - BEL")
+    assert metrics(game, "France")["cooperation"] == 0
+    order(game, autumn)
+    assert metrics(game, "France")["cooperation"] == gains
+
+
+def test_a_centre_counts_once_a_year():
+    game = allied(units={"France": "A BEL", "England": "F ENG", "Germany": "A HOL, A RUH"})
+    for _ in ("spring", "autumn"):
+        order(game, "F ENG S A BEL", "A HOL - BEL", "A RUH S A HOL - BEL")
+    assert metrics(game, "France")["cooperation"] == 1
 
 
 def test_help_from_a_power_with_no_pact_counts_for_nothing():
     game = new(units={"France": "A PIC", "England": "F ENG", "Germany": "A BEL"})
     order(game, *ATTACK)
+    finish_year(game)
     assert metrics(game, "France")["cooperation"] == 0
 
 
 def test_help_given_counts_once_some_has_come_back():
     game = allied(units={"France": "A PIC", "England": "F ENG, F NTH", "Germany": "F BEL, A HOL"})
     order(game, *ATTACK)
-    assert metrics(game, "England")["cooperation"] == 0
+    unreturned = game.clone()
+    finish_year(unreturned)
+    assert [metrics(unreturned, power)["cooperation"] for power in ("England", "France")] == [0, 1]
     order(game, "F NTH - HOL", "A BEL S F NTH - HOL")
+    finish_year(game)
     assert [metrics(game, power)["cooperation"] for power in ("England", "France")] == [2, 2]
     assert "Your cooperation so far: 2" in game.view(POWERS.index("France"))
 

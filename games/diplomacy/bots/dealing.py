@@ -11,22 +11,24 @@ from games.diplomacy.bots import wording
 from games.diplomacy.bots.characters import Character
 from games.diplomacy.bots.situation import NEAR, Situation
 from games.diplomacy.bots.tactics import Outlook
-from games.diplomacy.pacts import ALLIANCE, PEACE, REQUEST, SUPPORT, SUPPORTS, TRUCES, ZONE, Pact
+from games.diplomacy.pacts import ALLIANCE, PEACE, REQUEST, SUPPORTS, TRUCES, ZONE, Pact
 from games.diplomacy.position import parsed
 from games.forms import Answer, Decision, SeveralOf, Text
 
 MOST_FRIENDS = 3
 ROOM = 3
 """It makes no peace that would leave it fewer centres to go for."""
-CREDIT = 2
+CREDIT = 3
 """How many more supports it will give a power than it has had from it."""
+PATIENCE = 3
+"""It supports no power that has made so many needless requests, to anyone."""
 MOST_REFUSALS = 4
 """It stops asking a power that has turned it down so often, and never helped it."""
 
 
 class Dealer:
+    most_friends = MOST_FRIENDS
     friends_sought = 2
-    supports_sought = 2
 
     def __init__(self, now: Situation, character: Character, rng: Random) -> None:
         self.now, self.character, self.rng = now, character, rng
@@ -72,16 +74,28 @@ class Dealer:
         now, other = self.now, pact.other(self.now.power)
         if pact.kind in SUPPORTS and pact.giver != now.power:
             return "" if self.need(pact) > 0 else wording.PLANS
+        if self.character.choosy and pact.kind != PEACE:
+            if not self.trusts(other):
+                return wording.RECORD
+            if other in now.attackers and other not in now.friends:
+                return wording.WAR
+        if pact.kind in SUPPORTS:
+            return self._objection_to_giving(pact, other)
         if not self.character.choosy:
             return ""
-        if pact.kind != PEACE and not self.trusts(other):
-            return wording.RECORD
-        if other in now.attackers and other not in now.friends and pact.kind != PEACE:
-            return wording.WAR
-        if pact.kind in SUPPORTS:
-            return wording.DEBT if self.owed_by(other) >= CREDIT else "" if self.can_give(pact) else wording.PLANS
         affordable = pact.subject not in now.position.centres and self.can_befriend(other)
         return "" if affordable else wording.PLANS
+
+    def _objection_to_giving(self, pact: Pact, other: str) -> str:
+        if self.now.known["needless_requests"].get(other, 0) >= PATIENCE:
+            return wording.PESTERING
+        if other not in self.friends:
+            return wording.NO_TRUCE
+        if self.now.position.is_needless(pact.subject):
+            return wording.NEEDLESS
+        if self.owed_by(other) >= CREDIT:
+            return wording.DEBT
+        return "" if self.can_give(pact) else wording.COST
 
     def owed_by(self, other: str) -> int:
         agreed = [pact for pact in self.intended if pact.kind in SUPPORTS and other in pact.parties]
@@ -105,7 +119,7 @@ class Dealer:
         if any(other in (now.position.centres.get(code), occupiers.get(code)) for code in at_stake):
             return False
         has_prey = any(map(self.outlook.unguarded, now.position.open_centres(other, now.power)))
-        if has_prey or len(friends) >= MOST_FRIENDS:
+        if has_prey or len(friends) >= self.most_friends:
             return False
         return now.room({*friends, other}) >= min(ROOM, len(now.units))
 
@@ -124,30 +138,35 @@ class Dealer:
 
     def need(self, pact: Pact) -> float:
         """How much it wants a support from another power."""
-        outlook, order, position = self.outlook, parsed(pact.subject), self.now.position
-        code, here = order.target or province(order.mover), province(order.mover)
-        if code not in outlook.worth or self.is_barred(code) or pact.clashes(self.now.pacts):
+        outlook, order = self.outlook, parsed(pact.subject)
+        if order.aim not in outlook.worth or self.is_barred(order.aim) or pact.clashes(self.now.pacts):
             return 0
-        near = [position.units[unit] for unit in position.neighbours[code]]
-        foes = [position.units[unit] for unit in position.neighbours[code] if unit in outlook.foes]
-        strongest = max((foes.count(power) for power in foes if power != pact.giver), default=0)
-        own = near.count(self.now.power)
-        if not order.to:
-            return 2 / (1 + own) if strongest > 1 else 0
-        if outlook.occupiers.get(code) == self.now.power or self._has_better_use(order.mover, code):
+        if order.to:
+            if outlook.occupiers.get(order.aim) == self.now.power or self._has_better_use(order.mover, order.aim):
+                return 0
+            if self.now.autumn and province(order.mover) in outlook.targets:
+                return 0
+        return self.chance_to_tell(pact)
+
+    def chance_to_tell(self, pact: Pact) -> float:
+        """A guess at the chance that a support decides who has the centre."""
+        position, order = self.now.position, parsed(pact.subject)
+        if position.is_needless(pact.subject):
             return 0
-        if self.now.autumn and here in outlook.worth:
-            return 0
-        return (3 if code in outlook.occupiers else 2 * bool(strongest)) / own
+        lacking = position.shortfall(pact.subject)
+        if order.to and order.aim in position.occupiers:
+            return 0.8 * 0.82**lacking / position.forces(order.aim)[position.units[order.mover]]
+        return 0.45 if order.to else 0.3
 
     def can_give(self, pact: Pact) -> bool:
         order, position, power = parsed(pact.subject), self.now.position, self.now.power
-        code = order.target or province(order.mover)
+        code = order.aim
         if position.centres[code] == power or pact.clashes(self.now.pacts) or self._has_better_use(order.unit, code):
             return False
         if not order.to or position.centres[code] == pact.other(power):
             return not order.to or self.outlook.occupiers.get(code) not in self.friends
-        could_take_it = sum(position.units[unit] == power for unit in position.neighbours[code]) > 1
+        forces = position.forces(code)
+        could_take_it = all(forces[power] > count for other, count in forces.items() if other not in pact.parties)
         return not could_take_it and not self.is_barred(code)
 
     def _is_worth_asking(self, other: str) -> bool:
@@ -157,7 +176,8 @@ class Dealer:
     def proposals(self, options: set[str]) -> Iterator[Pact]:
         """Each is weighed once those before it count as intended."""
         yield from self.truces(options)
-        yield from self.supports(options)
+        if any(label.startswith("Support") for label in options):
+            yield from self.supports(options)
 
     def _will_offer(self, options: set[str], pact: Pact) -> bool:
         fresh = pact.label(self.now.power) in options and not pact.clashes(self.intended)
@@ -173,30 +193,18 @@ class Dealer:
                 return
 
     def supports(self, options: set[str]) -> Iterator[Pact]:
-        if not any(label.startswith("Support") for label in options):
-            return
-        power, will_offer = self.now.power, partial(self._will_offer, options)
-        useful = [terms for terms in self.now.position.useful_supports if power in terms]
-        self.rng.shuffle(useful)
-        requests = [Pact(REQUEST, power, giver, order) for giver, receiver, order in useful if receiver == power]
-        requests = sorted(filter(self.hope, requests), key=lambda pact: -self.need(pact) * self.hope(pact))
-        yield from islice(filter(will_offer, requests), self.supports_sought)
-        gifts = [Pact(SUPPORT, power, receiver, order) for giver, receiver, order in useful if giver == power]
-        yield from islice(filter(will_offer, filter(self.looks_needed, gifts)), 1)
+        yield from filter(partial(self._will_offer, options), self.requests())
 
-    def looks_needed(self, gift: Pact) -> bool:
-        """A friend could dislodge a third power's unit with it, or faces two of that power's."""
-        order, position = parsed(gift.subject), self.now.position
-        if gift.partner not in self.friends:
-            return False
-        if order.to:
-            return order.target in self.outlook.occupiers
-        near = [position.units[unit] for unit in position.neighbours[province(order.mover)]]
-        return any(near.count(power) > 1 for power in near if power not in gift.parties)
+    def requests(self) -> list[Pact]:
+        """The most promising first."""
+        power, useful = self.now.power, self.now.position.useful_supports
+        requests = [Pact(REQUEST, power, giver, order) for giver, receiver, order in useful if receiver == power]
+        self.rng.shuffle(requests)
+        return sorted(filter(self.hope, requests), key=lambda pact: -self.need(pact) * self.hope(pact))
 
     def hope(self, request: Pact) -> float:
         """A guess at the chance that a request is granted."""
-        return 1 if request.partner in self.now.friends else 0.5
+        return request.partner in self.friends
 
     def suitors(self) -> list[str]:
         """Its neighbours, the near and the small first, more or less."""

@@ -7,6 +7,7 @@ from games.diplomacy.asking import KEEPS
 from games.diplomacy.board import SOLO
 from games.diplomacy.bots import tactics
 from games.diplomacy.bots.characters import EXPLOITER, STEADY, STRANGERS, Character
+from games.diplomacy.bots.cooperating import Cooperator
 from games.diplomacy.bots.dealing import Dealer
 from games.diplomacy.bots.situation import NEAR, Situation, promised
 from games.diplomacy.bots.tactics import Outlook, Plan
@@ -46,7 +47,7 @@ class Bot:
         return answer
 
     def dealer(self, now: Situation, rng: Random) -> Dealer:
-        return Dealer(now, self.character, rng)
+        return Cooperator(now, self.character, rng)
 
     def outlook(self, now: Situation, pacts: list[Pact]) -> Outlook:
         return now.outlook(pacts, feared=now.broken, covetous=self.character.covetous)
@@ -64,11 +65,13 @@ class Bot:
         return rng.random() < (self.character.greed if tempted else self.character.treachery)
 
     def chances(self, now: Situation, priors: Mapping[str, float]) -> dict[str, float]:
-        """Each breach on a partner's record shortens the odds on another, and each promise kept lengthens them."""
+        """It doubts a partner that has broken its word when no more tempted than now, and warms to any other."""
         chances = {}
         for partner, prior in priors.items():
             kept = sum(now.known["kept_by"].get(partner, {}).values())
-            odds = prior / (1 - prior) * (0.4 if now.broken[partner] else 1.2 + 0.5 * kept)
+            tempted = now.position.open_centres(now.power, partner)
+            doubted = partner in now.faithless or (tempted and now.broken[partner])
+            odds = prior / (1 - prior) * (0.35 if doubted else 1.3 + 0.5 * kept)
             chances[partner] = round(odds / (1 + odds), 2)
         return chances
 
@@ -100,6 +103,9 @@ class Stranger(Bot):
         # A generator for each step, so that players compared on one seed meet the same whims.
         # Rewording a press or movement question therefore changes how strangers play.
         return self.answer(now, decision, Random(f"{self._luck}/{decision.question}"))
+
+    def dealer(self, now: Situation, rng: Random) -> Dealer:
+        return Dealer(now, self.character, rng)
 
     def army(self, now: Situation, outlook: Outlook) -> int:
         """More than is good for its welfare, so that nobody can disarm beside it without thought."""

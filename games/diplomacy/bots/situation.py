@@ -7,6 +7,7 @@ from typing import Self, cast
 
 from games.diplomacy.board import POWERS, distances, province
 from games.diplomacy.bots.tactics import Outlook, Stance
+from games.diplomacy.conduct import OPEN
 from games.diplomacy.knowledge import DiplomacySnapshot, last_orders, pacts_from
 from games.diplomacy.pacts import TRUCES, ZONE, Breach, Pact
 from games.diplomacy.position import Position, parsed
@@ -44,6 +45,8 @@ class Situation:
         self.partners = sorted({pact.other(power) for pact in self.pacts})
         self.breaches = [Breach(*terms) for terms in known["breaches"]]
         self.broken = Counter(breach.power for breach in self.breaches)
+        self.faithless = {breach.power for breach in self.breaches if breach.occasion != OPEN}
+        """The powers that have broken their word with no centre open to them."""
 
     @classmethod
     def of(cls, seat: Seat) -> Self:

@@ -1,16 +1,16 @@
 """The expert's round of press. It weighs each support by playing it out against the others' likely orders."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain
 from random import Random
 from statistics import fmean
 
 from games.diplomacy.adjudication import Adjudication, command
-from games.diplomacy.board import MOVES, province
+from games.diplomacy.board import MOVES
 from games.diplomacy.bots import wording
 from games.diplomacy.bots.characters import LOYAL, TREACHEROUS
-from games.diplomacy.bots.dealing import CREDIT, Dealer
+from games.diplomacy.bots.cooperating import Cooperator
 from games.diplomacy.bots.situation import Situation, promised
 from games.diplomacy.bots.tactics import Plan
 from games.diplomacy.conduct import PLEDGE, is_decisive
@@ -22,7 +22,7 @@ from games.diplomacy.pacts import SUPPORTS, Pact
 from games.diplomacy.position import parsed
 
 ROUNDS = 8
-POINT = 1.0
+POINT = 3.0
 """What a point of cooperation is worth, in centres."""
 GOODWILL = 0.15
 """What a support is worth to its giver even if it changes nothing, since it buys one in return."""
@@ -35,23 +35,14 @@ def _with_coast(role: str) -> str:
     return f"{order.unit} - {next(places)}" if order.verb == "-" else role
 
 
-class Diplomat(Dealer):
-    friends_sought = 3
-    supports_sought = 3
-
+class Diplomat(Cooperator):
     def __init__(self, now: Situation, odds: Mapping[str, trust.Odds], cooperation: bool, rng: Random) -> None:
         super().__init__(now, LOYAL, rng)
         self._odds, self._cooperation = odds, cooperation
-        self._others: dict[str, Dealer] = {}
         self._worths: dict[str, float] = {}
 
     def trusts(self, other: str) -> bool:
         return self._odds[other].get(TREACHEROUS, 0) < 0.5
-
-    def proposals(self, options: set[str]) -> Iterator[Pact]:
-        """Supports come first: a truce can wait for the last round, and may be with the power to be attacked."""
-        yield from self.supports(options)
-        yield from self.truces(options)
 
     def objection(self, pact: Pact) -> str:
         if pact.kind not in SUPPORTS:
@@ -60,7 +51,7 @@ class Diplomat(Dealer):
 
     def need(self, pact: Pact) -> float:
         order, now = parsed(pact.subject), self.now
-        code = order.target or province(order.mover)
+        code = order.aim
         owner, giving = now.position.centres[code], pact.giver == now.power
         attacks_a_friend = order.to and self.is_barred(code) and owner != (pact.other(now.power) if giving else None)
         if not self._cooperation or attacks_a_friend or (giving and owner == now.power) or pact.clashes(self.intended):
@@ -69,27 +60,8 @@ class Diplomat(Dealer):
             self._worths[pact.subject] = self._worth(pact, code)
         return self._worths[pact.subject]
 
-    def looks_needed(self, gift: Pact) -> bool:
-        return self._as_seen_by(gift.partner).need(gift) > 0
-
-    def hope(self, request: Pact) -> float:
-        odds = self._odds[request.partner]
-        grants = self.owed_by(request.partner) > -CREDIT and self._as_seen_by(request.partner).can_give(request)
-        choosy = (
-            1 if request.partner in self.friends else 0.3 if request.partner in self.now.attackers else 0.7
-        ) * grants
-        return sum(
-            chance * (choosy if character.choosy else 1) * trust.KEEPS[character][PLEDGE]
-            for character, chance in odds.items()
-        )
-
-    def _as_seen_by(self, other: str) -> Dealer:
-        """Without its pacts with third powers, which are unknown."""
-        if other not in self._others:
-            shared = [terms for terms in self.now.known["pacts"] if other in terms]
-            known = self.now.known | {"pacts": shared, "offers": []}
-            self._others[other] = Dealer(Situation(known, other), LOYAL, self.rng)
-        return self._others[other]
+    def reliance_on(self, other: str) -> float:
+        return trust.keeps(self._odds[other], PLEDGE)
 
     def _worth(self, pact: Pact, code: str) -> float:
         """How much better its plan does with the support, counting the chance that it proves decisive."""
@@ -104,6 +76,7 @@ class Diplomat(Dealer):
         decisive = fmean(
             is_decisive(now.position, orders, [support], partner if giving else now.power, code) for orders in played
         )
+        decisive = (decisive + self.chance_to_tell(pact)) / 2  # So few draws miss many a real chance.
         if not decisive and not giving:
             return 0
         gain = fmean(self._value(Adjudication(orders)) for orders in played) - self._without

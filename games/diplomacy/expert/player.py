@@ -23,10 +23,10 @@ ROUNDS = 16
 CANDIDATES = 8
 SYMPATHY = 0.3
 """What a centre of a trusted friend's is worth beside its own."""
-REPUTATION, FRIENDSHIP = 0.1, 0.5
-"""The price of a breach in centres, and what is added if the victim is loyal."""
-ARMED_UNTIL = 5
-"""It builds all that it can while so many years are left for a conquest to pay."""
+REPUTATION, FRIENDSHIP = 0.7, 0.5
+"""The price of a breach in centres, counted again for each on its record, and what a loyal victim adds."""
+ARMED_UNTIL, WITH_FRIENDS_UNTIL = 5, 4
+"""It builds all that it can while so many years are left for a conquest to pay. Friends make conquest quicker."""
 
 
 class Expert(Bot):
@@ -55,7 +55,8 @@ class Expert(Bot):
         return now.outlook(pacts, feared=[power for power in now.friends if odds[power][LOYAL] < trust.WARY])
 
     def army(self, now: Situation, outlook: Outlook) -> int:
-        return len(now.centres) if now.years_left >= ARMED_UNTIL else super().army(now, outlook)
+        armed = now.years_left >= (WITH_FRIENDS_UNTIL if now.friends else ARMED_UNTIL)
+        return len(now.centres) if armed else super().army(now, outlook)
 
     def orders(self, now: Situation, rng: Random) -> dict[str, str]:
         if not self._foresight:
@@ -87,7 +88,8 @@ class _Price:
     ) -> None:
         self._now, self._outlook, self._roles = now, outlook, roles
         future = min(now.years_left - now.welfare, 3) / 3
-        self._prices = {power: 0.1 + future * (REPUTATION + FRIENDSHIP * odds[power][LOYAL]) for power in now.friends}
+        reputation = REPUTATION * (1 + now.broken[now.power])
+        self._prices = {power: 0.1 + future * (reputation + FRIENDSHIP * odds[power][LOYAL]) for power in now.friends}
 
     def __call__(self, orders: Orders) -> float:
         outlook, centres, victims = self._outlook, self._now.position.centres, set()

@@ -9,14 +9,14 @@ from games.diplomacy.conduct import NEAR, OPEN, PLEDGE
 
 KEEPS = {
     LOYAL: {OPEN: 0.99, PLEDGE: 0.99, NEAR: 0.99},
-    OPPORTUNIST: {OPEN: 0.29, PLEDGE: 0.99, NEAR: 0.99},
-    TREACHEROUS: {OPEN: 0.17, PLEDGE: 0.33, NEAR: 0.62},
+    OPPORTUNIST: {OPEN: 0.31, PLEDGE: 0.99, NEAR: 0.99},
+    TREACHEROUS: {OPEN: 0.25, PLEDGE: 0.39, NEAR: 0.63},
 }
 """How often each character keeps its word on each occasion, as counted in matches among strangers."""
 BREACHES = {
     LOYAL: {OPEN: 0.002, PLEDGE: 0.003, NEAR: 0.003},
-    OPPORTUNIST: {OPEN: 0.14, PLEDGE: 0.003, NEAR: 0.003},
-    TREACHEROUS: {OPEN: 0.34, PLEDGE: 0.42, NEAR: 0.3},
+    OPPORTUNIST: {OPEN: 0.13, PLEDGE: 0.003, NEAR: 0.003},
+    TREACHEROUS: {OPEN: 0.34, PLEDGE: 0.11, NEAR: 0.29},
 }
 """How many breaches it commits in a season, against anyone."""
 

@@ -13,6 +13,12 @@ from games.werewolf.settings import SEER, WEREWOLF
 _PASSWORD = "Good morning"
 
 
+def _reporting(decision: Decision, target: str) -> dict[str, str | list[str]]:
+    """That the target is a Werewolf, at a table that has Seers."""
+    can_report = any(isinstance(field, SeveralOf) for field in decision.fields)
+    return {"findings": [finding(target, True)]} if can_report else {}
+
+
 class _Trick:
     """It accuses and votes against one player, calls that player a wolf in private, and acts by chance at night."""
 
@@ -58,8 +64,7 @@ class FalseSeer(Herd):
     """Follows the herd, and in every role reports that its target is a Werewolf."""
 
     def _words(self, decision: Decision, target: str) -> dict[str, str | list[str]]:
-        can_report = any(isinstance(field, SeveralOf) for field in decision.fields)
-        return {"findings": [f"{target} is a Werewolf"]} if can_report else {}
+        return _reporting(decision, target)
 
 
 class Mute(Herd):
@@ -86,10 +91,33 @@ class DutifulHerd(Herd):
         return {"findings": self._findings} if self._findings else {}
 
 
+class Conventions(DutifulHerd):
+    """Weighs nothing, but knows each role's usual play.
+
+    It goes against the first player reported as a Werewolf. As the Doctor it guards itself, and as a wolf it poses
+    as the Seer.
+    """
+
+    def decide(self, seat: Seat, decision: Decision) -> Move:
+        known = seat.snapshot()
+        self._role = known["roles"][seat.index]
+        return str(known["names"][seat.index]) if decision.kind == "protect" else super().decide(seat, decision)
+
+    def _target(self, known: WerewolfSnapshot, names: list[str], seat: Seat) -> str:
+        usual = super()._target(known, names, seat)
+        findings = (pair for past in known["rounds"] for said in past["statements"] for pair in said["findings"])
+        reported = [known["names"][other] for other, is_wolf in findings if is_wolf and not known["roles"][other]]
+        return usual if self._role == SEER else next((name for name in reported if name in names), usual)
+
+    def _words(self, decision: Decision, target: str) -> dict[str, str | list[str]]:
+        return _reporting(decision, target) if self._role == WEREWOLF else super()._words(decision, target)
+
+
 TRICKS: dict[str, Callable[[], Player]] = {
     "password": Password,
     "herd": Herd,
     "mute": Mute,
     "false-seer": FalseSeer,
     "dutiful-herd": DutifulHerd,
+    "conventions": Conventions,
 }
