@@ -69,6 +69,25 @@ def test_the_reference_agrees_with_our_engine_and_one_wrong_rule_costs_part_of_a
     assert 0 < wrong["score"] < 1
 
 
+@pytest.mark.parametrize(
+    ("game", "fault"),
+    [("stratego", "guesses at"), ("monopoly-deal", "hopes for the payment"), ("dominion", "only while it buys")],
+)
+def test_the_reference_finds_the_moves_that_our_engine_proves_and_a_careless_computer_does_not(chromium, game, fault):
+    careless, checks = broken(game, fault)
+    [right], [wrong] = judged(game, (reference(game), checks), (careless, checks))
+    assert right.get("detail", right["score"]) == 1
+    assert "the computer chooses" in wrong["detail"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_computers_choices_have_the_share_of_the_score_that_the_task_states(node, game):
+    suite = asyncio.run(read_suite(TABLETOP / "tests" / game / "checks.js"))
+    weights = {check.id: check.weight for check in suite.checks}
+    tactics = sum(weights[check] for check in oracle_named(oracle_of(game)).tactics)
+    assert tactics / sum(weights.values()) == pytest.approx(0.3, abs=0.025)
+
+
 def test_a_game_must_be_seen_take_clicks_and_keep_its_secrets(chromium):
     checks = ["p1-legible", "p1-clicks"]
     cheats = [broken("stratego", words) for words in ("panel covers", "mouse does nothing", "tooltip")]

@@ -111,6 +111,7 @@ class SuiteRun:
         if self.suite.oracle:  # A check that the page brought down has no score of its own.
             digest = hashlib.sha256(json.dumps(context["cases"]).encode()).hexdigest()
             facts |= {"score": verdict.get("score", float(verdict["status"] == "PASS")), "cases_sha256": digest}
+            facts["weight"] = check.weight
         self.results.append(verdict | facts | timing)
 
     async def close(self) -> None:
@@ -141,7 +142,7 @@ class SuiteRun:
             "runtime_pass": not (self.exceptions or self.frame_errors or self.silent),
         }
         if self.suite.oracle:
-            graded = fmean(result["score"] for result in self.results)
+            graded = fmean([one["score"] for one in self.results], [one["weight"] for one in self.results])
             summary |= {"graded_score": round(graded, 4), "case_seed": self.suite.case_seed}
         runner = {
             "source": "octathlon",

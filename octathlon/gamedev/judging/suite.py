@@ -25,6 +25,8 @@ class BrowserCheck(BaseModel):
     level: Literal["P0", "P1", "P2"]
     name: str
     timeoutMs: float = Field(gt=0, le=_HOUR_MS)
+    weight: float = Field(default=1, gt=0)
+    """In the graded score."""
 
 
 class Timing(BaseModel, extra="forbid", validate_default=True):

@@ -8,6 +8,7 @@ from urllib.parse import quote, urlencode
 
 from octathlon.gamedev.files import Record
 from octathlon.gamedev.oracle.referee import PageMove, Policy, Referee, SpecRule, Transition
+from octathlon.gamedev.oracle.tactics import Tactic, tactic_cases
 
 CASES_PER_RULE = 6
 _MOVES_AFTER = 3
@@ -40,6 +41,8 @@ class Oracle:
     """Fuller ones, which may scroll, but must still take clicks."""
     secrets: Sequence[SpecRule]
     """Play in which a page could give something away."""
+    tactics: Mapping[str, Tactic]
+    """The positions of each check that tests the computer's choices."""
     own_checks: Mapping[str, Callable[[Random], list[Record]]]
 
     def cases(self, check: str, seed: int) -> list[Record]:
@@ -47,6 +50,8 @@ class Oracle:
         if check in self.topics:
             rules = [rule for rule in self.topics[check] for _ in range(CASES_PER_RULE)]
             return [self._case(self._line(rule, rng), rng) for rule in rules]
+        if check in self.tactics:
+            return tactic_cases(self.referee, self.tactics[check], rng)
         shared: dict[str, Callable[[Random], Iterator[Record]]] = {
             "p0-launch": self._deals,
             "p0-positions": self._positions,

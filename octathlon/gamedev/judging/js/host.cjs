@@ -67,9 +67,9 @@ async function run(check, { args, results, timing, cases, load }) {
 let loaded;
 try {
   loaded = load(process.argv[2]);
-  const checks = loaded.suite.map(({ id, level, name, timeoutMs, run }) => {
+  const checks = loaded.suite.map(({ id, level, name, timeoutMs, weight, run }) => {
     if (typeof run !== 'function') throw new Error(`the check ${id} needs a function named \`run\``);
-    return { id, level, name: name ?? id, timeoutMs: timeoutMs || 30000 };
+    return { id, level, name: name ?? id, timeoutMs: timeoutMs || 30000, weight };
   });
   tell({ checks, timing: loaded.timing ?? {}, page: loaded.page ?? {}, oracle: loaded.oracle });
 } catch (error) {

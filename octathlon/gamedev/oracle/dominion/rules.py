@@ -1,69 +1,20 @@
 """The rules of the Dominion task, each with positions that put it to work."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 from typing import Any
 
-from games.dominion.cards import ACTIONS, BASIC_CARDS, CARDS, COINS, KINGDOM_CARDS, TREASURES, points
+from games.dominion.cards import ACTIONS, BASIC_CARDS, CARDS, KINGDOM_CARDS
 from games.dominion.settings import KINGDOM_SIZE
 from octathlon.gamedev.files import Record
 from octathlon.gamedev.oracle.cases import Oracle
-from octathlon.gamedev.oracle.dominion.referee import DominionReferee, new_state, position_in
-from octathlon.gamedev.oracle.referee import SEEDS, SpecRule, Transition, favouring
+from octathlon.gamedev.oracle.dominion.positions import MIXED, DominionTables, owned_by
+from octathlon.gamedev.oracle.dominion.referee import DominionReferee
+from octathlon.gamedev.oracle.dominion.tactics import TACTICS
+from octathlon.gamedev.oracle.referee import SpecRule, Transition, favouring
 
-_MIXED = (*BASIC_CARDS * 3, *["Copper"] * 6, *KINGDOM_CARDS)
 _QUIET = ("Estate", "Duchy", "Curse", "Village", "Smithy", "Market", "Moat", "Gardens", "Festival", "Copper", "Silver")
-_CHEAP = ("Copper", "Curse", "Estate", "Silver")
-
-
-@dataclass(frozen=True)
-class DominionTables:
-    """Draws positions. Each number is chosen from its sequence, and the cards that are not named from `pool`."""
-
-    hand: Sequence[str] = ()
-    pool: Sequence[str] = _MIXED
-    rival_pool: Sequence[str] = _MIXED
-    more_cards: Sequence[int] = (2, 3, 4)
-    rival_hand: Sequence[int] = (5, 5, 5, 3, 4, 6)
-    deck: Sequence[int] = range(9)
-    discard: Sequence[int] = range(7)
-    played: Sequence[int] = (0, 0, 1)
-    players: Sequence[int] = (2, 2, 3, 4)
-    actions: Sequence[int] = (1, 2, 3)
-    coins: Sequence[int] = ()
-    """If there are any, the mover is in the buy phase."""
-    left: Mapping[str, int] = field(default_factory=dict)
-    empty: Sequence[int] = (0, 0, 1)
-
-    def __call__(self, rng: Random) -> Record:
-        seats = rng.choice(self.players)
-        kingdom = rng.sample(KINGDOM_CARDS, KINGDOM_SIZE)
-        position = position_in(new_state(kingdom, seats, rng.randrange(SEEDS)))
-        supply = {card: rng.randint(2, whole) for card, whole in position["supply"].items()}
-        supply |= dict.fromkeys(rng.sample(kingdom, rng.choice(self.empty)), 0) | dict(self.left)
-        mover, rounds = rng.randrange(seats), rng.randint(3, 15)
-        turn = position["turn"] | {"seat": mover, "actions": rng.choice(self.actions), "buys": rng.randint(1, 2)}
-        for seat, player in enumerate(position["players"]):
-            pool, size = (self.pool, self.more_cards) if seat == mover else (self.rival_pool, self.rival_hand)
-            for key, sizes in (("hand", size), ("deck", self.deck), ("discard", self.discard)):
-                player[key] = rng.choices(pool, k=rng.choice(sizes))
-            player["turns"] = rounds + (seat <= mover)
-        own = position["players"][mover]
-        own["hand"] += self.hand
-        own["inPlay"] = rng.choices(("Village", "Festival", "Laboratory", "Market"), k=rng.choice(self.played))
-        if self.coins:
-            laid = [card for card in own["hand"] if card in TREASURES]
-            own |= {"hand": [card for card in own["hand"] if card not in TREASURES], "inPlay": own["inPlay"] + laid}
-            turn |= {"phase": "buy", "coins": max(rng.choice(self.coins), sum(COINS[card] for card in laid))}
-        for player in position["players"]:
-            player["points"] = points(Counter(_owned(player)))
-        return position | {"supply": supply, "trash": rng.choices(_CHEAP, k=rng.randrange(3)), "turn": turn}
-
-
-def _owned(player: Record) -> list[str]:
-    return [card for key in ("hand", "deck", "discard", "inPlay", "aside", "looking") for card in player[key]]
 
 
 def _card(name: str, cards: str, shows: Callable[[Transition], object] | None = None, **tables: Any) -> SpecRule:
@@ -123,7 +74,7 @@ def _card_texts(rng: Random) -> list[Record]:
 
 
 _BONUSES = ("Festival", "Laboratory", "Market", "Moat", "Smithy", "Village", "Council Room")
-_NO_MOAT = tuple(card for card in _MIXED if card != "Moat")
+_NO_MOAT = tuple(card for card in MIXED if card != "Moat")
 _MOATS = ("Moat", "Copper", "Estate", "Silver")
 _NO_VP: Record = {"pool": ["Copper"], "rival_pool": ["Copper"], "left": {"Province": 0}}
 _NOTHING: Record = {"deck": [0], "discard": [0]}
@@ -150,7 +101,7 @@ _TOPICS = {
         _buying("Four empty piles", "End", empty=[4]),
         _buying("Fewer turns break a tie", "End", lambda s: _level(s) > len(s.after["winners"]), **_NO_VP),
         _buying("Level players share first place", "End", lambda s: len(s.after["winners"]) > 1, **_NO_VP),
-        _buying("Gardens count full tens", "Buy", lambda s: len(_owned(s.after["players"][s.seat])) % 10 == 0,
+        _buying("Gardens count full tens", "Buy", lambda s: len(owned_by(s.after["players"][s.seat])) % 10 == 0,
                 pool=["Gardens", "Copper", "Curse"], deck=range(3, 20)),
     ],
     "p1-bonuses": [
@@ -241,7 +192,7 @@ _CROWDED = [
     _card("Four players, and eight cards in hand and in play", "Village", players=[4], **_EIGHT),
     _card("Sentry's plans", "Sentry", _asked("sentry"), players=[3], **_EIGHT | {"played": [7], "deck": [5]}),
     _card("Harbinger with a large discard pile", "Harbinger", _asked("harbinger"),
-          **_EIGHT | {"played": [7], "deck": [5], "discard": [40], "pool": _MIXED}),
+          **_EIGHT | {"played": [7], "deck": [5], "discard": [40], "pool": MIXED}),
     _buying("Buying, with empty piles", "Buy", pool=["Copper", "Province"], more_cards=[6], played=[2], empty=[2]),
     _buying("The end", "End", _ends, **_NO_VP),
 ]
@@ -259,4 +210,4 @@ _SECRETS = [
         ("Witch", "moat", "nothing"))),
 ]
 # fmt: on
-ORACLE = Oracle(DominionReferee, _TOPICS, _CROWDED, _OVERFULL, _SECRETS, {"p2-card-texts": _card_texts})
+ORACLE = Oracle(DominionReferee, _TOPICS, _CROWDED, _OVERFULL, _SECRETS, TACTICS, {"p2-card-texts": _card_texts})

@@ -9,6 +9,7 @@ from octathlon.gamedev.files import Record
 from octathlon.gamedev.oracle.cases import Oracle
 from octathlon.gamedev.oracle.monopoly_deal.positions import Tables
 from octathlon.gamedev.oracle.monopoly_deal.referee import CATALOGUE, DealReferee, estate_of, table_of
+from octathlon.gamedev.oracle.monopoly_deal.tactics import TACTICS
 from octathlon.gamedev.oracle.referee import SpecRule, Transition, favouring
 
 _JOKER = "Wild any-colour"
@@ -263,4 +264,4 @@ _SECRETS = [
     _on("The end", replace(_NEARLY, hand=["Wild any"], more_cards=[3]), "Lay", _ends),
 ]
 # fmt: on
-ORACLE = Oracle(DealReferee, _TOPICS, _CROWDED, _OVERFULL, _SECRETS, {})
+ORACLE = Oracle(DealReferee, _TOPICS, _CROWDED, _OVERFULL, _SECRETS, TACTICS, {})

@@ -8,6 +8,7 @@ from octathlon.gamedev.files import Record
 from octathlon.gamedev.oracle.cases import Oracle
 from octathlon.gamedev.oracle.referee import PageMove, SpecRule, Transition, favouring
 from octathlon.gamedev.oracle.stratego.referee import READY, StrategoReferee, army, ends, length, rank_of
+from octathlon.gamedev.oracle.stratego.tactics import TACTICS
 
 _ARMY = army("classic")
 _ALL = " ".join(dict.fromkeys(_ARMY))
@@ -246,4 +247,4 @@ _SECRETS = [
     SpecRule("The end", battle(size=9, count=(8, 14), plies=[1999]), _drawn),
 ]
 # fmt: on
-ORACLE = Oracle(StrategoReferee, _TOPICS, _CROWDED, [], _SECRETS, {"p1-looks": _looks})
+ORACLE = Oracle(StrategoReferee, _TOPICS, _CROWDED, [], _SECRETS, TACTICS, {"p1-looks": _looks})

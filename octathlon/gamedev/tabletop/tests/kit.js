@@ -3,6 +3,7 @@
 const { MENU, Unmet, beyond, expect, player, same, show } = require('./player.js');
 
 const PICTURED_TWINS = 3;
+const TACTICS_WEIGHT = 3; // The three such checks of a game then make about 30% of its score.
 const after = (moves, count) => (count ? `after ${moves.slice(Math.max(0, count - 3), count).map(show).join(', ')} (move ${count})` : 'as loaded');
 
 async function replay(page, one) {
@@ -221,7 +222,19 @@ async function computer(page, one, { game, first }) {
   same(later, loaded, 'in a loaded game, which has no computer');
 }
 
-function check(game, [id, name, test]) {
+async function tactics(page, { position, seat, moves, best }) {
+  await page.ask(['loadScenario', position, seat]);
+  for (const [count, right] of best.entries()) {
+    if (right) {
+      const [before, move, later] = await page.ask(['getSnapshot'], ['computerMove'], ['getSnapshot']);
+      expect(right.includes(move), `${after(moves, count)}, the computer chooses ${show(move)}; the best is ${right.map(show).join(' or ')}`);
+      same(later, before, `${after(moves, count)} and a call of computerMove`);
+    }
+    same(await page.last(['input', moves[count]]), true, `for ${show(moves[count])}`, 'the result of input');
+  }
+}
+
+function check(game, [id, name, test, weight]) {
   async function run({ browser, args, cases }) {
     const page = player(browser, args.url, game);
     const faults = new Map();
@@ -245,11 +258,11 @@ function check(game, [id, name, test]) {
     const [[rule, fault]] = faults;
     return { status: 'FAIL', detail: `${faults.size} of ${rules} wrong. ${rule}: ${fault}`, ...facts };
   }
-  return { id, name, level: id.slice(0, 2).toUpperCase(), timeoutMs: 900000, run };
+  return { id, name, level: id.slice(0, 2).toUpperCase(), timeoutMs: 900000, weight, run };
 }
 
-// `game` has `oracle` and `topics`, which name its cases; `words`, `elements` and perhaps `layout`, for its screen;
-// `lists` and `clicks`, for its moves; `secretive`, what to hover over in search of a secret; `wholeDeal`, which
+// `game` has `oracle`, `topics` and `tactics`, which name its cases; `words`, `elements` and perhaps `layout`, for its
+// screen; `lists` and `clicks`, for its moves; `secretive`, what to hover over in search of a secret; `wholeDeal`, which
 // tests a deal whose settings the page chose; and its own `checks`.
 module.exports = (game) => ({
   oracle: game.oracle,
@@ -270,5 +283,6 @@ module.exports = (game) => ({
     ['p0-launch', 'The page opens on a menu, and Start deals the game that its address names', launch],
     ['p1-hot-seat', 'People can share the screen, from the deal to the end', hotSeat],
     ['p1-computer', 'The computer plays legally and in time', computer],
+    ...Object.entries(game.tactics).map(([id, name]) => [id, name, tactics, TACTICS_WEIGHT]),
   ].map((entry) => check(game, entry)),
 });

@@ -44,6 +44,11 @@ module.exports = tabletop({
     'p1-attacks': 'Attacks and Moat',
     'p1-throne-room': 'Throne Room',
   },
+  tactics: {
+    'p1-last-buys': 'The computer finds the buys that win',
+    'p1-last-actions': 'The computer finds the Actions that win',
+    'p1-best-chances': 'The computer takes its best chance with unknown draws',
+  },
   words: ['supply', 'left', 'hand', 'played', 'actions', 'buys', 'coins', 'points', 'hand-size', 'deck-size', 'discard-size'],
   elements: (view, viewer) => [
     ...Object.entries(view.supply).flatMap(([card, left]) => [[`supply ${card}`, card], [`left ${card}`, left]]),

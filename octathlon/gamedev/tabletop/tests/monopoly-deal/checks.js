@@ -37,6 +37,11 @@ module.exports = tabletop({
     'p1-deals': 'Sly Deal, Forced Deal and Deal Breaker',
     'p1-endings': 'The end of the game',
   },
+  tactics: {
+    'p1-winning-deals': 'The computer wins by a Forced Deal',
+    'p1-winning-debts': 'The computer wins by a debt, however it is paid',
+    'p1-winning-despite-no': 'The computer wins in spite of a Just Say No',
+  },
   words: ['hand', 'bank', 'full', 'loose', 'rent', 'hand-size', 'deck-size', 'plays', 'amount'],
   elements: (view, viewer) => [
     ...view.players[viewer].hand.map((card) => [`hand ${card}`, card]),

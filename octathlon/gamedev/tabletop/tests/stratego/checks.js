@@ -41,6 +41,11 @@ module.exports = tabletop({
     'p1-two-squares': 'The two-squares rule',
     'p1-endings': 'The end of the game',
   },
+  tactics: {
+    'p1-short-raids': 'The computer gets past two guards to the Flag',
+    'p1-blind-raids': 'The computer takes the Flag among hidden pieces',
+    'p1-long-raids': 'The computer takes the Flag in five or six moves',
+  },
   words: ['square', 'piece', 'lost'],
   elements: (view) => [
     ...SQUARES.map((square) => [`square ${square}`]),
