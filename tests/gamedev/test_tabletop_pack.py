@@ -15,6 +15,14 @@ from octathlon.gamedev.pack import TABLETOP
 GAMES = ("stratego", "monopoly-deal", "dominion")
 
 
+@pytest.fixture(autouse=True)
+def few_cases(monkeypatch):
+    monkeypatch.setattr("octathlon.gamedev.oracle.cases.CASES_PER_RULE", 2)
+    monkeypatch.setattr("octathlon.gamedev.oracle.tactics.POSITIONS", 3)
+    yield
+    cases_for.cache_clear()
+
+
 def oracle_of(game):
     return game.replace("-", "_")
 

@@ -103,7 +103,7 @@ class SuiteRun:
             await self._restart()
         if not (self.suite.page.reused and self.tab and self.tab.sound):
             await self._close_tabs()
-        facts = {"id": check.id, "level": check.level, "name": check.name}
+        facts: Record = {"id": check.id, "level": check.level, "name": check.name}
         timing = {
             "auto_reset": {"ok": started, "mode": mode},
             "elapsed_ms": int(1e3 * (time.monotonic() - began)),

@@ -29,7 +29,7 @@ Chances = tuple[float, ...]
 """For each of `_GAINS`, the best chance to end the game this turn, having gained at least so many VP on the rival."""
 
 
-class _UndrawnError(Exception):
+class _Undrawn(Exception):
     """The next card may be any of `args[0]`."""
 
 
@@ -49,7 +49,7 @@ class _MoverZones(Zones):
                 cards.append(self.coming.pop(0))
                 self.deck.remove(cards[-1])
             else:
-                raise _UndrawnError(self.deck)
+                raise _Undrawn(self.deck)
         return cards
 
     def clean_up(self) -> None:
@@ -91,7 +91,7 @@ class TurnProver(Prover):
         own.coming = [*coming]
         try:
             turns.carry_out(state, move)
-        except _UndrawnError as undrawn:
+        except _Undrawn as undrawn:
             deck = undrawn.args[0]
             shares = [
                 [chance * copies / len(deck) for chance in self._after(before, move, (*coming, card))]

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import cast
 
 from games.monopoly_deal.cards import JUST_SAY_NO
 from games.monopoly_deal.expert.position import DEMANDS, Line, Position
 from games.monopoly_deal.expert.wins import WinSearch
-from games.monopoly_deal.knowledge import DealSnapshot
 from games.monopoly_deal.plays import Play, legal_plays
 from octathlon.gamedev.files import Record
 from octathlon.gamedev.oracle.monopoly_deal.positions import Tables
@@ -45,7 +43,7 @@ class WinProver(Prover):
 
 
 def _known(referee: DealReferee) -> Position:
-    return Position.of(cast(DealSnapshot, referee.game.snapshot(referee.state.current)))
+    return Position.of(referee.game.snapshot(referee.state.current))
 
 
 @dataclass(frozen=True)
