@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,25 @@ Json = dict[str, Any]
 _SITE = Path(__file__).parent / "site"
 _FONTS = ("SourceSansPro-Regular.otf", "SourceSansPro-Semibold.otf", "SourceSansPro-Bold.otf", "LICENSE.txt")
 _SERVED = b'<html lang="en" data-served>'
+_JOINED = {
+    "js/app.js": re.compile(rb' *<script defer src="(.+)"></script>\s*?\n'),
+    "css/base.css": re.compile(rb' *<link rel="stylesheet" href="(.+)">\s*?\n'),
+}
+"""Each of these files stands for all of its kind that the page names, since fifty requests are slow."""
 
 
 def assets(*, served: bool) -> dict[str, bytes]:
     """By path. The font is the one that the games lay their drawings out for."""
     found = {path.relative_to(_SITE).as_posix(): path.read_bytes() for path in _SITE.rglob("*") if path.is_file()}
     found |= {f"fonts/{name}": _font_file(name) for name in _FONTS}
-    if served:
-        found["index.html"] = found["index.html"].replace(b'<html lang="en">', _SERVED)
+    page = found["index.html"]
+    for name, tag in _JOINED.items():
+        parts = list(tag.finditer(page))
+        found[name] = b"\n".join([found.pop(part[1].decode()) for part in parts])
+        for part in parts:
+            if part[1].decode() != name:
+                page = page.replace(part[0], b"")
+    found["index.html"] = page.replace(b'<html lang="en">', _SERVED) if served else page
     return found
 
 

@@ -29,6 +29,8 @@ from octathlon.viewer.replay import Replay
 
 FOLDER = "report"
 _STAMP = "stamp.txt"
+_OWN_FILES = ("js/stored.js", "js/route.js")
+"""Either marks a folder as a report. The first release wrote the second."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def write_report(
     track: Callable[[list[SavedMatch]], Iterable[SavedMatch]] = iter,
 ) -> WrittenReport:
     """`track` is handed the matches still to draw, to show progress."""
-    if (folder / "index.html").exists() and not (folder / "js" / "route.js").exists():
+    if (folder / "index.html").exists() and not any((folder / name).exists() for name in _OWN_FILES):
         raise InputError(f"{folder}: holds another site, which would be overwritten. Choose another --output.")
     overview = Overview(source.contents, presentation)
     profiles = Profiles(overview)

@@ -2,6 +2,7 @@ import base64
 import gzip
 import itertools
 import json
+import re
 
 import games
 from agent_eval.records.frames import states
@@ -9,6 +10,7 @@ from games import InputError
 from octathlon.tasks.suites import Suite
 from octathlon.viewer.curves import curves
 from octathlon.viewer.replay import new_messages
+from tests.command_line import ROOT
 from utils.loopback import Loopback
 
 
@@ -61,6 +63,19 @@ def test_damage_anywhere_in_a_file_is_listed_and_the_rest_is_reported(octathlon)
     site = data(octathlon, "site")
     assert site["replays"] == [whole.stem] and len(site["damaged"]) == 4
     assert str(octathlon.folder) not in json.dumps(site)
+
+
+def test_a_report_joins_every_script_and_style_sheet_and_may_replace_one_of_the_first_release(octathlon):
+    octathlon("play tricks --players bot random")
+    for name in ("index.html", "js/route.js"):
+        octathlon.write(f"output/report/{name}", "older")
+    octathlon("report")
+    site = octathlon.folder / "output/report"
+    named = re.findall(r'"(\S+\.(?:js|css))"', (site / "index.html").read_text(encoding="utf-8"))
+    assert named == ["css/base.css", "js/stored.js", "js/app.js"]
+    joined = b"".join((site / name).read_bytes() for name in named)
+    sources = [path for path in (ROOT / "octathlon/viewer/site").rglob("*") if path.suffix in (".js", ".css")]
+    assert len(sources) > 50 and [path for path in sources if path.read_bytes() not in joined] == []
 
 
 def test_a_report_refuses_bad_input(octathlon):
