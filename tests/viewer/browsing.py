@@ -21,7 +21,27 @@ from octathlon.cli.commands.view import prepare
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _OFFLINE = "gpu quic background-networking component-update sync"
-FLAGS = ["--no-first-run", *(f"--disable-{feature}" for feature in _OFFLINE.split())]
+_FEATURES_OFF = (
+    "InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,RenderDocument,"
+    # This list replaces Playwright's, so it repeats those that call home or hold back a page.
+    "AimEnabled,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch,AutofillServerCommunication,"
+    "SuppressFullscreenFromUnfocusedView"
+)
+FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    f"--disable-features={_FEATURES_OFF}",
+    *(f"--disable-{feature}" for feature in _OFFLINE.split()),
+]
+_FEW_PROCESSES = [
+    "--process-per-site",
+    "--disable-site-isolation-trials",
+    "--in-process-gpu",
+    "--kiosk",
+    "--enable-features=NetworkServiceInProcess2",
+]
+"""They make a page far cheaper to load. The tests of the gallery's sandbox use a browser without them."""
 MARKUP = "<img src=x onerror=alert(1)></text><script>alert(2)</script>"
 SHORT = {
     "dominion": "max_turns=3",
@@ -47,12 +67,12 @@ def require_engine(name):
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     assert CHROMIUM, "Chromium is not on PATH"
     with sync_playwright() as driver:
-        yield (browser := driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS))
+        yield (browser := driver.chromium.launch(executable_path=CHROMIUM, args=[*FLAGS, *flags]))
         browser.close()
 
 
@@ -65,7 +85,7 @@ def open_tab():
     from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)
-    with chromium() as browser:
+    with chromium(*_FEW_PROCESSES) as browser:
         page = browser.new_page(reduced_motion="reduce")
         page.set_default_timeout(60_000)
         yield page
@@ -100,6 +120,11 @@ def served(tab, *arguments, port=0):
     """The page leaves before its server stops, or a request in flight would fail in its console."""
     with serving(*arguments, port=port) as address:
         yield address
+        leave_site(tab)
+
+
+def leave_site(tab):
+    if tab.url != "about:blank":
         tab.goto("about:blank")
 
 
@@ -130,6 +155,33 @@ class Client:
         assert status == 200, text
         self.heard += text
         return json.loads(text)
+
+
+class Visitor(Client):
+    """A page that plays."""
+
+    def next_turn(self):
+        state = self("/play/state")
+        while not state.keys() & {"form", "result", "stopped"}:
+            state = self(f"/play/state?after={state['ticket']}")
+        return state
+
+    def move(self, state):
+        answer = {field["name"]: first_choice(field) for field in state["form"]["fields"] if field["default"] is None}
+        assert self("/play/answer", ticket=state["ticket"], answer=answer) == {}
+        return self.next_turn()
+
+    def finish(self):
+        state = self.next_turn()
+        while "form" in state:
+            state = self.move(state)
+        return state
+
+
+def first_choice(field):
+    if field["kind"] == "text":
+        return "Hello."
+    return field["options"][0] if field["kind"] == "one" else field["options"][: max(1, field["at_least"])]
 
 
 def beside(action, *arguments, **options):

@@ -19,35 +19,8 @@ from agent_eval.records.frames import states
 from agent_eval.records.trajectory import Frame
 from octathlon.store.folder import Store
 from tests import toy_games
-from tests.viewer.browsing import SHORT, Client, require_engine, serving
+from tests.viewer.browsing import SHORT, Visitor, first_choice, require_engine, serving
 from utils.loopback import Loopback
-
-
-class Visitor(Client):
-    """A page that plays."""
-
-    def next_turn(self):
-        state = self("/play/state")
-        while not state.keys() & {"form", "result", "stopped"}:
-            state = self(f"/play/state?after={state['ticket']}")
-        return state
-
-    def move(self, state):
-        answer = {field["name"]: first_choice(field) for field in state["form"]["fields"] if field["default"] is None}
-        assert self("/play/answer", ticket=state["ticket"], answer=answer) == {}
-        return self.next_turn()
-
-    def finish(self):
-        state = self.next_turn()
-        while "form" in state:
-            state = self.move(state)
-        return state
-
-
-def first_choice(field):
-    if field["kind"] == "text":
-        return "Hello."
-    return field["options"][0] if field["kind"] == "one" else field["options"][: max(1, field["at_least"])]
 
 
 @contextlib.contextmanager
