@@ -1,6 +1,6 @@
 import pytest
 
-from tests.viewer.browsing import open_tab
+from tests.viewer.browsing import leave_site, open_tab
 
 tab = pytest.fixture(scope="package")(open_tab)
 
@@ -31,7 +31,7 @@ def browse(tab):
         return tab
 
     yield open_page
-    tab.goto("about:blank")
+    leave_site(tab)
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert not problems

@@ -1,5 +1,7 @@
 """A person who has only the pointer, and one who has only the keyboard."""
 
+from tests.viewer.browsing import Client, Visitor
+
 OPEN_FORM = "form.move:not([inert])"
 
 
@@ -25,6 +27,21 @@ def start(hands, title, **choices):
     for label, text in choices.items():
         hands.select(hands.page.get_by_role("combobox", name=label.replace("_", " ")), text)
     hands.button("Start")
+
+
+def seated(browse, address, game, **choices):
+    """The page of a match that has begun, for a test that is not about the lobby."""
+    assert Client(address)("/play/start", game=game, **choices) == {}
+    return browse(f"{address}#/play")
+
+
+def resign_elsewhere(page, address):
+    """As from another tab, for a test that only needs the match to be saved."""
+    page.goto("about:blank")
+    ask = Visitor(address)
+    if "form" in (state := ask.next_turn()):
+        ask("/play/resign", session=state["session"])
+    assert "result" in ask.next_turn()
 
 
 class Pointer:

@@ -7,6 +7,8 @@ from tests.viewer.browsing import MARKUP, SHORT, at_step, beside, report, requir
 from utils.loopback import Loopback, play
 
 expect = pytest.importorskip("playwright.sync_api").expect
+ALSO_AS_A_REPORT = "stratego"
+"""A report holds the same data as the server sends, so one game stands for all."""
 
 
 @pytest.mark.parametrize("name", SHORT)
@@ -16,7 +18,7 @@ def test_the_leaderboard_leads_to_each_step_of_each_game(octathlon, browse, tab,
     beside(octathlon, f"play {name} --players bot random --matches 2 --set {SHORT[name]}")
     one_seat = len(octathlon.matches()[0].summary.seats) == 1
     with served(tab, "output") as address:
-        for site in (address, report(octathlon)):
+        for site in [address, report(octathlon)] if name == ALSO_AS_A_REPORT else [address]:
             page = browse(site)
             assert ("on the same seed" in page.locator("main").inner_text()) == one_seat
             page.locator(".ratings td.strong a").first.click()

@@ -12,7 +12,7 @@ import pytest
 
 from octathlon import load_builds
 from octathlon.gamedev.pack import STARTER
-from tests.viewer.browsing import CHROMIUM, FLAGS, MARKUP, Client, report, served, serving
+from tests.viewer.browsing import CHROMIUM, FLAGS, MARKUP, Client, leave_site, report, served, serving
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -95,15 +95,14 @@ def site(request, tab, octathlon):
     """Call it once the games are there."""
     with contextlib.ExitStack() as stack:
         yield lambda: stack.enter_context(served(tab, "output")) if request.param == "view" else report(octathlon)
-        tab.goto("about:blank")
+        leave_site(tab)
 
 
 @pytest.fixture(scope="module")
 def profile(tab, tmp_path_factory):
     """An ordinary browser profile. A private one makes no speculative connections, and so would hide some."""
-    flags = [*FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     launch = tab.context.browser.browser_type.launch_persistent_context
-    with launch(tmp_path_factory.mktemp("profile"), executable_path=CHROMIUM, args=flags) as context:
+    with launch(tmp_path_factory.mktemp("profile"), executable_path=CHROMIUM, args=FLAGS) as context:
         context.set_default_timeout(60_000)
         yield context
 
@@ -182,28 +181,28 @@ def test_graded_scores_and_leads_are_those_of_the_python_api(browse, build, octa
     assert not page.main_frame.child_frames
 
 
-def test_real_games_take_keys_draw_with_webgl_and_keep_scores(tab, build, site):
+def test_real_games_take_keys_draw_with_webgl_and_keep_scores(profile, build, site):
     for task in ("crate-pusher", "lane-runner"):
         build("reference", task, (STARTER / "reference" / task / "index.html").read_text(encoding="utf-8"))
-    address = site()
-    game = open_game(tab, address, "crate-pusher")
+    address, page = site(), profile.new_page()
+    game = open_game(page, address, "crate-pusher")
     assert game.evaluate("localStorage.setItem('best', 3), [localStorage.best, localStorage.length]") == ["3", 1]
     game.wait_for_function("document.hasFocus()")
     screen, start = (
-        tab.locator(".screen").bounding_box(),
+        page.locator(".screen").bounding_box(),
         game.evaluate("document.querySelector('#start').getBoundingClientRect()"),
     )
-    tab.mouse.click(*(screen[axis] + (start[axis] + 9) * screen["width"] / 1280 for axis in "xy"))
+    page.mouse.click(*(screen[axis] + (start[axis] + 9) * screen["width"] / 1280 for axis in "xy"))
     game.wait_for_function("__gameTest.getSnapshot().phase === 'playing'")
-    tab.get_by_role("button", name="Full screen").click()
-    tab.wait_for_selector(".screen:fullscreen")
+    page.get_by_role("button", name="Full screen").click()
+    page.wait_for_selector(".screen:fullscreen")
     game.wait_for_function("document.hasFocus()")
     for key in ("ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"):
-        tab.keyboard.press(key)
+        page.keyboard.press(key)
     game.wait_for_function("__gameTest.getSnapshot().moves > 0")
-    tab.evaluate("document.exitFullscreen()")
-    assert play(tab).evaluate("[localStorage.length, innerWidth]") == [0, 1280]
-    game = open_game(tab, address, "lane-runner")
+    page.evaluate("document.exitFullscreen()")
+    assert play(page).evaluate("[localStorage.length, innerWidth]") == [0, 1280]
+    game = open_game(page, address, "lane-runner")
     drawn = """() => {
       const gl = document.querySelector('canvas').getContext('webgl'), pixel = new Uint8Array(4);
       draw();
@@ -211,6 +210,7 @@ def test_real_games_take_keys_draw_with_webgl_and_keep_scores(tab, build, site):
       return [...pixel];
     }"""
     assert any(game.evaluate(drawn)[:3])
+    page.close()
 
 
 def test_a_game_reaches_neither_the_viewer_nor_the_network(profile, build, site):

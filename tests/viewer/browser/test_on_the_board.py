@@ -10,7 +10,17 @@ import games
 from games.civ.freeciv.grid import DIRECTIONS
 from games.monopoly_deal.estate import Asset
 from games.stratego.board import ARMIES, SYMBOLS
-from tests.viewer.browser.hands import OPEN_FORM, Keyboard, Pointer, centre, on_board, own_answers, start
+from tests.viewer.browser.hands import (
+    OPEN_FORM,
+    Keyboard,
+    Pointer,
+    centre,
+    on_board,
+    own_answers,
+    resign_elsewhere,
+    seated,
+    start,
+)
 from tests.viewer.browsing import SHORT, beside, require_engine, served
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -91,7 +101,7 @@ def test_a_year_of_diplomacy_has_pacts_a_support_a_convoy_a_retreat_and_a_build(
         order("LON: F LON B")
         hands.confirm()
         expect(page.locator(".asked")).to_contain_text("Spring 1902")
-        hands.resign()
+        resign_elsewhere(page, address)
     talks, spring, _, autumn, retreat, build = own_answers(octathlon)
     assert list(talks["propose"]) == ["Alliance with Italy"]
     assert {*spring.values()} == {"F LON - NTH", "F EDI - NWG", "A LVP - YOR"}
@@ -111,8 +121,7 @@ def test_a_card_is_played_from_the_hand_and_never_banked_by_surprise(octathlon, 
 
     monkeypatch.setattr(deal, "__init__", arranged)
     with served(tab, "output") as address:
-        hands = Pointer(page := browse(f"{address}#/play"))
-        start(hands, "Monopoly Deal")
+        hands = Pointer(page := seated(browse, address, "monopoly_deal"))
         page.wait_for_selector(OPEN_FORM)
         hands.parts("Bank Deal Breaker")
         expect(page.locator(".popup")).to_have_text("Bank Deal Breaker as $5M")
@@ -122,7 +131,7 @@ def test_a_card_is_played_from_the_hand_and_never_banked_by_surprise(octathlon, 
             lambda: (hands.parts("Lay Wild red/yellow"), hands.button("Lay Wild red/yellow in yellow", ".popup"))
         )
         hands.answered(lambda: hands.parts("Play Sly Deal", "Seat 1 taking Poppy Parade [red]"))
-        hands.resign()
+        resign_elsewhere(page, address)
     assert [answer["move"] for answer in own_answers(octathlon)] == [
         "Lay Cinder Lane in brown",
         "Lay Wild red/yellow in yellow",
@@ -143,17 +152,14 @@ def test_a_player_is_chosen_at_the_table_and_an_option_shows_itself_there(octath
             page.locator("h1").click()
             expect(shown).to_have_count(0)
         hands.answered(lambda: hands.parts(name))
-        page.wait_for_selector(f"{OPEN_FORM}, .ending")
-        if page.locator(OPEN_FORM).count():
-            hands.resign()
+        resign_elsewhere(page, address)
     assert own_answers(octathlon) == [{"move": name}]
 
 
 def test_a_unit_of_a_stack_is_sent_to_the_next_tile_and_another_founds_a_city(octathlon, browse, tab):
     require_engine("civ")
     with served(tab, "output", "--set", *SHORT["civ"].split()) as address:
-        hands = Pointer(page := browse(f"{address}#/play"))
-        start(hands, "Civilization")
+        hands = Pointer(page := seated(browse, address, "civ"))
         page.wait_for_selector(OPEN_FORM)
         (here,) = [tile.get_attribute("aria-label") for tile in page.locator(".target.open").all()]
         step = page.locator("fieldset", has_text="Explorer at").locator("option", has_text="move ").first
@@ -168,6 +174,6 @@ def test_a_unit_of_a_stack_is_sent_to_the_next_tile_and_another_founds_a_city(oc
         hands.parts(here)
         hands.press(page.locator(".popup button", has_text="found city").first)
         hands.confirm()
-        hands.resign()
+        resign_elsewhere(page, address)
     (answer,) = own_answers(octathlon)
     assert answer[unit.lower().replace(" ", "_")] == order and [*answer.values()].count("found city") == 1

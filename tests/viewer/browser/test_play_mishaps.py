@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests import toy_games
-from tests.viewer.browser.hands import OPEN_FORM, Pointer, centre, own_answers, start
+from tests.viewer.browser.hands import OPEN_FORM, Pointer, centre, own_answers, resign_elsewhere, seated, start
 from tests.viewer.browsing import Client, beside, served
 from utils.loopback import HANG, SERVER_ERROR, Loopback, Say, play
 
@@ -50,8 +50,7 @@ def test_a_hanging_model_is_reported_and_leaving_cancels_its_call(octathlon, bro
     with Loopback(lambda _: asked.set() or HANG) as server:
         octathlon.model("slow", server)
         with served(tab, "output", "--players", "slow") as address:
-            hands = Pointer(page := browse(f"{address}#/play"))
-            start(hands, "Tricks", Against="slow")
+            hands = Pointer(page := seated(browse, address, "tricks", opponent="slow"))
             play_a_card(hands)
             assert asked.wait(60)
             page.clock.fast_forward(11_000)
@@ -73,8 +72,7 @@ def test_a_failing_model_is_reported_at_once_and_its_match_is_resumed(octathlon,
     with Loopback(fail) as server:
         octathlon.model("broken", server, max_retries=1)
         with served(tab, "output", "--players", "broken") as address:
-            hands = Pointer(page := browse(f"{address}#/play"))
-            start(hands, "Tricks", Against="broken")
+            hands = Pointer(page := seated(browse, address, "tricks", opponent="broken"))
             play_a_card(hands)
             page.get_by_text(re.compile("A call to broken failed.*Something broke")).wait_for()
             seen.set()
@@ -99,20 +97,19 @@ def test_a_dead_server_is_reported_and_a_typed_message_outlasts_it(octathlon, br
     expect(page.locator(".notice").first).to_contain_text("The server does not answer")
     hands.button("Confirm")
     expect(page.locator(".closing")).to_contain_text("The server does not answer")
-    with served(tab, "output", port=urlsplit(address).port):
+    with served(tab, "output", port=urlsplit(address).port) as again:
         page.wait_for_selector(".lobby:not([inert])")
         hands.button("Resume")
         expect(page.get_by_label("Say")).to_have_value("On three!")
         hands.confirm()
-        hands.resign()
+        resign_elsewhere(page, again)
     assert own_answers(octathlon) == [{"pull": "2", "say": "On three!"}]
 
 
-@pytest.mark.parametrize(("game", "control"), [("Tricks", ".option >> nth=0"), ("Dominion", ".target.open >> nth=0")])
+@pytest.mark.parametrize(("game", "control"), [("tricks", ".option >> nth=0"), ("dominion", ".target.open >> nth=0")])
 def test_a_double_click_answers_one_decision(octathlon, browse, tab, game, control):
     with served(tab, "output") as address:
-        hands = Pointer(page := browse(f"{address}#/play"))
-        start(hands, game)
+        page = seated(browse, address, game)
         first = page.wait_for_selector(OPEN_FORM)
         with stopped_clock(page):
             page.mouse.click(*(spot := centre(page.locator(control))))
@@ -121,7 +118,8 @@ def test_a_double_click_answers_one_decision(octathlon, browse, tab, game, contr
             assert centre(page.locator(control)) == pytest.approx(spot, abs=8)
             page.clock.run_for(250)
             page.mouse.click(*spot)
-        hands.resign()
+        page.wait_for_selector(OPEN_FORM)
+        resign_elsewhere(page, address)
     assert len(own_answers(octathlon)) == 1
 
 
@@ -151,8 +149,7 @@ def test_the_lobby_resumes_and_resigns_unfinished_matches(octathlon, browse, tab
 
 def test_new_match_in_a_stale_tab_joins_the_match_of_another(octathlon, browse, tab):
     with served(tab, "output") as address:
-        hands, other = Pointer(page := browse(f"{address}#/play")), Client(address)
-        start(hands, "Tricks")
+        hands, other = Pointer(page := seated(browse, address, "tricks")), Client(address)
         hands.resign()
         other("/play/start", game="tug")
         session = other("/play/state")["session"]
@@ -190,7 +187,7 @@ def test_all_that_happened_since_the_last_move_is_there_beside_the_form(octathlo
 
     monkeypatch.setattr(toy_games.Tricks, "_apply", at_length)
     with served(tab, "output") as address:
-        start(hands := Pointer(page := browse(f"{address}#/play")), "Tricks")
+        hands = Pointer(page := seated(browse, address, "tricks"))
         play_a_card(hands)
         page.wait_for_selector(OPEN_FORM)
         expect(page.locator(".news h4")).to_have_text("Since your last move · 302 lines")
@@ -217,7 +214,7 @@ def test_settings_have_help_and_refusals_use_the_pages_words(octathlon, browse, 
 
 def test_starcrafts_log_says_what_came_of_each_order(octathlon, browse, tab):
     with served(tab, "output") as address:
-        start(hands := Pointer(page := browse(f"{address}#/play")), "StarCraft II")
+        hands = Pointer(page := seated(browse, address, "starcraft2"))
         for order in ("TRAIN PROBE", "RESEARCH PROTOSSGROUNDWEAPONSLEVEL2"):
             hands.button(order, OPEN_FORM)
         hands.confirm()

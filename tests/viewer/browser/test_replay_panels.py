@@ -7,7 +7,7 @@ import pytest
 
 from agent_eval.grading.saved import read_grades
 from agent_eval.records.files import trajectory_paths
-from tests.viewer.browser.hands import Pointer, start
+from tests.viewer.browser.hands import Pointer, seated
 from tests.viewer.browsing import at_step, beside, report, require_engine, served
 from utils.loopback import SERVER_ERROR, Loopback, Say, play
 
@@ -53,8 +53,7 @@ def test_the_chat_and_the_log_hold_everything_and_scroll_to_the_newest_line(octa
 
 def test_the_log_of_a_match_in_play_scrolls_to_the_newest_line(octathlon, browse, tab):
     with served(tab, "output", "--set", "players=4", "cards=9") as address:
-        hands = Pointer(page := browse(f"{address}#/play"))
-        start(hands, "Tricks")
+        hands = Pointer(page := seated(browse, address, "tricks"))
         for _ in range(5):
             hands.answered(page.locator(".option").first.click)
         expect(page.locator(".log li")).to_have_count(20)

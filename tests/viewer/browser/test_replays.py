@@ -7,6 +7,16 @@ from tests.viewer.browsing import SHORT, at_step, beside, report
 from utils.loopback import Loopback
 
 expect = pytest.importorskip("playwright.sync_api").expect
+EVERY_BOARD = """async () => {
+    const [board, texts] = [document.querySelector(".board"), []];
+    while (texts.length <= document.querySelector("[type=range]").max) {
+        const [key, watched] = [texts.length ? "ArrowRight" : "Home", { attributeFilter: ["data-step"] }];
+        const shown = new Promise((done) => new MutationObserver(done).observe(board, watched));
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        texts.push((await shown, board.textContent));
+    }
+    return texts;
+}"""
 
 
 def test_a_link_names_a_step_and_a_seat_and_play_runs_to_the_end(octathlon, browse):
@@ -112,12 +122,8 @@ def test_a_seats_replay_never_stops_for_a_rivals_secret_choice_and_its_address_c
 
     def action_phases():
         """Whose they are, over the whole replay."""
-        page.keyboard.press("Home")
-        boards = []
-        for step in range(int(page.get_by_label("Step", exact=True).get_attribute("max")) + 1):
-            boards.append(at_step(page, step))
-            page.keyboard.press("ArrowRight")
-        expect(page).to_have_url(re.compile(f"step={step}$"))
+        boards = page.evaluate(EVERY_BOARD)
+        expect(page).to_have_url(re.compile(f"step={len(boards) - 1}$"))
         return set(re.findall(r"Seat (\d), turn \d+, action phase", "".join(boards)))
 
     assert action_phases() == {"0", "1"}

@@ -15,6 +15,7 @@ from octathlon.tasks.suites import rubric_for
 
 WALK = """async () => {
     const main = document.querySelector("main");
+    main.hidden = true; // Laying out hundreds of pages would take most of the time.
     const all = (selector) => [...main.querySelectorAll(selector)];
     const drawnAfter = (act) => new Promise((done) => {
         const watch = new MutationObserver(() => main.ariaBusy === "false" && (watch.disconnect(), done()));
