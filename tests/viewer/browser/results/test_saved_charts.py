@@ -34,7 +34,7 @@ def test_charts_of_twelve_long_names_are_whole_and_titled(octathlon, browse, tab
     with Loopback() as server:
         for number, name in enumerate(NAMES):
             octathlon.model(name, server, price={"input": 10 ** (number % 3), "output": 1})
-        beside(octathlon, "tournament tricks --matches 1 --set cards=2 --workers 1 --players", *NAMES)
+        beside(octathlon, "tournament tricks --matches 2 --set cards=2 --workers 1 --players", *NAMES)
     page = browse(report(octathlon, "--replays 0"))
     page.emulate_media(color_scheme="dark")
     paper = tab.context.browser.new_page()
