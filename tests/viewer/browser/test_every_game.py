@@ -64,3 +64,5 @@ def test_markup_in_a_reply_a_speech_and_a_name_is_shown_as_text(octathlon, brows
             page.get_by_role("tab", name="Chat").click()
             expect(page.locator(".chat")).to_contain_text(MARKUP)
             assert page.locator("main img, main script").count() == 0
+            # Such a long name must not squeeze the outcomes off the other seats.
+            assert page.locator(".viewpoint > b").evaluate_all("all => all.every(b => b.scrollWidth <= b.clientWidth)")

@@ -60,6 +60,16 @@ const Board = (() => {
       node.scrollTo((clientX - box.left) * more, (clientY - box.top) * more);
     }
 
+    /** For a board on which a click chooses. It zooms in on the part that the keys would reach first. */
+    function zoomButton() {
+      function onclick({ target }) {
+        const { x, y, width, height } = (node.querySelector(".target[tabindex='0']") ?? node).getBoundingClientRect();
+        zoom({ clientX: x + width / 2, clientY: y + height / 2 });
+        target.textContent = node.matches(".zoomed") ? "Zoom out" : "Zoom in";
+      }
+      return h("button.quiet", { onclick }, "Zoom in");
+    }
+
     /** A drawing may name its seats' colours, so that the page can use the same. */
     const colours = () => node.querySelector("[data-seat-colours]")?.dataset.seatColours.match(/#[0-9a-f]{6}\b/gi) ?? [];
 
@@ -76,7 +86,7 @@ const Board = (() => {
       node.style.setProperty("--ratio", picture.viewBox.baseVal.width / picture.viewBox.baseVal.height || 1);
       return Dom.fill(node, picture);
     }
-    return { node, show, explain, colours, zoom, marks, layer, point };
+    return { node, show, explain, colours, zoomButton, marks, layer, point };
   }
 
   return { create };

@@ -27,6 +27,9 @@ def test_a_report_lists_the_attempts_and_its_puzzles_can_be_tried(octathlon, bro
     assert page.locator(".tick.solved").count() == sum(row["outcome"] == "win" for row in octathlon.rows())
     rows.first.locator(".puzzle a").click()
     expect(page.locator(".board > svg")).to_be_visible()
+    width = page.locator(".board > svg").bounding_box()["width"]
+    page.get_by_role("button", name="Zoom in").click()
+    assert page.locator(".board > svg").bounding_box()["width"] > 1.9 * width
     answer(page, first, rightly=False)
     expect(page.locator(".solution h2")).to_have_text("Missed")
     expect(page.locator(".solution .right").first).to_contain_text(first.answers[0]["move"][0])

@@ -62,12 +62,6 @@ const Play = (() => {
     const resign = async () => void ((await Host.confirmResigning(state.title)) && (await Host.act("resign", { session })));
     const exits = h("span.exits", Host.button("button.quiet", "Leave the match", refusal, () => Host.act("leave", { session })), Host.button("button.quiet", "Resign", refusal, resign));
 
-    function zoom({ target }) {
-      const { x, y, width, height } = (board.node.querySelector(".target[tabindex='0']") ?? board.node).getBoundingClientRect();
-      board.zoom({ clientX: x + width / 2, clientY: y + height / 2 });
-      target.textContent = board.node.matches(".zoomed") ? "Zoom out" : "Zoom in";
-    }
-
     function send(ticket, answer) {
       playedOnBoard = board.node.contains(document.activeElement);
       return Host.act("answer", { ticket, answer });
@@ -116,7 +110,7 @@ const Play = (() => {
     // A key that is held down would answer one decision after another.
     addEventListener("keydown", (event) => event.repeat && ["Enter", " "].includes(event.key) && !event.target.matches("textarea") && (event.preventDefault(), event.stopPropagation()), { capture: true, signal });
     return [
-      h("div.title", h("h1", state.title), h("p.lead", seat), h("div.actions", h("button.quiet", { onclick: zoom }, "Zoom in"), exits)),
+      h("div.title", h("h1", state.title), h("p.lead", seat), h("div.actions", board.zoomButton(), exits)),
       h("div.stage.playing", board.node, turn, panel.node),
     ];
   }

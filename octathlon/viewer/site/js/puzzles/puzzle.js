@@ -26,8 +26,8 @@ const Puzzle = (() => {
     ];
   }
 
-  function stage(position, row, next) {
-    const [board, turn] = [Board.create({ clickZooms: false }), h("div.turn")];
+  function stage(board, position, row, next) {
+    const turn = h("div.turn");
     const panel = Panels.tabbed({
       Log: () => Panels.log(position.log.map((text) => ({ text }))),
       "As text": () => h("pre.plain", position.view),
@@ -73,11 +73,13 @@ const Puzzle = (() => {
     const listed = PuzzleList.chosen(data, query);
     const after = listed.slice(listed.indexOf(row) + 1).find((other) => PuzzleList.canBeTried(site, other));
     const back = h("a.link", { href: Route.to("puzzles", PuzzleList.narrowing(query)) }, "Back to the list");
+    const board = Board.create({ clickZooms: false });
     return [
-      h("div.title", h("h1", `${data.games[row.game]} puzzle`), h("p.lead", `${row.difficulty} · no. ${row.number} · `, back)),
+      h("div.title", h("h1", `${data.games[row.game]} puzzle`), h("p.lead", `${row.difficulty} · no. ${row.number} · `, back),
+        !position.error && h("div.actions", board.zoomButton())),
       position.error
         ? h("div.solution", h("p", `This puzzle cannot be tried here. ${position.error}`), results(row))
-        : stage(position, row, after && Route.to(`puzzle/${after.number}`, PuzzleList.narrowing(query))),
+        : stage(board, position, row, after && Route.to(`puzzle/${after.number}`, PuzzleList.narrowing(query))),
     ];
   }
 
