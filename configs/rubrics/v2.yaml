@@ -81,22 +81,32 @@ scenes:
       ability: social_reasoning
       anchor:
         random: 0.0
-        bot: 0.0672
-        expert: 0.2601
-        worst: -0.4038
-        spread: 0.1932
-        by_position: {Austria: 0.1051, England: 0.1259, France: 0.1054, Germany: 0.0391, Italy: 0.0147, Russia: 0.0565, Turkey: 0.0242}
-        shared_luck: 0.08
+        bot: 0.1078
+        expert: 0.1817
+        worst: -0.3597
+        spread: 0.1502
+        by_position: {Austria: 0.1296, England: 0.1337, France: 0.1186, Germany: 0.0808, Italy: 0.1005, Russia: 0.104, Turkey: 0.0878}
+        shared_luck: 0.14
+    cooperation:
+      ability: team_collaboration
+      anchor:
+        random: 0.0
+        bot: 1.05
+        expert: 1.5286
+        worst: 0.0
+        spread: 1.1588
+        by_position: {Austria: 0.55, England: 1.3, France: 0.8, Germany: 1.1, Italy: 1.45, Russia: 1.25, Turkey: 0.9}
+        shared_luck: 0.2
     margin:
       ability: strategic_planning
       anchor:
-        random: 6.4786
-        bot: 13.2714
-        expert: 18.5214
-        worst: 0.0
-        spread: 5.6045
-        by_position: {Austria: 10.0, England: 17.3, France: 12.55, Germany: 11.4, Italy: 14.9, Russia: 11.1, Turkey: 15.65}
-        shared_luck: 0.23
+        random: 6.0
+        bot: 14.6714
+        expert: 18.9643
+        worst: 1.0
+        spread: 5.795
+        by_position: {Austria: 9.7, England: 19.6, France: 16.5, Germany: 14.05, Italy: 14.45, Russia: 14.05, Turkey: 14.35}
+        shared_luck: 0.27
 - game: streetfight3
   version: 2
   settings: {engine: sim, asynch_mode: false, exchanges: true, max_moves: 3}
