@@ -14,6 +14,7 @@ from octathlon.gamedev.oracle.tactics import Prover, Unproved
 
 _MOST_PLIES = 2500
 _RESERVES = 8
+_ROOM = 5
 _MOST_DETOUR = 2
 _LAND = [at for at in range(100) if at not in b.LAKES]
 _WALKERS = [rank for rank in army("classic") if rank not in ("2", "B", "F")]
@@ -132,8 +133,8 @@ class Raid:
         flag = rng.choice(b.HOMES[1 - seat])
         pieces: list[dict[int, str]] = [{}, {}]
 
-        def place(owner: int, piece: str, least: int, most: int) -> None:
-            area = _LAND if piece[-1] in "*!" and piece[0] != "B" else b.HOMES[owner]
+        def place(owner: int, piece: str, least: int, most: int, land: Sequence[int] = _LAND) -> None:
+            area = land if piece[-1] in "*!" and piece[0] != "B" else b.HOMES[owner]
             free = [at for at in area if at not in pieces[0] and at not in pieces[1]]
             if fitting := [at for at in free if least <= b.distance(at, flag) <= most]:
                 pieces[owner][rng.choice(fitting)] = piece
@@ -159,8 +160,9 @@ class Raid:
         pieces[1 - seat][furthest] = enemy.pop() + "!"
         if not proved():  # Most positions fail here, while they are quick to search.
             return None
+        away = [at for at in _LAND if b.distance(at, furthest) >= _ROOM]
         for _ in range(_RESERVES):
-            place(seat, own.pop() + "*", self.moves[-1] + 1, 18)
+            place(seat, own.pop() + "*", self.moves[-1] + 1, 18, away)
         return proved()
 
 
