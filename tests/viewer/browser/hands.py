@@ -88,7 +88,7 @@ class Pointer:
 
 
 class Keyboard(Pointer):
-    MOST_KEYS, MOST_ARROWS = 80, 20
+    MOST_KEYS, MOST_ARROWS = 80, 8
     _WAY_TO = """(target) => {
         const focused = document.activeElement;
         if (target === focused) return null;

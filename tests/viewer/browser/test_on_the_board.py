@@ -76,7 +76,7 @@ def test_a_year_of_diplomacy_has_pacts_a_support_a_convoy_a_retreat_and_a_build(
     require_engine("diplomacy")
     monkeypatch.setitem(games.load("diplomacy").bots, "bot", Raider)
     with served(tab, "output", "--set", "press_rounds=1") as address:
-        hands = kind(page := browse(f"{address}#/play"))
+        hands = kind(page := seated(browse, address, "diplomacy", position=1))
 
         def order(*orders):
             page.wait_for_selector(OPEN_FORM)
@@ -85,7 +85,6 @@ def test_a_year_of_diplomacy_has_pacts_a_support_a_convoy_a_retreat_and_a_build(
                 if label:
                     hands.button(label, ".popup")
 
-        start(hands, "Diplomacy", You_play="England")
         order("Italy: Alliance with Italy")
         hands.confirm()
         order("LON NTH", "EDI NWG")

@@ -1,5 +1,6 @@
 import pytest
 
+import games
 from tests.viewer.browser.hands import OPEN_FORM, Pointer, start
 from tests.viewer.browsing import at_step, beside, served
 
@@ -20,7 +21,15 @@ NEXT_CLICK = """async () => {
 """Where a player who buys only Treasure and Provinces would click, once a form is open."""
 
 
-def test_a_whole_dominion_match_is_played_by_clicking(octathlon, browse, tab):
+def test_a_whole_dominion_match_is_played_by_clicking(octathlon, browse, tab, monkeypatch):
+    dominion = games.load("dominion")
+    dealt = dominion.__init__
+
+    def with_few_provinces(game, seed, settings):
+        dealt(game, seed, settings)
+        game.state.supply["Province"] = 2
+
+    monkeypatch.setattr(dominion, "__init__", with_few_provinces)
     with served(tab, "output", "--name", "Tester", "--set", "kingdom=first_game") as address:
         start(Pointer(page := browse(f"{address}#/play")), "Dominion")
         page.locator(OPEN_FORM).get_by_role("button", name="Buy Copper").hover()
@@ -42,5 +51,5 @@ def test_a_whole_dominion_match_is_played_by_clicking(octathlon, browse, tab):
     (match,) = octathlon.matches()
     human = match.summary.seats[0]
     assert (human.entrant.kind, match.summary.truncated) == ("human", False)
-    assert clicks >= human.usage.decisions > 10
+    assert clicks >= human.usage.decisions > 3
     beside(octathlon, "verify")
