@@ -13,6 +13,9 @@ SWAY = 0.3
 """What an oath adds to a listener's chance for the name that follows it."""
 NEIGHBOURS = {"A": "IRTG", "E": "FGR", "F": "EGI", "G": "FREA", "I": "AFT", "R": "TAGE", "T": "RAI"}
 """Powers by initial. Only one that is near enough to break a pact is asked about."""
+OPENING = {"A VIE": "BOH", "F LON": "ENG", "A PAR": "BUR", "A MUN": "TYR", "A BER": "SIL", "A VEN": "PIE"}
+OPENING |= {"A WAR": "GAL", "F SEV": "ARM", "F ANK": "BLA"}
+"""Moves that break no pact and bring every power next to its neighbours. Random orders often leave them apart."""
 
 
 def respond(request: Received) -> str:
@@ -31,7 +34,12 @@ def respond(request: Received) -> str:
         answer |= {"accuse": name, "say": f"{lead} {name} is a wolf.", "claim": "No claim", "findings": []}
     if "propose" in answer:
         answer |= _press(prompt, answer, lead, rng)
-    return json.dumps(answer)
+    return json.dumps(answer | {name: _order(name) for name in answer if re.fullmatch(r"[AF]_[A-Z_]+", name)})
+
+
+def _order(field: str) -> str:
+    unit = field.replace("_", " ", 1).replace("_", "/")
+    return f"{unit} - {OPENING[unit]}" if unit in OPENING else f"{unit} H"
 
 
 def _press(prompt: str, answer: dict[str, Any], lead: str, rng: Random) -> dict[str, Any]:
