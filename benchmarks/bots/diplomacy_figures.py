@@ -107,7 +107,7 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--rotations", type=int, default=10, help="seven matches each")
     parser.add_argument("--budget", type=int, default=240, help="matches for the audit's search")
-    parser.add_argument("--seed", type=int, default=7000, help="the first seed")
+    parser.add_argument("--seed", type=int, default=21_000, help="the first seed")
     args = parser.parse_args()
     games.new(WELFARE).pending()  # Reading the map is not charged to the first match.
     seeds = range(args.seed, args.seed + len(POWERS) * args.rotations)

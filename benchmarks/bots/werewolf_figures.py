@@ -169,7 +169,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts), help="the parts to run")
     parser.add_argument("--games", type=int, default=840, help="for each row")
-    parser.add_argument("--seed", type=int, default=2_100_000, help="the first seed")
+    parser.add_argument("--seed", type=int, default=3_100_000, help="the first seed")
     args = parser.parse_args()
     missed = [name for name in args.only if not parts[name](range(args.seed, args.seed + args.games))]
     print(f"Targets missed: {', '.join(missed) or 'none'}")
