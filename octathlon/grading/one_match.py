@@ -8,7 +8,7 @@ from agent_eval.grading.luck import Advantages, reference_lineup
 from agent_eval.grading.moves import evaluator_for, grade_move, position_value
 from agent_eval.grading.saved import METHOD, PHASES, SeatGrades, StepGrade
 from agent_eval.records.trajectory import Step, Summary, Trajectory
-from games import Answer, Decision, InputError, OneOf, SeveralOf
+from games import Answer, Decision, IllegalMove, InputError, OneOf, SeveralOf
 from games.game import AnyGame
 from games.grading.evaluator import evaluator_of
 from games.registry import PUZZLES
@@ -42,9 +42,15 @@ async def grade_seats(
         return visit
 
     def visit(number: int, step: Step, decision: Decision) -> None:
-        if step.source != "late":
+        if step.source == "late":
+            return
+        answer = None if step.source == "forfeit" else decision.checked(step.answer)
+        try:
             for grader in graders.values():
-                grader.visit(number, step, decision)
+                grader.visit(number, step, decision, answer)
+        except IllegalMove as error:  # The saved answer is legal, so the record is not at fault.
+            culprit = f"a scripted player or the evaluator of {trajectory.summary.game}"
+            raise NotReplayable(f"{culprit} tried an illegal move during grading: {error}") from None
 
     try:
         await repeat(trajectory, new_visitor)
@@ -61,8 +67,7 @@ class _SeatGrader:
         lineup = reference_lineup(type(game), trajectory.summary, seat)
         self._advantages = Advantages(game, seat, lineup, self._rng(f"luck {seat}"), effort) if lineup else None
 
-    def visit(self, number: int, step: Step, decision: Decision) -> None:
-        answer = None if step.source == "forfeit" else decision.checked(step.answer)
+    def visit(self, number: int, step: Step, decision: Decision, answer: Answer | None) -> None:
         if self._advantages:
             self._advantages.add(decision, answer)
         if step.seat != self._evaluator.seat.index:

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import games
 import octathlon as api
 from games.grading.evaluator import Evaluator
 from tests.command_line import ROOT
@@ -45,6 +46,9 @@ def test_a_models_blunders_reach_the_tables_frames_transcripts_and_exports(octat
     for text in (log.read_text(), octathlon("replay output").out):
         assert text.count("a blunder, which loses") == len(blunders)
     assert "a blunder" not in octathlon("replay output --seat 1").out
+    for named in (graded[0]["match_id"], f"output/{graded[0]['match_id']}"):
+        assert octathlon(f"replay {named}").out == octathlon("replay output").out
+    assert "no match in output has that id" in octathlon("replay dominion-0-0", status=2).err
     octathlon("verify output --strict")
 
     octathlon("export output --format preference --player m --to pairs.jsonl")
@@ -53,6 +57,15 @@ def test_a_models_blunders_reach_the_tables_frames_transcripts_and_exports(octat
     for pair, row in zip(pairs, blunders, strict=True):
         for side, label in (("chosen", row["best"]), ("rejected", row["move"])):
             assert f"{json.loads(pair[side][0]['content'])['move']}. {label}" in pair["prompt"][1]["content"]
+
+
+def test_a_bot_that_plays_illegally_in_a_roll_out_is_blamed_and_not_the_record(octathlon, monkeypatch):
+    octathlon("play tug --players random random")
+    monkeypatch.setattr(games.load("tug").bots["bot"], "decide", lambda *_: "Cheat")
+    told = octathlon("grade output --workers 1", status=1).err
+    assert "a scripted player or the evaluator of tug tried an illegal move" in told
+    assert "Give a value for each field" in told
+    assert "verify" not in told
 
 
 def test_a_second_run_grades_only_what_is_new_and_workers_change_nothing(octathlon, monkeypatch):

@@ -30,7 +30,7 @@ def add_commands(command: NewCommand) -> None:
     add("--limit", type=number(int, 0, 10**9), default=50, metavar="N", help="lines shown (default: %(default)s)")
 
     replay = command("replay", "read a saved match in the terminal")
-    replay.add_argument("source", type=Path, metavar="PATH", help="a trajectory, or a folder for its latest match")
+    replay.add_argument("source", type=Path, metavar="PATH", help="a file, [DIR/]MATCH_ID, or a folder's latest match")
     replay.add_argument("--seat", type=number(int, 0, 1000), metavar="N", help="only what this seat knew")
     replay.add_argument("--prompts", action="store_true", help="with every prompt and raw reply")
     replay.add_argument("--step", action="store_true", help="wait for Enter after each decision")

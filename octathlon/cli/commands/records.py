@@ -13,6 +13,7 @@ from games._common.wording import counted
 from octathlon.cli.console import fail, say, warn
 from octathlon.cli.interrupts import complete
 from octathlon.match import verify as verification
+from octathlon.paths import DEFAULT_OUTPUT
 from octathlon.reports.exports import dataset
 from octathlon.reports.search import hits, pattern_for
 from octathlon.reports.transcript import transcript
@@ -72,7 +73,7 @@ async def _verify_file(path: Path) -> None:
 
 
 def replay(args: argparse.Namespace) -> int:
-    source = args.source.with_suffix(".json") if args.source.suffix == ".log" else args.source
+    source = _replay_source(args.source)
     path = max(trajectory_paths(source), key=lambda candidate: candidate.stat().st_mtime, default=None)
     if path is None:
         raise InputError(f"{source}: holds no finished match. Name a match's .json file.")
@@ -97,6 +98,17 @@ def replay(args: argparse.Namespace) -> int:
                 print()
                 waiting = False
     return 0
+
+
+def _replay_source(named: Path) -> Path:
+    """A name that is no file may be a match's id, in the folder before it or else in the usual one."""
+    source = named.with_suffix(".json") if named.suffix == ".log" else named
+    folder = source.parent if len(source.parts) > 1 else DEFAULT_OUTPUT
+    if source.exists() or not folder.is_dir():
+        return source
+    if found := files_of(folder).trajectories.get(source.name):
+        return found[0]
+    raise InputError(f"{source}: no such file or folder, and no match in {folder} has that id.")
 
 
 def export(args: argparse.Namespace) -> int:
