@@ -134,7 +134,7 @@ class Game(ABC, Generic[SettingsT]):
 
     def resample(self, seat: int, rng: Random) -> None:
         """Redraw in place, from `rng`, all that `seat` cannot see. The leak test and sampled worlds stand on it."""
-        raise NotImplementedError(f"{self.name} has secrets, so it must implement resample().")
+        raise NotImplementedError(f"{self.name} must implement resample(), or set has_secrets = False if it has none.")
 
     @classmethod
     def hidden_choice(cls, snapshot: Snapshot) -> HiddenChoice:

@@ -20,6 +20,8 @@ from agent_eval.scores.weighted_sums import MatchValue, Term, WeightedSum, estim
 from games._common.wording import listed
 from games.registry import PUZZLES
 
+_IN_WORDS = {"WR": "wins (WR)", "GA": "valid replies (GA)"}
+
 Scores = Mapping[str, Interval]
 """From 0 to 100, by ability and under `overall`. An ability that was not measured has no entry."""
 
@@ -202,7 +204,8 @@ def _with_overall(abilities: Mapping[str, WeightedSum], rubric: Rubric) -> dict[
 def _remarks(players: Sequence[PlayerScore], rubric: Rubric) -> Iterator[str]:
     games = [game for player in players for game in player.games]
     if not rubric.scenes and (unlisted := {game.game for game in games} - rubric.games.keys()):
-        yield f"{listed(unlisted)}: no entry in the rubric, so only {' and '.join(rubric.every_game)} are scored."
+        scored = " and ".join(_IN_WORDS.get(metric, metric) for metric in rubric.every_game)
+        yield f"{listed(unlisted)}: no entry in the rubric, so only {scored} are scored."
     if full := {f"{game.game}.{metric}" for game in games for metric in _off_the_scale(game, rubric)}:
         yield f"In most matches of some player, {listed(full)} passed the better bound, where more counts no further."
     absent = {

@@ -76,7 +76,8 @@ def no_leak(case: Case) -> None:
                 require_same(shown, shown_to(game, seat), problem)
                 changed = changed or game.snapshot(None) != whole
     case.place = ""
-    require(changed, "resample() never changed snapshot(None), so the leak test proves nothing.")
+    fix = "snapshot(None) must show every secret, and resample() must redraw them."
+    require(changed, f"resample() never changed snapshot(None), so the leak test proves nothing. {fix}")
     if len(case.table.positions) > 1 and not case.table.external:
         _no_leak_by_pace(case, rng)
 

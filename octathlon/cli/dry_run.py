@@ -9,8 +9,8 @@ from octathlon.reports.score_tables import in_words
 from octathlon.reports.tables import Cell, DataTable
 
 _NOTE_ON_BASIS = {
-    "scripted": f"scripted: from scripted play, at {ASSUMED_OUTPUT_TOKENS} output tokens a call and the reasoning "
-    "that the model's effort suggests, until it has real usage here.",
+    "scripted": "scripted: from scripted play, without retries or a custom agent's extra calls. Until a model has "
+    f"played in this folder, a reply counts as {ASSUMED_OUTPUT_TOKENS} tokens plus a guess at its reasoning.",
     "unknown": "unknown: this engine gives no estimate. Play one match into this folder first.",
 }
 _NOTE_ON_RANGE = (

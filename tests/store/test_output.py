@@ -149,6 +149,7 @@ def test_doctor_lists_what_is_ready_and_tries_a_named_model(octathlon, monkeypat
         octathlon.model("good", server)
         octathlon.model("bad", server)
         plain = octathlon("doctor").out
+        assert "stand-in-weak: a test double, which calls no model" in plain
         assert server.requests == []
         tried = octathlon("doctor --players good bad", status=1).out
     assert "dominion: ready" in plain

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import games
 from agent_eval.records.trajectory import total_cost
+from agent_manager.agent.stand_in import StandIn
 from agent_manager.config import LLMConfig, config_names
 from agent_manager.providers import PROVIDERS
 from agent_manager.providers.model_names import is_retired, retirement, same_model
@@ -65,6 +66,8 @@ def _config_status(path: Path, folders: list[Path]) -> str:
         who.with_key()
     except InputError as error:
         return retiring + str(error).removeprefix(f"{path.stem}: ")
+    if who.config.agent == f"{StandIn.__module__}:{StandIn.__name__}":
+        return "a test double, which calls no model"
     return f"{retiring}{name} through {who.config.provider_name}{'' if who.config.price_known() else '; price unknown'}"
 
 
