@@ -132,6 +132,8 @@ def test_reasoning_is_searched_and_exported_on_request(octathlon):
     assert "m, prompt: " in octathlon("search output pull --in prompts").out
     octathlon("search output shot --in prompts answers", status=1)
     octathlon("search output shot --player bot", status=1)
+    octathlon("play tug --players random bot --output other")
+    assert "m, reasoning: A long shot." in octathlon("search other output shot").out
     assert "no regular expression" in octathlon("search output ( --regex", status=2).err
     for style in ("sft", "trajectories", "conversations"):
         for flag in ("", "--reasoning"):

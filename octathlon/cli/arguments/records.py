@@ -20,7 +20,7 @@ def add_commands(command: NewCommand) -> None:
 
     search = command("search", "find words in the prompts, reasoning and speech of saved matches")
     add = search.add_argument
-    add("source", type=Path, metavar="DIR")
+    add("sources", nargs="+", type=Path, metavar="DIR")
     add("text", metavar="TEXT", help="the words, in any case")
     add("--regex", action="store_true", help="read TEXT as a regular expression")
     parts = ["prompts", "reasoning", "answers"]

@@ -133,7 +133,7 @@ def search(args: argparse.Namespace) -> int:
     left_out: Counter[str] = Counter()
     found: Counter[str] = Counter()
     matches = set()
-    for summary, path in dataset.chosen_matches([args.source], wanted, left_out):
+    for summary, path in dataset.chosen_matches(args.sources, wanted, left_out):
         try:
             trajectory = read_trajectory(path)
         except InputError as error:
@@ -148,7 +148,7 @@ def search(args: argparse.Namespace) -> int:
     for reason in left_out:
         warn(reason)
     if not found:
-        say(f"Found nothing in {args.source}.")
+        say(f"Found nothing in {', '.join(map(str, args.sources))}.")
         return 1
     by_player = ", ".join(f"{player} {count:,}" for player, count in found.most_common())
     more = " Raise --limit to see them all." * (found.total() > args.limit)
