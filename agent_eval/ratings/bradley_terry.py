@@ -133,7 +133,7 @@ class Evidence:
             between += copies @ (scores @ influence.T) ** 2
             total += copies @ exposure
             squares += copies @ exposure**2
-        return between, total**2 / squares
+        return between, np.divide(total**2, squares, out=np.ones(self.size), where=squares > 0)
 
     def _log_posterior(self, strengths: Floats, prior: float) -> float:
         gaps = self._gaps(strengths)

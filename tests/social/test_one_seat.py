@@ -132,6 +132,19 @@ def test_ratings_by_role_find_a_specialist_and_ignore_the_edge_of_a_role():
     assert all(abs(sum(elo[player, role] for player in "abc") / 3) < 40 for role in ("attack", "defence"))
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_player_that_never_met_a_role_does_not_upset_its_ratings():
+    pairs = [[(one, "attack"), (other, "defence")] for one, other in ("ab", "ba")] + [[("b", "east"), ("c", "west")]]
+    matches = [
+        Match("duel", str(seed), tuple(Place(who, str(n), -n, n, None, role) for n, (who, role) in enumerate(pair)))
+        for seed, pair in enumerate(pairs)
+    ]
+    pools = [Pool("duel", "duel", matches=matches)]
+    boards = rate_by_role(pools, rate(pools)[0])
+    assert [board.role for board in boards] == ["attack", "defence", "east", "west"]
+    assert all(rating.low < rating.elo < rating.high for board in boards for rating in board.ratings)
+
+
 def test_an_audit_scales_one_seat_from_random_to_expert(octathlon, monkeypatch):
     monkeypatch.setattr(PlainExpert, "STEPS", 400)
     suite(octathlon, among="bot", settings={"players": 3, "cards": 3})
