@@ -67,7 +67,7 @@ def difference_table(board: Scoreboard, first: str, second: str) -> DataTable:
     pair = sorted(board.players, key=lambda player: player.player != first)
     found = [gap for name in score_names(board) for gap in differences(pair, name)]
     rows = [[in_words(gap.score), _cell(gap.gap, 1), _p_value(gap.p_value), gap.better or "-"] for gap in found]
-    title = f"{first} minus {second}: scores on {counted(pair[0].matches, 'shared match')}"
+    title = f"{first} minus {second}: scores on {_shared_matches(pair)}"
     return DataTable(title, ["Score", "Gap (95%)", "p", "Better"], rows)
 
 
@@ -78,9 +78,9 @@ def rank_table(board: Scoreboard) -> DataTable:
     pairs = counted(len(board.players) * (len(board.players) - 1) // 2, "pair")
     note = (
         "A range holds the places that the results leave open, and players whose ranges overlap may be tied. "
-        f"In each column, Holm's method holds the chance of any false finding among the {pairs} to 5%."
+        f"In each column, Holm's method holds the chance of any false finding to 5%, over {pairs}."
     )
-    title = f"Ranks on {counted(board.players[0].matches, 'shared match')}"
+    title = f"Ranks on {_shared_matches(board.players)}"
     return DataTable(title, ["Player", "Score (95%)", *map(_heading, names)], rows, [note])
 
 
@@ -124,6 +124,11 @@ def _notes(players: Sequence[PlayerScore]) -> list[str]:
             spread = f"single runs of the same seeds vary in overall score with a standard deviation of {deviation:.1f}"
             notes.append(f"{player.player}: judging by its repeats, {spread}.")
     return notes
+
+
+def _shared_matches(players: Sequence[PlayerScore]) -> str:
+    fewest, most = min(one.matches for one in players), max(one.matches for one in players)
+    return counted(most, "shared match") if fewest == most else f"{fewest:,} to {most:,} shared matches, with repeats"
 
 
 def _name(player: PlayerScore) -> str:

@@ -41,6 +41,8 @@ def test_a_suite_counts_its_repeats(octathlon, server):
     octathlon.write("mine.yaml", {"name": "mine", "opponents": ["bot"], "scenes": scenes})
     octathlon("run --suite mine.yaml --players m --repeats 2")
     assert list(load().score(suite="mine.yaml")["matches"]) == [4]
+    octathlon("run --suite mine.yaml --players random")
+    assert "Ranks on 2 to 4 shared matches, with repeats" in octathlon("compare output --all").out
 
 
 def test_a_colleagues_run_is_a_repeat_whatever_the_order_of_the_folders(octathlon, server):
