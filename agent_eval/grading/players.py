@@ -10,7 +10,7 @@ from statistics import fmean, stdev
 from agent_eval.grading.luck import Payoff, without_luck
 from agent_eval.grading.saved import MatchGrades, SeatGrades, StepGrade
 from agent_eval.intervals import Interval, padded_interval, t_95
-from agent_eval.records.conditions import Conditions, full_settings, identity, player_names
+from agent_eval.records.conditions import Conditions, full_settings, identity, names_in
 from agent_eval.records.trajectory import Summary
 
 Mean = Interval | tuple[float, None, None]
@@ -100,7 +100,7 @@ class PlayerGrades:
 
 def graded_seats(summaries: Sequence[Summary], grades: Mapping[str, MatchGrades]) -> list[GradedSeat]:
     """Players are named as in ratings. `grades` is by match id."""
-    names, _ = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    names, _ = names_in(summaries)
     found = []
     for summary in summaries:
         players = [names[identity(seat.entrant)] for seat in summary.seats]

@@ -15,8 +15,8 @@ from agent_eval.records.conditions import (
     full_settings,
     identity,
     is_measured,
+    names_in,
     own_config,
-    player_names,
 )
 from agent_eval.records.files import finished_matches
 from agent_eval.records.totals import Totals
@@ -63,7 +63,7 @@ def with_overall(pools: list[Pool], game: str | None = None) -> tuple[list[Pool]
 
 def pool_summaries(summaries: Sequence[Summary]) -> tuple[list[Pool], list[str]]:
     """A pool for each game, version, engine, clock, settings and `on_invalid`; and notes on labels that clash."""
-    names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    names, notes = names_in(summaries)
     if any(summary.game == PUZZLES for summary in summaries):
         summaries = [summary for summary in summaries if summary.game != PUZZLES]
         notes.append("Puzzles are scored by the share solved, and count in no rating.")

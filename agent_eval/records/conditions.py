@@ -4,7 +4,7 @@ import contextlib
 import functools
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from types import UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
 
@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 import games
 from agent_eval.records.trajectory import Entrant, Summary
+from games.registry import PUZZLES
 
 PAUSED = "paused"
 INSTANT = "real time"
@@ -132,6 +133,13 @@ def player_names(entrants: Iterable[Entrant]) -> tuple[dict[Identity, str], list
             f"so they count as different players: {', '.join(tagged.values())}."
         )
     return names, notes
+
+
+def names_in(summaries: Sequence[Summary]) -> tuple[dict[Identity, str], list[str]]:
+    """`player_names` for every seat. Puzzles, which lack a suite's notes, change no name in the other matches."""
+    everywhere, _ = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    names, notes = player_names(seat.entrant for one in summaries if one.game != PUZZLES for seat in one.seats)
+    return everywhere | names, notes
 
 
 def own_config(entrant: Entrant) -> dict[str, object]:

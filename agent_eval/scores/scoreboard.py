@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agent_eval.intervals import Interval
-from agent_eval.records.conditions import player_names
+from agent_eval.records.conditions import names_in
 from agent_eval.records.conduct import Conduct
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Summary
@@ -92,7 +92,7 @@ def score(summaries: Sequence[Summary], rubric: Rubric) -> Scoreboard:
 def score_within(summaries: Sequence[Summary], rubric: Rubric, scope: Scope) -> Scoreboard:
     learning = sum(summary.series is not None for summary in summaries)
     summaries = [summary for summary in summaries if summary.series is None and summary.game != PUZZLES]
-    names, notes = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    names, notes = names_in(summaries)
     if learning:
         notes.append(f"Left out {learning} match(es) with a player that has memory. See `octathlon curve` for those.")
     current: dict[str, list[Sample]] = {}

@@ -11,7 +11,7 @@ from statistics import fmean, pstdev
 from agent_eval.intervals import Interval, padded_interval
 from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import pool_summaries
-from agent_eval.records.conditions import full_settings, identity, player_names
+from agent_eval.records.conditions import full_settings, identity, names_in
 from agent_eval.records.trajectory import POINTS, SeatRecord, Summary
 from games._common.wording import counted
 
@@ -89,7 +89,7 @@ _Pair = tuple[int, Figures, Figures | None]
 
 
 def _scenes(summaries: Sequence[Summary]) -> Iterator[tuple[Pool, str, list[tuple[Summary, list[str]]]]]:
-    names, _ = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    names, _ = names_in(summaries)
     for pool in pool_summaries(summaries)[0]:
         scenes = defaultdict(list)
         for summary in (summary for summary in summaries if summary.match_id in pool.match_ids):

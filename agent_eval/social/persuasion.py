@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from agent_eval.intervals import Interval
 from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import pool_summaries
-from agent_eval.records.conditions import identity, player_names
+from agent_eval.records.conditions import identity, names_in
 from agent_eval.records.trajectory import Summary, Trajectory
 from agent_eval.social.shifts import Shift, shifts
 
@@ -37,7 +37,7 @@ class Sway:
 
 def persuasion(summaries: Sequence[Summary], trajectories: Iterable[Trajectory]) -> list[tuple[Pool, list[Sway]]]:
     """For each pool with stated beliefs, its speakers from the most persuasive. `trajectories` is read once."""
-    names, _ = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    names, _ = names_in(summaries)
     tallies = [(pool, _Tally()) for pool in pool_summaries(summaries)[0]]
     for match in trajectories:
         players = [names[identity(seat.entrant)] for seat in match.summary.seats]

@@ -11,7 +11,7 @@ from typing import Any
 
 from agent_eval.grading.players import GradedSeat, graded_seats
 from agent_eval.grading.saved import SUFFIX, MatchGrades, read_grades
-from agent_eval.records.conditions import Identity, identity, player_names
+from agent_eval.records.conditions import Identity, identity, names_in
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.trajectory import Summary, Trajectory
 from games import InputError
@@ -115,7 +115,7 @@ async def _grade_all(
 
 def _wanted(summaries: Sequence[Summary], options: GradeOptions) -> dict[str, list[int]]:
     """A label names every set-up of that label."""
-    names, _ = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    names, _ = names_in(summaries)
     labels = {*names.values(), *(label for label, _ in names)}
     for noun, given, known in (
         ("player", options.players, labels),

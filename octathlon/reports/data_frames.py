@@ -9,7 +9,7 @@ from agent_eval.intervals import Interval
 from agent_eval.ratings.comparison import Comparison
 from agent_eval.ratings.leaderboards import Leaderboard
 from agent_eval.ratings.matches import Pool
-from agent_eval.records.conditions import Conditions, identity, player_names
+from agent_eval.records.conditions import Conditions, identity, names_in
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.requests import chat_message, chat_tool_call, requests
 from agent_eval.records.trajectory import POINTS, Call, SavedMessage, Step, Summary, Trajectory, total_cost
@@ -198,7 +198,7 @@ def ranks(found: Sequence[Rank]) -> "pd.DataFrame":
 
 def _with_seats(summaries: Sequence[Summary]) -> Iterator[tuple[Summary, list[Row]]]:
     """Players are named as in ratings, so that grouping by player never pools two set-ups of one label."""
-    names, _ = player_names(seat.entrant for summary in summaries for seat in summary.seats)
+    names, _ = names_in(summaries)
     for summary in summaries:
         match = {"match_id": summary.match_id, "game": summary.game, "seed": summary.seed}
         yield summary, [match | {"seat": n, "player": names[identity(s.entrant)]} for n, s in enumerate(summary.seats)]

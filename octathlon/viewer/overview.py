@@ -10,7 +10,7 @@ from agent_eval.ratings.matches import Pool
 from agent_eval.ratings.pools import overall, pool_summaries
 from agent_eval.ratings.scale import Scale
 from agent_eval.ratings.win_graph import meetings
-from agent_eval.records.conditions import identity, player_names
+from agent_eval.records.conditions import identity, names_in
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import Usage, digest
 from agent_eval.scores.rubric import OVERALL, Rubric
@@ -39,7 +39,7 @@ class Overview:
         self.contents = contents
         self._shown = presentation
         self.summaries = [contents.matches[match_id].summary for match_id in sorted(contents.matches)]
-        self.names = player_names(seat.entrant for summary in self.summaries for seat in summary.seats)[0]
+        self.names = names_in(self.summaries)[0]
         self.players = {digest(name): name for name in sorted(self.names.values())}
         """By a key that may stand in a file's name."""
         pools, notes = pool_summaries(self.summaries)

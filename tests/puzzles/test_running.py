@@ -135,3 +135,15 @@ def test_a_puzzle_that_no_longer_fits_its_game_costs_no_call(octathlon, change, 
         octathlon.model("m", server)
         assert message in octathlon("puzzles run --players m --puzzles old.jsonl", status=status).err
     assert server.requests == []
+
+
+def test_puzzles_in_a_suites_folder_do_not_rename_its_players(octathlon):
+    scenes = [{"game": "tricks", "seeds": 2, "settings": {"cards": 3}}]
+    octathlon.write("s.yaml", {"name": "s", "notes": True, "opponents": ["bot"], "scenes": scenes})
+    with Loopback() as server:
+        octathlon.model("m", server)
+        octathlon("run --suite s.yaml --players m random")
+        octathlon("puzzles run --players m --games werewolf --count 1")
+    results = api.load("output")
+    assert set(results.matches.query("game == 'tricks'").player) == set(results.rate().player) == {"m", "bot", "random"}
+    assert "m minus random" in octathlon("compare output m random").out

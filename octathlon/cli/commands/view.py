@@ -13,7 +13,7 @@ from pathlib import Path
 from aiohttp import web
 from rich.progress import track
 
-from agent_eval.records.conditions import player_names
+from agent_eval.records.conditions import names_in
 from games._common.errors import InputError, unknown
 from games._common.wording import counted
 from octathlon.cli import playing
@@ -102,8 +102,7 @@ def write_site(sources: Sequence[Path], shown: Presentation, folder: Path, repla
         damaged = [*watched.contents.damaged, *gallery.damaged]
         raise InputError(" ".join([f"no finished match in {source}.", *damaged[:1]]))
     if shown.anchor is not None:
-        entrants = (seat.entrant for saved in watched.contents.matches.values() for seat in saved.summary.seats)
-        names, _ = player_names(entrants)
+        names, _ = names_in([saved.summary for saved in watched.contents.matches.values()])
         if shown.anchor not in names.values():
             raise unknown("anchor", shown.anchor, names.values())
     written = write_report(watched, shown, folder, replays, _with_progress)
