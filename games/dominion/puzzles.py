@@ -13,10 +13,8 @@ from games.dominion.state import State
 from games.forms import MOVE, Decision
 from games.grading.evaluator import Evaluator
 from games.players import Seat
-from games.puzzles.finder import SOLVED_BY_LABEL, Finder, Solution, leads_widely, options_of
+from games.puzzles.finder import CLEAR_CHANCE, SOLVED_BY_LABEL, Finder, Solution, leads_widely, options_of
 
-MARGIN = 0.1
-"""In the chance of winning."""
 _RIVALS = ("Buy Province", "Buy Duchy", "Buy Estate", "Buy Gold")
 _KINDS = ("action", "buy", "gain", "remodel", "throne_room")
 _FOLLOWED = (*_KINDS, "artisan", "mine", "moneylender")
@@ -60,10 +58,10 @@ class DominionFinder(Finder):
         right = solution.answers[0][MOVE]
         wrong = [label for label in options_of(decision) if label not in right]
         wrong.sort(key=lambda label: label not in _RIVALS)
-        if not leads_widely(self.evaluator(seat), right[0], wrong, MARGIN, self.rng):
+        if not leads_widely(self.evaluator(seat), right[0], wrong, CLEAR_CHANCE, self.rng):
             return False
         rivals = [label for label in wrong if label in _RIVALS and solution.theme.startswith("province")]
-        return leads_widely(Evaluator(self.game, seat), right[0], rivals, MARGIN, self.rng)
+        return leads_widely(Evaluator(self.game, seat), right[0], rivals, CLEAR_CHANCE, self.rng)
 
     def _win(self, seat: Seat, decision: Decision, **settings: int) -> Solution | None:
         search, state = TurnSearch(seat.index), state_of(seat.sample_world(self.rng))
@@ -92,7 +90,7 @@ class DominionFinder(Finder):
         evaluator = self.evaluator(seat)
         worlds = [evaluator.sample(self.rng) for _ in range(_FIRST_LOOK)]
         take, leave = (fmean(evaluator.value(world, {MOVE: label}, 0) for world in worlds) for label in choices)
-        if abs(take - leave) < MARGIN:
+        if abs(take - leave) < CLEAR_CHANCE:
             return None
         return Solution.among(
             "province_to_take" if take > leave else "province_to_leave", [choices[take < leave]], 1 + left

@@ -9,7 +9,7 @@ from games.monopoly_deal.expert.wins import WinSearch
 from games.monopoly_deal.knowledge import DealSnapshot, estates_in
 from games.monopoly_deal.plays import Play, legal_plays
 from games.players import Seat
-from games.puzzles.finder import Finder, Solution
+from games.puzzles.finder import CLEAR_CHANCE, Finder, Solution, leads_widely, options_of
 
 
 class DealFinder(Finder):
@@ -47,9 +47,12 @@ class DealFinder(Finder):
         return Solution.among(theme or "win_by_laying", right, _depth(search, position))
 
     def is_clear(self, seat: Seat, decision: Decision, solution: Solution) -> bool:
-        """Where a Just Say No may stop the win, `expert`'s planner must find nothing else that comes close."""
-        candidates = self.evaluator(seat).candidates(decision, self.rng)
-        return all(answer[MOVE] in solution.answers[0][MOVE] for answer in candidates)
+        """A Just Say No may stop the win, and a mover who is far ahead may not need it, so the grader must agree."""
+        evaluator, right = self.evaluator(seat), solution.answers[0][MOVE]
+        if any(answer[MOVE] not in right for answer in evaluator.candidates(decision, self.rng)):
+            return False
+        wrong = [label for label in options_of(decision) if label not in right]
+        return leads_widely(evaluator, right[0], wrong, CLEAR_CHANCE, self.rng)
 
 
 def _keeps_win(search: WinSearch, position: Position, play: Play) -> bool:

@@ -19,6 +19,8 @@ SOLVED_BY_BOT = "solved by bot"
 SOLVED_BY_LABEL = "solved by the label that is usually right"
 MOST_BY_CHANCE = 1 / 3
 """A position is no puzzle if a greater share of its answers is right."""
+CLEAR_CHANCE = 0.1
+"""The least by which a right answer leads the wrong ones, where values are chances of winning."""
 _WORLDS = (4, 10, 24)
 """An option that is still close after so many worlds goes on to the next number."""
 
