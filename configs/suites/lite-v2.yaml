@@ -25,15 +25,15 @@ scenes:
     latency: 0.5
     settings: {engine: sim, asynch_mode: true, exchanges: true, max_moves: 3}
   - game: streetfight3
-    seeds: 3
+    seeds: 2
     opponents: [stranger]
     settings: {engine: sim, asynch_mode: false, exchanges: true, max_moves: 3}
   - game: starcraft2
-    seeds: 5
+    seeds: 4
     settings: {engine: sim, game_ai_build: randombuild, game_difficulty: cheatvision, max_minutes: 15,
                decision_seconds: 30, plan_length: 30, alerts: true, asynch_mode: false}
   - game: starcraft2
-    seeds: 10
+    seeds: 6
     latency: 10
     settings: {engine: sim, game_ai_build: randombuild, game_difficulty: cheatvision, max_minutes: 15,
                decision_seconds: 15, plan_length: 30, alerts: true, asynch_mode: true}
