@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import AfterValidator, Field, JsonValue
 
 from games import form_text, registry
 from games._common.errors import IllegalMove, InputError, brief, unknown
-from games._common.settings import Settings
+from games._common.settings import Settings, fold
 from games.forms import Answer, Decision, OneOf, SeveralOf, Value, labels_in
 from games.game import AnyGame
 from games.puzzles.finder import Finder
@@ -22,7 +22,7 @@ _REMAKE = "Use the release that made it, or make new puzzles with `octathlon puz
 class Puzzle(Settings):
     """One position and its right answers. It holds no prompt: `position()` plays the match up to it again."""
 
-    game: str
+    game: Annotated[str, AfterValidator(fold)]
     version: int
     """Of the game."""
     theme: str

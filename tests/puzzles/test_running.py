@@ -106,7 +106,8 @@ def test_a_private_set_is_made_from_its_seed_run_and_exported(octathlon):
     a, b, c = ((octathlon.folder / f"{name}.jsonl").read_text() for name in "abc")
     assert a == b != c
     assert "new file" in octathlon("puzzles make --to a.jsonl", status=2).err
-    (octathlon.folder / "saved.jsonl").write_text("\ufeff" + (a + "\n" + a).replace("\n", "\r\n"), encoding="utf-8")
+    saved = "\ufeff" + a.replace('"werewolf"', '"Werewolf "') + "\n" + a
+    (octathlon.folder / "saved.jsonl").write_text(saved.replace("\n", "\r\n"), encoding="utf-8")
     assert puzzles.load("saved.jsonl") == list(puzzles.make(7, games="werewolf", count=2))
     assert list(puzzles.run("bot", puzzles.load("a.jsonl")).game) == ["werewolf", "all"]
     octathlon("puzzles export --puzzles a.jsonl --to rows.jsonl")
