@@ -58,8 +58,9 @@ class DominionFinder(Finder):
         right = solution.answers[0][MOVE]
         wrong = [label for label in options_of(decision) if label not in right]
         wrong.sort(key=lambda label: label not in _RIVALS)
-        if not leads_widely(self.evaluator(seat), right[0], wrong, CLEAR_CHANCE, self.rng):
-            return False
+        for measured in (False, True):  # The near forecasts miss that a mover who is far ahead wins in any case.
+            if not leads_widely(self.evaluator(seat), right[0], wrong, CLEAR_CHANCE, self.rng, measured=measured):
+                return False
         rivals = [label for label in wrong if label in _RIVALS and solution.theme.startswith("province")]
         return leads_widely(Evaluator(self.game, seat), right[0], rivals, CLEAR_CHANCE, self.rng)
 

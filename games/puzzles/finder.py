@@ -71,16 +71,22 @@ def options_of(decision: Decision) -> Sequence[str]:
     return cast(OneOf, decision.fields[0]).options
 
 
-def leads_widely(evaluator: Evaluator, right: str, wrong: Iterable[str], margin: float, rng: Random) -> bool:
-    """Whether the option `right` leads each `wrong` one by `margin` and a standard error. Put close rivals first."""
+def leads_widely(
+    evaluator: Evaluator, right: str, wrong: Iterable[str], margin: float, rng: Random, *, measured: bool = False
+) -> bool:
+    """Whether the option `right` leads each `wrong` one by `margin` and a standard error. Put close rivals first.
+
+    If `measured`, options are valued as the grader measures a loss, and otherwise as it chooses a move.
+    """
+    value = evaluator.measure if measured else evaluator.value
     worlds: list[tuple[Any, int, float]] = []
 
     def lead(label: str, number: int) -> float:
         if number == len(worlds):
             world, luck = evaluator.sample(rng), rng.getrandbits(32)
-            worlds.append((world, luck, evaluator.value(world, {MOVE: right}, luck)))
+            worlds.append((world, luck, value(world, {MOVE: right}, luck)))
         world, luck, best = worlds[number]
-        return best - evaluator.value(world, {MOVE: label}, luck)
+        return best - value(world, {MOVE: label}, luck)
 
     for label in wrong:
         leads: list[float] = []
