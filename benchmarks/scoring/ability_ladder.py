@@ -106,13 +106,18 @@ def show_tables(by_game: Sequence[Standing], overall: Standing) -> None:
 
 
 def write_scale(path: Path, games: dict[str, GameScale], overall: Standing) -> None:
-    """Where a game's version has been raised, the ratings that the file held stay for the versions that they cover."""
-    earlier = Scale.load(path) if path.exists() else None
+    """Where a game's version has been raised, the ratings that the file held stay for the versions that they cover.
+
+    If only some games were played, the others and the overall ratings stay too.
+    """
+    earlier, ratings = Scale.load(path) if path.exists() else None, overall.ratings
+    if earlier and earlier.games.keys() - games.keys():
+        games, ratings = {**earlier.games, **games}, {name: round(elo) for name, elo in earlier.overall.items()}
     if earlier and all(games[name].version == entry.version for name, entry in earlier.games.items()):
         earlier = earlier.earlier
     if earlier:
         games = games | {name: entry for name, entry in earlier.games.items() if games[name].version == entry.version}
-    scale = Scale(name=path.stem, games=games, overall=overall.ratings, earlier=earlier)
+    scale = Scale(name=path.stem, games=games, overall=ratings, earlier=earlier)
     text = yaml.safe_dump(scale.model_dump(exclude_none=True), sort_keys=False, default_flow_style=None)
     path.write_text(f"# Written by benchmarks/scoring/ability_ladder.py.\n{text}", encoding="utf-8")
 

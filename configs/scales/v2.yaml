@@ -27,8 +27,8 @@ games:
     version: 2
     engine: diplomacy
     matches: 315
-    ratings: {expert: 560.0, bot: 378.0, bot-noise30: 206.0, bot-noise60: 92.0, random: 0.0,
-      stranger: 456.0}
+    ratings: {expert: 535.0, bot: 383.0, bot-noise30: 211.0, bot-noise60: 117.0, random: 0.0,
+      stranger: 449.0}
   civ:
     version: 2
     engine: freeciv
