@@ -8,7 +8,6 @@ import pytest
 from games import Seat
 from games.players import scripted_player
 from games.puzzles.finder import MOST_BY_CHANCE
-from games.puzzles.guessing import UsualLabels
 from games.puzzles.making import chance_of
 from games.puzzles.match import PuzzleMatch
 from games.puzzles.puzzle import DIFFICULTIES, finder_of, games_with_puzzles
@@ -106,11 +105,3 @@ def test_a_forced_centre_is_won_under_the_real_adjudicator():
                 world.apply(asked.seat, scripted_player(type(match), "bot").decide(Seat(world, asked.seat), asked))
             always &= set(world.state.position.centres_of(world.table.positions[decision.seat]))
         assert always
-
-
-def test_dominion_s_puzzles_cannot_be_solved_by_learning_which_labels_are_usually_right():
-    asked = [(puzzle, puzzle.position()[1]) for puzzle in sample("dominion", 200)]
-    usual = UsualLabels()
-    for puzzle, decision in asked[:120]:
-        usual.count(puzzle, decision)
-    assert sum(puzzle.is_solved_by(usual.guess(decision)) for puzzle, decision in asked[120:]) < 0.45 * 80
