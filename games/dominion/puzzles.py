@@ -37,7 +37,7 @@ class DominionFinder(Finder):
         "province_to_leave": "a Province now would let the rival win.",
         "province_to_take": "the Province is worth the risk that the rival takes the last.",
     }
-    shares: ClassVar = {**Finder.shares, SOLVED_BY_LABEL: 0.3, "last_turn": 0.5}
+    shares: ClassVar = {**Finder.shares, SOLVED_BY_LABEL: 0.2, "last_turn": 0.5}
 
     def line_up(self) -> tuple[dict[str, Any], Sequence[str]]:
         """Two players of one kind keep the score close. Cards that gain or give buys make for more ways to end it."""
