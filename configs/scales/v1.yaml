@@ -25,7 +25,7 @@ games:
     version: 2
     engine: diplomacy
     matches: 264
-    ratings: {bot: 597.0, bot-noise30: 467.0, bot-noise60: 243.0, random: 0.0}
+    ratings: {bot: 539.0, bot-noise30: 392.0, bot-noise60: 216.0, random: 0.0}
   civ:
     version: 2
     engine: freeciv

@@ -4,8 +4,8 @@ games:
   dominion:
     version: 1
     engine: native
-    matches: 180
-    ratings: {expert: 1966.0, bot: 1900.0, bot-noise30: 1132.0, bot-noise60: 439.0,
+    matches: 288
+    ratings: {expert: 2037.0, bot: 1928.0, bot-noise30: 1067.0, bot-noise60: 525.0,
       random: 0.0}
   monopoly_deal:
     version: 1
@@ -15,8 +15,8 @@ games:
   stratego:
     version: 1
     engine: native
-    matches: 144
-    ratings: {expert: 927.0, bot: 806.0, bot-noise30: 595.0, bot-noise60: 419.0, random: 0.0}
+    matches: 216
+    ratings: {expert: 939.0, bot: 788.0, bot-noise30: 502.0, bot-noise60: 398.0, random: 0.0}
   werewolf:
     version: 2
     engine: native
@@ -32,8 +32,8 @@ games:
   civ:
     version: 2
     engine: freeciv
-    matches: 90
-    ratings: {expert: 1169.0, bot: 1029.0, bot-noise30: 656.0, bot-noise60: 134.0,
+    matches: 180
+    ratings: {expert: 1323.0, bot: 1208.0, bot-noise30: 797.0, bot-noise60: 236.0,
       random: 0.0}
   streetfight3:
     version: 2
@@ -47,5 +47,5 @@ games:
     matches: 250
     ratings: {expert: 1576.0, bot: 1246.0, bot-noise30: 875.0, bot-noise60: 506.0,
       random: 0.0}
-overall: {expert: 930.0, bot: 721.0, bot-noise30: 543.0, bot-noise60: 344.0, random: 0.0,
-  stranger: 626.0}
+overall: {expert: 948.0, bot: 751.0, bot-noise30: 553.0, bot-noise60: 356.0, random: 0.0,
+  stranger: 639.0}
