@@ -8,6 +8,7 @@ import pytest
 from games import Seat
 from games.players import scripted_player
 from games.puzzles.finder import MOST_BY_CHANCE
+from games.puzzles.guessing import UsualLabels
 from games.puzzles.making import chance_of
 from games.puzzles.match import PuzzleMatch
 from games.puzzles.puzzle import DIFFICULTIES, finder_of, games_with_puzzles
@@ -44,7 +45,8 @@ def test_the_right_option_may_stand_anywhere():
     assert {order.index(puzzle.answers[0]["vote"][0]) for order in orders} == set(range(len(orders[0])))
 
 
-def test_a_dominion_win_comes_about_in_any_world():
+def test_a_dominion_win_comes_about_in_any_world(monkeypatch):
+    monkeypatch.setattr("games.dominion.puzzles._MOST_POSITIONS", 2_000)  # Later steps can outrun the finder's budget.
     for puzzle in sample("dominion", 12, "pile_out", "last_province", "last_turn"):
         match, decision = puzzle.position()
         world, mover = Seat(match, decision.seat).sample_world(Random(1)), decision.seat
@@ -105,3 +107,11 @@ def test_a_forced_centre_is_won_under_the_real_adjudicator():
                 world.apply(asked.seat, scripted_player(type(match), "bot").decide(Seat(world, asked.seat), asked))
             always &= set(world.state.position.centres_of(world.table.positions[decision.seat]))
         assert always
+
+
+def test_dominion_s_puzzles_cannot_be_solved_by_learning_which_labels_are_usually_right():
+    asked = [(puzzle, puzzle.position()[1]) for puzzle in sample("dominion", 200)]
+    usual = UsualLabels()
+    for puzzle, decision in asked[:120]:
+        usual.count(puzzle, decision)
+    assert sum(puzzle.is_solved_by(usual.guess(decision)) for puzzle, decision in asked[120:]) < 0.45 * 80
