@@ -43,7 +43,7 @@ def load(name: str) -> type[AnyGame]:
         game: type[AnyGame] = pkgutil.resolve_name(_built_in()[key])
         return game
     if key not in _plug_ins():
-        raise unknown("game", name, names())
+        raise unknown("game", name, names(), advice="A plug-in game must be installed first.")
     target = _plug_ins()[key]
     try:
         game = pkgutil.resolve_name(target)

@@ -30,6 +30,7 @@ _NUMBERED = re.compile(
 )
 _BREAK = re.compile(r"[,;:.!]\s+|\s*\n\s*|\s+-+\s+|\s*[\u2013\u2014(]\s*|\s+(?=(?:because|since|to)\s)", re.I)
 _DOUBT = re.compile(rf"\A(?:no|not|or|and|then|but|if|maybe|too)\b|{RETRACTION}", re.I)
+_ALTERNATIVE = re.compile(r"(?:or|and|then)\b", re.I)
 _FILLERS = frozenset({"a", "an", "the", "my"})
 _OPPOSITES = frozenset(
     {"no", "not", "t", "never", "nothing", "none", "without", "skip", "stop", "done", "end", "decline", "refuse"}
@@ -196,6 +197,8 @@ class Labels:
         others = named or self.mentioned(rest, {label})
         if not others and _BREAK.match(more) and not self.attempted(rest) and self._comments_on(label, rest):
             return label
+        if others and _ALTERNATIVE.match(rest):
+            raise Ambiguous(f"You name more than one option for {self.field.name!r}. Give just one.")
         reason = f"Option {number} for {self.field.name!r} is {label!r}, not {brief(rest)}. Give just one."
         raise Ambiguous(reason) if others else IllegalMove(reason)
 

@@ -45,18 +45,18 @@ def without_keys(text: str) -> str:
     return _KEY.sub("[key]", text)
 
 
-def suggest(name: object, valid: Iterable[str]) -> str:
-    """The nearest valid name as a question or, when none is near, the list."""
+def suggest(name: object, valid: Iterable[str], advice: str = "") -> str:
+    """The nearest valid name as a question or, when none is near, the list and any `advice`."""
     names = {candidate.casefold(): candidate for candidate in valid}
     if nearest := difflib.get_close_matches(str(name)[:200].casefold(), names, n=1):
         return f"Did you mean {names[nearest[0]]!r}?"
     listed = list(names.values())
     more = ", ..." if len(listed) > MAX_NAMES_LISTED else "."
-    return f"Choose from: {', '.join(listed[:MAX_NAMES_LISTED])}{more}"
+    return f"Choose from: {', '.join(listed[:MAX_NAMES_LISTED])}{more} {advice}".rstrip()
 
 
-def unknown(kind: str, name: object, valid: Iterable[str]) -> InputError:
-    return InputError(f"unknown {kind} {without_keys(brief(name))}. {suggest(name, valid)}")
+def unknown(kind: str, name: object, valid: Iterable[str], advice: str = "") -> InputError:
+    return InputError(f"unknown {kind} {without_keys(brief(name))}. {suggest(name, valid, advice)}")
 
 
 @contextmanager

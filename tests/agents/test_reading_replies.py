@@ -138,6 +138,11 @@ def test_nothing_is_guessed(reply):
     assert move(BUY, reply) is None
 
 
+@pytest.mark.parametrize("reply", ["2 or 3", '{"move": "2 and Buy Silver"}'])
+def test_a_model_that_offers_two_options_is_told_so(reply):
+    assert read_reply(BUY, reply).reason == "You name more than one option for 'move'. Give just one."
+
+
 def test_illegal_and_unreadable_are_told_apart():
     assert read_reply(BUY, '{"move": 9}').fault == "illegal"
     assert read_reply(BUY, "Hard to say.").fault == "unreadable"

@@ -121,7 +121,7 @@ def test_the_newest_sdk_plays_the_starter_task_against_the_test_double(from_whee
 
 
 def test_the_example_game_installs_as_a_plug_in(from_wheel, source, users_folder, browse):  # noqa: F811
-    assert "unknown game" in from_wheel("octathlon play liars_dice --players bot", status=2)
+    assert "must be installed first" in from_wheel("octathlon play liars_dice --players bot", status=2)
     run(UV, "pip", "install", "--python", from_wheel.python, source / "examples/liars_dice")
     from_wheel("python -P -c", "import games.conformance; assert games.conformance.check('liars_dice') == {}")
     assert "Elo" in from_wheel("octathlon tournament liars_dice --players bot random --matches 10 --workers 2")
