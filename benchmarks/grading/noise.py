@@ -22,6 +22,10 @@ def needs(gaps: np.ndarray) -> np.ndarray:
     return np.asarray(1.96**2 * gaps.var(axis=-1, ddof=1) / np.maximum(gaps.mean(axis=-1), 1e-9) ** 2)
 
 
+def shown(decisions: float, gaps: np.ndarray) -> str:
+    return f"{decisions:,.0f} decisions" if gaps.mean() > 0 else "no gap in the right direction"
+
+
 def report(name: str, graded: int, played: int) -> bool:
     def by_seed(figures: object) -> np.ndarray:
         return np.asarray(np.array(figures).reshape(2, -1, matches_per_seed(name)).mean(axis=2))
@@ -31,7 +35,8 @@ def report(name: str, graded: int, played: int) -> bool:
     counts = by_seed([[len(match) for match in own] for own in grades])
     decisions, rng = counts.mean() * matches_per_seed(name), np.random.default_rng(0)
     by_wins, gains = needs(wins[0] - wins[1]) * decisions, {}
-    print(f"{name}: points {wins[0].mean():.1%} and {wins[1].mean():.1%} in {played} matches each need {by_wins:,.0f}.")
+    points = f"points {wins[0].mean():.1%} and {wins[1].mean():.1%} in {played} matches each"
+    print(f"{name}: {points}: {shown(by_wins, wins[0] - wins[1])}.")
     for figure in ("loss", "blunder"):
         sums = by_seed([[sum(getattr(grade, figure) for grade in match) for match in own] for own in grades])
         means = sums.sum(axis=1, keepdims=True) / counts.sum(axis=1, keepdims=True)
@@ -39,10 +44,12 @@ def report(name: str, graded: int, played: int) -> bool:
         gaps = losses[1] - losses[0], wins[0] - wins[1]
         again = [needs(rng.choice(gap, size=(2000, len(gap)))) for gap in gaps]
         low, high = np.percentile(again[1] / again[0], [2.5, 97.5])
-        gains[figure] = by_wins / (needed := needs(gaps[0]) * decisions)
+        needed, comparable = needs(gaps[0]) * decisions, all(gap.mean() > 0 for gap in gaps)
+        gains[figure] = by_wins / needed if comparable else 0
+        gain = f", which is {gains[figure]:.3g} ({low:.3g} to {high:.3g}) times fewer" * comparable
         print(
-            f"  Mean {figure} {means[0, 0]:.4f} and {means[1, 0]:.4f} in {graded} matches each needs {needed:,.0f}, "
-            f"which is {gains[figure]:.3g} ({low:.3g} to {high:.3g}) times fewer.",
+            f"  Mean {figure} {means[0, 0]:.4f} and {means[1, 0]:.4f} in {graded} matches each: "
+            f"{shown(needed, gaps[0])}{gain}.",
             flush=True,
         )
     return bool(gains["loss"] >= LEAST_GAIN)
