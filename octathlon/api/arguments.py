@@ -9,7 +9,7 @@ from games import InputError
 from games._common.errors import brief
 
 Names = str | Iterable[str]
-Place = str | PathLike[str]
+StrPath = str | PathLike[str]
 
 
 def as_list(given: Any) -> list[Any]:
@@ -18,7 +18,7 @@ def as_list(given: Any) -> list[Any]:
     return list(given) if several else [] if given is None else [given]
 
 
-def paths_in(given: Place | Iterable[Place], argument: str) -> list[Path]:
+def paths_in(given: StrPath | Iterable[StrPath], argument: str) -> list[Path]:
     places = as_list(given)
     for place in places:
         if not isinstance(place, str | PathLike):

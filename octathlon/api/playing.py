@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 
-from octathlon.api.arguments import Names, Place
+from octathlon.api.arguments import Names, StrPath
 from octathlon.api.experiment import Estimate
 from octathlon.api.requests import (
     Players,
@@ -41,7 +41,7 @@ class AllOptions(Options, total=False):
     matches: int | None
     seed: int | None
     settings: Mapping[str, Any] | None
-    output: Place | None
+    output: StrPath | None
 
 
 class TableOptions(AllOptions, total=False):
@@ -49,7 +49,7 @@ class TableOptions(AllOptions, total=False):
 
 
 class SuiteOptions(AllOptions, total=False):
-    suite: Place | None
+    suite: StrPath | None
     players: Players
     games: Names
 
@@ -78,7 +78,7 @@ def play(
     matches: int | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
-    output: Place | None = None,
+    output: StrPath | None = None,
     dry_run: bool = False,
     **options: Unpack[Options],
 ) -> Results | Estimate:
@@ -145,7 +145,7 @@ def tournament(
     matches: int | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
-    output: Place | None = None,
+    output: StrPath | None = None,
     dry_run: bool = False,
     **options: Unpack[Options],
 ) -> Results | Estimate:
@@ -191,22 +191,22 @@ async def tournament_async(
 
 @overload
 def run(
-    tasks: Place | Iterable[Place] = (), *, dry_run: Literal[False] = False, **options: Unpack[SuiteOptions]
+    tasks: StrPath | Iterable[StrPath] = (), *, dry_run: Literal[False] = False, **options: Unpack[SuiteOptions]
 ) -> Results: ...
 @overload
 def run(
-    tasks: Place | Iterable[Place] = (), *, dry_run: Literal[True], **options: Unpack[SuiteOptions]
+    tasks: StrPath | Iterable[StrPath] = (), *, dry_run: Literal[True], **options: Unpack[SuiteOptions]
 ) -> Estimate: ...
 def run(
-    tasks: Place | Iterable[Place] = (),
+    tasks: StrPath | Iterable[StrPath] = (),
     *,
-    suite: Place | None = None,
+    suite: StrPath | None = None,
     players: Players = (),
     games: Names = (),
     matches: int | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
-    output: Place | None = None,
+    output: StrPath | None = None,
     dry_run: bool = False,
     **options: Unpack[Options],
 ) -> Results | Estimate:
@@ -237,17 +237,17 @@ def run(
 
 @overload
 async def run_async(
-    tasks: Place | Iterable[Place] = (), *, dry_run: Literal[False] = False, **options: Unpack[SuiteOptions]
+    tasks: StrPath | Iterable[StrPath] = (), *, dry_run: Literal[False] = False, **options: Unpack[SuiteOptions]
 ) -> Results: ...
 @overload
 async def run_async(
-    tasks: Place | Iterable[Place] = (), *, dry_run: Literal[True], **options: Unpack[SuiteOptions]
+    tasks: StrPath | Iterable[StrPath] = (), *, dry_run: Literal[True], **options: Unpack[SuiteOptions]
 ) -> Estimate: ...
 @_with_the_signature_of(run)
 async def run_async(
-    tasks: Place | Iterable[Place] = (),
+    tasks: StrPath | Iterable[StrPath] = (),
     *,
-    suite: Place | None = None,
+    suite: StrPath | None = None,
     players: Players = (),
     games: Names = (),
     **options: Any,

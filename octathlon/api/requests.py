@@ -14,7 +14,7 @@ from agent_manager.config import folded_keys
 from agent_manager.providers.config import DOTENV
 from games import InputError, Settings
 from games._common.errors import brief
-from octathlon.api.arguments import Names, Place, as_list, paths_in
+from octathlon.api.arguments import Names, StrPath, as_list, paths_in
 from octathlon.api.display import default_listener
 from octathlon.api.experiment import Estimate, Experiment, RunOptions, RunReport, read_dotenv
 from octathlon.api.flags import errors_naming_arguments, naming_arguments
@@ -172,7 +172,9 @@ def round_robin(games: Names, players: Players, among: GivenPlayer | None) -> Pl
     return plan
 
 
-def tasks_or_suite(tasks: Place | Iterable[Place], suite: Place | None, players: Players, games: Names) -> Planner:
+def tasks_or_suite(
+    tasks: StrPath | Iterable[StrPath], suite: StrPath | None, players: Players, games: Names
+) -> Planner:
     def plan(request: RunRequest, listener: Listener) -> Experiment:
         paths = paths_in(tasks, "tasks")
         if bool(paths) == bool(suite):

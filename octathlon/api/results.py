@@ -20,7 +20,7 @@ from games._common.settings import composed
 from games._common.text import printable
 from games._common.wording import counted, listed
 from octathlon.api.analysis import NO_BELIEFS, Analysis, GivenRubric
-from octathlon.api.arguments import Names, Place, as_list, paths_in
+from octathlon.api.arguments import Names, StrPath, as_list, paths_in
 from octathlon.api.flags import errors_naming_arguments, naming_arguments
 from octathlon.blocking import follow
 from octathlon.events import Listener
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger("octathlon")
 
 
-def load(*folders: Place | Iterable[Place]) -> "Results":
+def load(*folders: StrPath | Iterable[StrPath]) -> "Results":
     """The finished matches in or below these `folders`, each once. The default is `output`."""
     paths = [path for given in folders or [DEFAULT_OUTPUT] for path in paths_in(given, "folders")]
     if not paths:
@@ -117,7 +117,7 @@ class Results:
         """A row for each decision that had more than one possible answer, with its grade if it has one.
 
         Its columns include `step`, `kind`, `question`, `move`, `answer`, `source`, `explanation`, `calls`, `latency`
-        and `cost_usd`. The grade is in `best`, `loss`, `error` and `blunder`.
+        and `cost_usd`. The grade is in `best`, `loss`, `error`, `blunder` and `value`.
         """
         return data_frames.decisions(self.summaries, self.paths)
 
@@ -242,7 +242,7 @@ class Results:
     @errors_naming_arguments()
     def paper(
         self,
-        folder: Place,
+        folder: StrPath,
         *,
         rubric: GivenRubric = None,
         suite: str | Path | None = None,

@@ -8,7 +8,7 @@ from agent_eval.records.trajectory import match_id_of, repeat_id
 from games import InputError
 from games.puzzles.match import PuzzleMatch, PuzzleSettings
 from games.puzzles.puzzle import Puzzle
-from octathlon.api.arguments import Place, as_list
+from octathlon.api.arguments import StrPath, as_list
 from octathlon.api.experiment import Estimate, Experiment
 from octathlon.api.playing import Options
 from octathlon.api.requests import Players, RunRequest, carry_out
@@ -61,7 +61,7 @@ def run(
     players: Players,
     puzzles: Iterable[Puzzle] | None = None,
     *,
-    output: Place | None = None,
+    output: StrPath | None = None,
     dry_run: bool = False,
     **options: Unpack[Options],
 ) -> "pandas.DataFrame | Estimate":

@@ -10,13 +10,13 @@ from games._common.settings import fold
 from games.puzzles.files import SHIPPED, read_puzzles
 from games.puzzles.making import fresh_puzzles
 from games.puzzles.puzzle import Puzzle, finder_of, games_with_puzzles
-from octathlon.api.arguments import Names, Place, as_list, paths_in
+from octathlon.api.arguments import Names, StrPath, as_list, paths_in
 
 PER_GAME = 200
 MOST_PER_GAME = 10_000
 
 
-def load(path: Place | None = None, *, games: Names = (), count: int | None = None) -> list[Puzzle]:
+def load(path: StrPath | None = None, *, games: Names = (), count: int | None = None) -> list[Puzzle]:
     """The puzzles in the file `path`, or else the shipped ones: of all `games` or some, the first `count` of each."""
     source = paths_in(path, "puzzles")[0] if path else SHIPPED
     _require_count(MOST_PER_GAME if count is None else count)

@@ -88,8 +88,9 @@ def decisions(summaries: Sequence[Summary], paths: Mapping[str, Path]) -> "pd.Da
             if step.source != "forced"
         ]
     own = ["kind", "question", "move", "answer", "source", "explanation", "calls", "invalid_replies"]
-    graded = ["best", "loss", "error", "blunder", "phase"]
-    return _frame(rows, [*_SEAT, "step", *own, "latency", "cost_usd", "tick", *graded], floats=["loss", "error"])
+    graded = ["best", "loss", "error", "blunder", "phase", "value"]
+    columns = [*_SEAT, "step", *own, "latency", "cost_usd", "tick", *graded]
+    return _frame(rows, columns, floats=["loss", "error", "value"])
 
 
 def grades(rows: Iterable[Row], columns: Sequence[str]) -> "pd.DataFrame":
@@ -216,7 +217,7 @@ def _decision(step: Step) -> Row:
 
 def _grade(grade: StepGrade | None) -> Row:
     return (
-        grade.model_dump(include={"loss", "error", "blunder", "phase"}) | {"best": move_text(grade.best)}
+        grade.model_dump(include={"loss", "error", "blunder", "phase", "value"}) | {"best": move_text(grade.best)}
         if grade
         else {}
     )

@@ -38,8 +38,8 @@ def test_a_models_blunders_reach_the_tables_frames_transcripts_and_exports(octat
     assert blunders
     assert 0 <= float(graded[-1]["value"]) < 0.2 < float(graded[0]["value"]) <= 1
     frame = api.load("output").decisions.dropna(subset="loss")
-    assert list(zip(frame.step, frame.move, frame.best, frame.loss, strict=True)) == [
-        (int(row["step"]), row["move"], row["best"], float(row["loss"])) for row in graded
+    assert list(zip(frame.step, frame.move, frame.best, frame.loss, frame.value, strict=True)) == [
+        (int(row["step"]), row["move"], row["best"], float(row["loss"]), float(row["value"])) for row in graded
     ]
     assert float(rows(octathlon, "players")[0]["mean_loss"]) == pytest.approx(frame.loss.mean(), abs=1e-6)
     [log] = octathlon.folder.rglob("*.log")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from games import InputError
 from games._common.text import encodable, printable
 from games._common.wording import counted, listed
-from octathlon.api.arguments import Place, paths_in
+from octathlon.api.arguments import StrPath, paths_in
 from octathlon.gamedev.experiment import saved_games
 from octathlon.gamedev.files import Record
 from octathlon.gamedev.reporting.comparison import MEASURES, BuildComparison, comparisons
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _GAME = ["pack", "model", "task", "repeat"]
 
 
-def load_builds(*folders: Place | Iterable[Place]) -> "Builds":
+def load_builds(*folders: StrPath | Iterable[StrPath]) -> "Builds":
     """The games that `octathlon gamedev` saved in or below these `folders`. The default is `output`."""
     roots = [path for given in folders or [DEFAULT_OUTPUT] for path in paths_in(given, "folders")]
     games, damaged = read_builds(saved_games(roots))
