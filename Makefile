@@ -29,11 +29,12 @@ demo: setup engines ## Play, score and report every game, with no key; MODELS="o
 test: setup-test engines ## Run the tests on all cores
 	$(BIN)/pytest -n auto
 
-lint: setup-test setup-model setup-docs ## Check style, types, import order and the lock
+lint: setup-test setup-model setup-docs ## Check style, types, import order, the API page and the lock
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m utils.api_page --check
 	@$(UV) lock --check
 
 docs: setup-docs ## Build the manual into a searchable site, in site/; a broken link fails

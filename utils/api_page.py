@@ -1,5 +1,6 @@
 """Writes docs/api.md from the docstrings of the promised names: `python -m utils.api_page`."""
 
+import argparse
 import re
 import textwrap
 from collections.abc import Iterator
@@ -69,5 +70,14 @@ def _prose(member: Member) -> str:
     return text + re.sub(r"^(?=`\S+`:)", "- ", textwrap.dedent(arguments), flags=re.MULTILINE)
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the page is out of date")
+    if not parser.parse_args().check:
+        PAGE.write_text(page(), encoding="utf-8")
+    elif PAGE.read_text(encoding="utf-8") != page():
+        raise SystemExit("docs/api.md is behind the docstrings. Run `make docs`.")
+
+
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    main()
