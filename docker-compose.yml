@@ -1,4 +1,13 @@
 # See docs/install.md. This folder is each runner's working directory, so its .env, configs and output are used.
+#
+# Play the GGUF file named in MODEL_FILE:
+#   docker compose run --rm model-runner play dominion --players llamacpp:local bot
+# Use a Ray cluster:
+#   docker compose up -d --scale ray-worker=2 ray-worker
+#   docker compose exec ray-head octathlon run --backend ray
+# Play the real Street Fighter III. Name your ROM folder in DIAMBRA_ROMS and your account's file in
+# DIAMBRA_CREDENTIALS, unless both are in ~/.diambra:
+#   docker compose run --rm diambra-runner play streetfight3 --players bot random --set engine=diambra
 name: octathlon
 
 x-octathlon: &octathlon

@@ -1,4 +1,7 @@
-"""Puzzles from the last turns: wins that this turn can force, and Provinces to buy or to leave."""
+"""Puzzles from the last turns: wins that this turn can force, and Provinces to buy or to leave.
+
+A win's depth is its number of moves. In the two Province themes, each Province that is left counts as one more.
+"""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean

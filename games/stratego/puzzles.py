@@ -1,4 +1,7 @@
-"""Puzzles in which one piece is sure to take another, whatever the hidden ranks and whatever the enemy does."""
+"""Puzzles in which one piece is sure to take another, whatever the hidden ranks and whatever the enemy does.
+
+A puzzle's depth is its number of moves. A hidden rank or a quiet first move counts as one more.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, cast

@@ -20,7 +20,11 @@ Completion = str | Sequence[Mapping[str, Any]]
 
 
 def dataset(puzzles: Iterable[Puzzle]) -> Iterator[dict[str, Any]]:
-    """A row for each of `puzzles`, with the `prompt` that a run would send and the `puzzle` that `reward` needs."""
+    """A row for each of `puzzles`, with the `prompt` that a run would send and the `puzzle` that `reward` needs.
+
+    It also has one right `answer`, the `game`, `theme`, `difficulty` and `split`, and `chance`, which is the share of
+    all answers that are right.
+    """
     for puzzle in puzzles:
         match = PuzzleMatch.of(puzzle)
         [decision] = match.pending()

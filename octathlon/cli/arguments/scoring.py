@@ -26,7 +26,7 @@ def add_commands(command: NewCommand) -> None:
     rate.add_argument(
         "--anchor", type=player_name, metavar="NAME", help="show this player at 0; it only shifts the display"
     )
-    rate.add_argument("--scale", metavar="NAME", help="hold the scripted players at their shipped ratings, as in v1")
+    rate.add_argument("--scale", metavar="NAME", help="hold the scripted players at their shipped ratings: v2, or v1")
     rate.add_argument("--prior", type=number(float, 0, 10**6), metavar="X", help="strength of the prior; 0 for none")
     rate.add_argument("--csv", type=Path, metavar="FILE", help="also write player,elo,low,high,matches")
     rate.add_argument("--matrix", action="store_true", help="also show the win rate of each pair")

@@ -8,7 +8,7 @@ from pathlib import Path
 from octathlon.paths import DEFAULT_OUTPUT
 
 PLAYERS = (
-    "random, bot, bot-noise30, a game's own bot, human, provider:model, vendor/model (OpenRouter), "
+    "random, bot, bot-noise30, expert, a game's own bot, human, provider:model, vendor/model (OpenRouter), "
     "or an LLM config by name or path"
 )
 SCENES = "whose scenes are played (default: %(default)s)"
