@@ -1,8 +1,8 @@
-"""A 95% interval and its multiplier, and p-values."""
+"""Means, their 95% intervals, and p-values."""
 
 import math
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -45,6 +45,21 @@ class Interval(NamedTuple):
     mean: float
     low: float
     high: float
+
+
+def known_mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def t_margin(values: Sequence[float]) -> float:
+    """Half the width of the 95% interval of the mean of two or more `values`."""
+    return t_95(len(values) - 1) * stdev(values) / math.sqrt(len(values))
+
+
+def t_interval(values: Sequence[float]) -> Interval:
+    mean, margin = fmean(values), t_margin(values)
+    return Interval(mean, mean - margin, mean + margin)
 
 
 def padded_interval(

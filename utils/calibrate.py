@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from agent_eval.records.conditions import player_names
-from agent_eval.scores.measurements import Sample, known_mean, samples_by_player
+from agent_eval.scores.measurements import Sample, finite_mean, samples_by_player
 from agent_eval.scores.rubric import Measure, Rubric
 from octathlon.cli.console import show_table
 from octathlon.paths import shipped_configs
@@ -68,7 +68,7 @@ def main() -> None:
         samples = samples_by_player(summaries, player_names(s.entrant for m in summaries for s in m.seats)[0])
         rows = []
         for metric in samples["bot"][0].observations[0].values:
-            means = (known_mean(sample.mean(metric) for sample in samples[player]) for player in LADDER)
+            means = (finite_mean(sample.mean(metric) for sample in samples[player]) for player in LADDER)
             row: list[Cell] = [metric, *(None if mean is None else f"{mean:.3g}" for mean in means), None]
             if measure := rubric.of(game).metrics.get(metric):
                 try:

@@ -5,11 +5,11 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import fmean
 
 from agent_eval.grading.luck import Payoff, without_luck
 from agent_eval.grading.saved import MatchGrades, SeatGrades, StepGrade
-from agent_eval.intervals import Interval, padded_interval, t_95
+from agent_eval.intervals import Interval, padded_interval, t_95, t_interval
 from agent_eval.records.conditions import Conditions, full_settings, identity, names_in
 from agent_eval.records.trajectory import Summary
 
@@ -139,8 +139,4 @@ def _win_rate(opponents: str, seats: Sequence[GradedSeat]) -> WinRate:
 
 
 def _mean(values: Sequence[float]) -> Mean:
-    mean = fmean(values)
-    if len(values) < 2:
-        return mean, None, None
-    reach = t_95(len(values) - 1) * stdev(values) / math.sqrt(len(values))
-    return Interval(mean, mean - reach, mean + reach)
+    return t_interval(values) if len(values) > 1 else (fmean(values), None, None)

@@ -1,13 +1,12 @@
 """Which of two players is better, from the difference between them on each seed that they share."""
 
-import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
 
-from agent_eval.intervals import Interval, padded_interval, t_95
+from agent_eval.intervals import Interval, known_mean, padded_interval, t_interval
 from agent_eval.ratings.matches import Match, Place, Pool, points_against
 from agent_eval.ratings.pools import overall_name
 from games._common.errors import InputError, unknown
@@ -53,7 +52,7 @@ def compare(pools: Sequence[Pool], first: str, second: str) -> list[Comparison]:
         if not clusters:
             continue
         leads = [fmean(difference.lead for difference in cluster) for cluster in clusters.values()]
-        scores = [_mean(difference.score for difference in cluster) for cluster in clusters.values()]
+        scores = [known_mean(difference.score for difference in cluster) for cluster in clusters.values()]
         widest = round(max(map(abs, leads)), 9) or 1.0
         lead = padded_interval(leads, (-widest, widest), (-1.0, 1.0))
         score = _score_interval([score for score in scores if score is not None]) if pool.game else None
@@ -117,17 +116,9 @@ def _win_rate(matches: list[Match], player: str) -> float:
 
 
 def _score_gap(ours: list[Place], theirs: list[Place]) -> float | None:
-    our_score, their_score = (_mean(seat.score for seat in seats) for seats in (ours, theirs))
+    our_score, their_score = (known_mean(seat.score for seat in seats) for seats in (ours, theirs))
     return None if our_score is None or their_score is None else our_score - their_score
 
 
-def _mean(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None
-
-
 def _score_interval(gaps: list[float]) -> Interval | None:
-    if len(set(gaps)) < 2:
-        return None
-    mean, margin = fmean(gaps), t_95(len(gaps) - 1) * stdev(gaps) / math.sqrt(len(gaps))
-    return Interval(mean, mean - margin, mean + margin)
+    return t_interval(gaps) if len(set(gaps)) > 1 else None

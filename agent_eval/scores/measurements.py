@@ -5,9 +5,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
 from typing import NamedTuple
 
+from agent_eval.intervals import known_mean
 from agent_eval.records.conditions import PAUSED, Conditions, Identity, full_settings, identity
 from agent_eval.records.totals import Totals
 from agent_eval.records.trajectory import POINTS, SeatRecord, Summary
@@ -58,7 +58,7 @@ class Sample:
         return [(o, measure.rate(o.values[metric], settings)) for o in self.observations if metric in o.values]
 
     def mean(self, metric: str, *, of_opponents: bool = False) -> float | None:
-        return known_mean((o.opponents if of_opponents else o.values).get(metric) for o in self.observations)
+        return finite_mean((o.opponents if of_opponents else o.values).get(metric) for o in self.observations)
 
 
 def samples_by_player(summaries: Iterable[Summary], names: Mapping[Identity, str]) -> dict[str, list[Sample]]:
@@ -128,9 +128,8 @@ def differences(settings: str, others: str) -> Iterator[str]:
     return (f"{key}={short(ours.get(key))}" for key in sorted({*ours, *theirs}) if ours.get(key) != theirs.get(key))
 
 
-def known_mean(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None and math.isfinite(value)]
-    return fmean(known) if known else None
+def finite_mean(values: Iterable[float | None]) -> float | None:
+    return known_mean(value for value in values if value is not None and math.isfinite(value))
 
 
 class _Build(NamedTuple):
@@ -169,7 +168,7 @@ def observation(summary: Summary, seats: list[int]) -> Observation:
 
 def _means(seats: Sequence[SeatRecord]) -> dict[str, float | None]:
     rows = [{**seat.metrics, "WR": POINTS[seat.outcome], "SCORE": seat.score} for seat in seats]
-    return {name: known_mean(row.get(name) for row in rows) for name in dict.fromkeys(k for row in rows for k in row)}
+    return {name: finite_mean(row.get(name) for row in rows) for name in dict.fromkeys(k for row in rows for k in row)}
 
 
 def _grounding(seats: Sequence[SeatRecord]) -> float | None:

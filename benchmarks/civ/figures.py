@@ -11,7 +11,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 import games
-from agent_eval.intervals import padded_interval, t_95
+from agent_eval.intervals import padded_interval, t_margin
 from agent_eval.records.trajectory import Summary
 from games.civ import Civilization
 from octathlon.audit.scene_audit import SceneAudit
@@ -87,12 +87,8 @@ async def margin_of(who: Contender, seed: int, play: ScenePlay, cache: Cache) ->
     return next(seat.score for match in matches for seat in match.seats if seat.entrant.key == key)
 
 
-def half_width(values: list[float]) -> float:
-    return float(t_95(len(values) - 1) * stdev(values) / len(values) ** 0.5)
-
-
 def mean_of(values: list[float]) -> str:
-    return f"{fmean(values):+.1f} ± {half_width(values):.1f}"
+    return f"{fmean(values):+.1f} ± {t_margin(values):.1f}"
 
 
 def leads(margins: Margins, player: str, other: str) -> list[float]:
@@ -115,7 +111,7 @@ def misses(margins: Margins) -> Iterator[str]:
     if {"expert", FREECIV} <= margins.keys() and fmean(leads(margins, "expert", FREECIV)) < 0:
         yield f"expert trails {FREECIV}"
     for cheap in (player for player in margins if player not in YARDSTICKS):
-        if "bot" in margins and fmean(lead := leads(margins, "bot", cheap)) <= half_width(lead):
+        if "bot" in margins and fmean(lead := leads(margins, "bot", cheap)) <= t_margin(lead):
             yield f"{cheap} is not clearly below bot"
         if "expert" in margins and fmean(points(leads(margins, cheap, "expert"))) >= MOST_FROM_EXPERT:
             yield f"{cheap} takes too much from expert"

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from agent_eval.intervals import Interval, padded_interval
+from agent_eval.intervals import Interval, known_mean, padded_interval
 from agent_eval.records.trajectory import digest
 from agent_eval.scores.differences import ScoreDifference
 from games._common.wording import counted, dollars, listed
 from octathlon.gamedev.files import within
 from octathlon.gamedev.reporting.cautions import cautions, spending_note
 from octathlon.gamedev.reporting.differences import TOO_FEW_TASKS, as_units, paired_differences
-from octathlon.gamedev.reporting.scores import BuildResult, mean
+from octathlon.gamedev.reporting.scores import BuildResult
 from octathlon.reports.tables import Cell, DataTable, WithInterval
 
 MEASURES: dict[str, Callable[[BuildResult], float]] = {
@@ -51,7 +51,7 @@ class BuildStanding:
 
     @property
     def cost_per_game(self) -> float | None:
-        return mean([game.cost for game in self.games])
+        return known_mean([game.cost for game in self.games])
 
 
 class BuildComparison:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from agent_eval.intervals import known_mean
 from games import InputError
 from games._common.wording import counted
 from octathlon.files import replace_file
 from octathlon.gamedev.files import within
 from octathlon.gamedev.pack import SHIPPED, BuildTask, Pack
 from octathlon.gamedev.reporting.cautions import cautions, spending_note
-from octathlon.gamedev.reporting.scores import BuildResult, mean, pass_rates
+from octathlon.gamedev.reporting.scores import BuildResult, pass_rates
 from octathlon.gamedev.usage import INPUT_FIELDS
 from octathlon.reports.tables import DataTable
 
@@ -38,7 +39,7 @@ class ExperimentReport:
         replace_file(self.path, "\n".join(parts).encode())
 
     def performance(self) -> DataTable:
-        graded = [_figure(mean([100 * game.score for game in self._games]), 1)] * self._graded
+        graded = [_figure(known_mean([100 * game.score for game in self._games]), 1)] * self._graded
         columns = ("Model", "Harness", *_SCORES, *["Graded"] * self._graded)
         row = [*self._entrant, *_scores(self._games), *graded]
         return DataTable("Task Performance", columns, [row], self._conditions(), 2)
@@ -50,7 +51,7 @@ class ExperimentReport:
             "Output tokens (k)": (1, [_thousands(game.tokens("output")) for game in self._games]),
             "Cost (USD)": (4, [game.cost for game in self._games]),
         }
-        row = [_figure(mean(values), decimals) for decimals, values in measures.values()]
+        row = [_figure(known_mean(values), decimals) for decimals, values in measures.values()]
         known = ", ".join(str(len(values) - values.count(None)) for _, values in measures.values())
         note = f"Means over the games with a figure, by column: {known} of {len(self._games)}. Failures count."
         notes = [note, spending_note(self._games)]

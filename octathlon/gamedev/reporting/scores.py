@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from statistics import fmean
 
+from agent_eval.intervals import known_mean
 from agent_eval.records.trajectory import digest
 from octathlon.gamedev.experiment import blamed_wrongly, game_spend, runs_of
 from octathlon.gamedev.files import LEVELS, STATUSES, Record, applicable, passes, read_if_there, static_results, within
@@ -149,16 +149,11 @@ def _is_verdict(result: object) -> bool:
     return isinstance(result, dict) and result.get("level") in LEVELS and result.get("status") in STATUSES
 
 
-def mean(values: Sequence[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None
-
-
 def pass_rates(games: Sequence[BuildResult]) -> list[float | None]:
     """L1 and L2 as means over the evaluated games, then each L2 level pooled across them."""
     evaluated = [game for game in games if game.evaluated]
     pooled = [[check for game in evaluated for check in game.checks(level)] for level in LEVELS]
-    means = [mean([game.l1 for game in evaluated]), mean([_rate(game.checks()) for game in evaluated])]
+    means = [known_mean([game.l1 for game in evaluated]), known_mean([_rate(game.checks()) for game in evaluated])]
     return [*means, *map(_rate, pooled)]
 
 
