@@ -47,6 +47,10 @@ class Interval(NamedTuple):
     high: float
 
 
+def in_percent(shares: Interval) -> Interval:
+    return Interval(*(100 * share for share in shares))
+
+
 def known_mean(values: Iterable[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return fmean(known) if known else None

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from agent_eval.intervals import Interval
+from agent_eval.intervals import Interval, in_percent
 from agent_eval.scores.rubric import Rubric
 from agent_eval.social.gains import MEASURES
 from games import InputError
@@ -18,7 +18,7 @@ from octathlon.audit.scene_play import ScenePlay
 from octathlon.audit.seat_audit import ScaledMeasure, SeatAudit, SeatAuditRow
 from octathlon.events import Listener, Progress
 from octathlon.processes import default_workers
-from octathlon.reports.tables import Cell, DataTable
+from octathlon.reports.tables import Cell, DataTable, interval_cells
 from octathlon.runner.compute import ComputePool
 from octathlon.tasks.suites import Suite, SuiteScene, is_scene_of, load_rubric
 from octathlon.tasks.task import Overrides, Task, require_known
@@ -117,7 +117,7 @@ def _measure_table(report: SceneReport, rows: Sequence[SeatAuditRow], name: str)
     found = {row.name: row.measures[name] for row in rows}
     top = EXPERT if EXPERT in found else "bot"
     cells: list[list[Cell]] = [
-        [player, f"{one.mean:z.3f}", *_cells(one.scaled, ""), *_cells(one.from_bot, "")]
+        [player, f"{one.mean:z.3f}", *interval_cells(one.scaled, "z.0f"), *interval_cells(one.from_bot, "z.0f")]
         for player, one in found.items()
     ]
     title = f"{_title(report)}: {name}, with random at 0 and {top} at 100"
@@ -140,7 +140,7 @@ def report_table(report: SceneReport) -> DataTable:
     rows: list[list[Cell]] = []
     for row in (row for row in report.rows if isinstance(row, AuditRow)):
         results = [*_percent(row.against_bot), *_percent(row.against_expert), *[f"{row.outcomes:.0%}"] * one_seat]
-        rows.append([row.name, *results, *_cells(row.score, "")])
+        rows.append([row.name, *results, *interval_cells(row.score, "z.0f")])
     columns = [
         "Player",
         "From bot",
@@ -177,13 +177,4 @@ def _scenes(suite: Suite, game: type[AnyGame], latency: float | None) -> list[Su
 
 
 def _percent(points: Interval | None) -> list[str]:
-    return _cells(points and Interval(*(100 * end for end in points)), "%")
-
-
-def _cells(found: Interval | None, unit: str) -> list[str]:
-    if found is None:
-        return ["-", "-"]
-    return [
-        f"{found.mean:z.0f}{unit}",
-        f"{found.low:z.0f} to {found.high:z.0f}" if math.isfinite(found.low) else "unknown",
-    ]
+    return interval_cells(points and in_percent(points), "z.0f", "%")

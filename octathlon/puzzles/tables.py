@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent_eval.grading.puzzles import ALL, Attempt, attempts_in, solved_by
+from agent_eval.intervals import in_percent
 from agent_eval.records.files import read_summaries
 from games.puzzles.puzzle import DIFFICULTIES, Puzzle
 from octathlon.reports.tables import Cell, DataTable, WithInterval
@@ -64,6 +65,6 @@ def _by_player(
 ) -> DataTable:
     rows: list[list[Cell]] = []
     for player, solved in solved_by(attempts, group).items():
-        overall = WithInterval(*(f"{100 * figure:.0f}" for figure in solved[ALL].share))
+        overall = WithInterval.rounded(in_percent(solved[ALL].share))
         rows.append([player, *[overall] * totals, *(f"{100 * solved[name].share.mean:.0f}" for name in groups)])
     return DataTable(title, ["player", *[ALL] * totals, *groups], rows)

@@ -6,7 +6,7 @@ from typing import Any
 
 from agent_eval.grading.players import GradedSeat, Mean, PlayerGrades, by_conditions
 from agent_eval.grading.saved import PHASES, StepGrade
-from agent_eval.intervals import Interval
+from agent_eval.intervals import Interval, in_percent
 from agent_eval.records.conditions import Conditions
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.trajectory import Step
@@ -166,7 +166,7 @@ def _mean(found: Mean) -> Cell:
 
 
 def _percent(found: Interval) -> WithInterval:
-    return WithInterval.rounded(Interval(*(100 * figure for figure in found)), 1)
+    return WithInterval.rounded(in_percent(found), 1)
 
 
 def _rounded(value: Any) -> Any:

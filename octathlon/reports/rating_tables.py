@@ -1,16 +1,15 @@
 """Leaderboards, comparisons of two players and learning curves, as tables."""
 
-import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from agent_eval.intervals import Interval
+from agent_eval.intervals import Interval, in_percent
 from agent_eval.ratings.comparison import Comparison
 from agent_eval.ratings.leaderboards import Leaderboard, Rating
 from agent_eval.ratings.learning import Curve
 from agent_eval.records.totals import FAULTS, Totals
 from games._common.wording import counted
-from octathlon.reports.tables import Cell, DataTable
+from octathlon.reports.tables import Cell, DataTable, WithInterval, interval_cells
 
 CAUSES = {
     "cut_off": " The main cause is cut-off replies: raise max_tokens.",
@@ -110,7 +109,7 @@ def comparison_table(comparisons: Sequence[Comparison], first: str, second: str)
 
 
 def _lead(lead: Interval) -> str:
-    return "{} ({} to {})".format(*(round(100 * value) for value in lead))
+    return str(WithInterval.rounded(in_percent(lead)))
 
 
 def _score(score: Interval | None) -> str:
@@ -144,7 +143,4 @@ def _gain(curve: Curve) -> str:
 
 
 def _cells(curve: Curve, found: Interval | None, sign: str = "") -> list[str]:
-    if found is None:
-        return ["-", "-"]
-    mean, low, high = (format(figure, f"{sign}.1f" if curve.by_score else f"{sign}.0%") for figure in found)
-    return [mean, f"{low} to {high}" if math.isfinite(found.low) else "unknown"]
+    return interval_cells(found, f"{sign}.1f" if curve.by_score else f"{sign}.0%")

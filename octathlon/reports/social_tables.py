@@ -1,15 +1,13 @@
 """Gains over a reference, ratings by role and persuasion, as tables."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from agent_eval.intervals import Interval
 from agent_eval.ratings.leaderboards import Leaderboard
 from agent_eval.ratings.matches import Pool
 from agent_eval.social.gains import MEASURES, SeatBoard
 from agent_eval.social.persuasion import Sway
-from octathlon.reports.tables import Cell, DataTable
+from octathlon.reports.tables import Cell, DataTable, interval_cells
 
 _WIDE = 1000
 _SWAY = (
@@ -21,7 +19,7 @@ _SWAY = (
 def seat_table(board: SeatBoard) -> DataTable:
     sign = "+" * bool(board.reference)
     rows: list[list[Cell]] = [
-        [player.player, name.replace("_", " "), *_cells(player.figures[name], f"{sign}.2f"), player.matches]
+        [player.player, name.replace("_", " "), *interval_cells(player.figures[name], f"{sign}z.2f"), player.matches]
         for name in ("points", *MEASURES)
         for player in board.players
         if name in player.figures
@@ -48,7 +46,7 @@ def role_tables(boards: Sequence[Leaderboard]) -> Iterator[DataTable]:
 
 def persuasion_table(pool: Pool, sways: Sequence[Sway]) -> DataTable:
     rows: list[list[Cell]] = [
-        [sway.player, name, *_cells(found, "+.1f"), sway.speeches]
+        [sway.player, name, *interval_cells(found, "+z.1f"), sway.speeches]
         for name in ("persuasion", "informing", "deceit")
         for sway in sways
         if (found := getattr(sway, name))
@@ -56,8 +54,3 @@ def persuasion_table(pool: Pool, sways: Sequence[Sway]) -> DataTable:
     columns = ["Speaker", "Measure", "Shift", "95% interval", "Speeches"]
     note = _SWAY if rows else "These matches are too few to tell one speaker's effect from another's."
     return DataTable(f"{pool.name}: shifts in listeners' beliefs", columns, rows, [note], text_columns=2)
-
-
-def _cells(found: Interval, style: str) -> list[str]:
-    mean, low, high = (format(figure, style.replace(".", "z.")) for figure in found)
-    return [mean, f"{low} to {high}" if math.isfinite(found.low) else "unknown"]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -95,6 +96,14 @@ class DataTable:
         if shrink:
             grid = [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%", *grid, "}"]
         return "\n".join([*opening, *grid, r"\end{table}", ""])
+
+
+def interval_cells(found: Interval | None, style: str, unit: str = "") -> list[str]:
+    """A figure in one cell and its interval in the next. `style` is a format, such as `+.1f`."""
+    if found is None:
+        return ["-", "-"]
+    mean, low, high = (format(figure, style) for figure in found)
+    return [mean + unit, f"{low} to {high}" if math.isfinite(found.low) else "unknown"]
 
 
 def _in_csv(cell: Cell, three: bool) -> Sequence[Cell]:

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from agent_eval.intervals import Interval
+from agent_eval.intervals import Interval, in_percent
 from agent_eval.records.trajectory import digest
 from games import InputError
 from games._common.wording import listed
@@ -102,4 +102,4 @@ def _pack(comparison: BuildComparison) -> Json:
 
 
 def _points(found: Interval) -> Json:
-    return {name: 100 * figure for name, figure in found._asdict().items()}
+    return in_percent(found)._asdict()

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from agent_eval.intervals import in_percent
 from games import InputError
 from games._common.text import encodable, printable
 from games._common.wording import counted, listed
@@ -110,7 +111,7 @@ class Builds:
         """The `first` model minus the `second` in each measure, paired by task. The p-values are Holm-corrected."""
         rows = [
             {"pack": one.title, "measure": pair.score, "first": pair.first, "second": pair.second}
-            | dict(zip(("difference", "low", "high"), (100 * figure for figure in pair.gap), strict=True))
+            | dict(zip(("difference", "low", "high"), in_percent(pair.gap), strict=True))
             | {"p_value": pair.p_value, "better": pair.better}
             for one in self._comparisons
             for pair in one.differences

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from agent_eval.intervals import Interval, known_mean, padded_interval
+from agent_eval.intervals import Interval, in_percent, known_mean, padded_interval
 from agent_eval.records.trajectory import digest
 from agent_eval.scores.differences import ScoreDifference
 from games._common.wording import counted, dollars, listed
@@ -190,4 +190,4 @@ def _agree(first: Sequence[BuildResult], second: Sequence[BuildResult]) -> bool:
 
 
 def _points(found: Interval) -> WithInterval:
-    return WithInterval.rounded(Interval(*(100 * figure for figure in found)))
+    return WithInterval.rounded(in_percent(found))
