@@ -52,10 +52,17 @@ def differences(players: Sequence[PlayerScore], score: str) -> list[ScoreDiffere
     """Every pair of `players`, who must have been scored on the matches that they share."""
     pairs = list(itertools.combinations(players, 2))
     tests = [difference(first.sums[score], second.sums[score]) for first, second in pairs]
+    return corrected(score, [(first.player, second.player) for first, second in pairs], tests)
+
+
+def corrected(
+    score: str, pairs: Sequence[tuple[str, str]], tests: Sequence[tuple[Interval, float]]
+) -> list[ScoreDifference]:
+    """`tests` holds each pair's gap and its p-value before Holm's correction."""
     adjusted = holm_adjusted([p_value for _, p_value in tests])
     return [
-        ScoreDifference(score, first.player, second.player, gap, p_value)
-        for (first, second), (gap, _), p_value in zip(pairs, tests, adjusted, strict=True)
+        ScoreDifference(score, *pair, gap, p_value)
+        for pair, (gap, _), p_value in zip(pairs, tests, adjusted, strict=True)
     ]
 
 

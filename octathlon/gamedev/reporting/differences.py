@@ -5,8 +5,8 @@ import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean, stdev
 
-from agent_eval.intervals import Interval, holm_adjusted, padded_interval, t_p_value
-from agent_eval.scores.differences import ScoreDifference
+from agent_eval.intervals import Interval, padded_interval, t_p_value
+from agent_eval.scores.differences import ScoreDifference, corrected
 
 TOO_FEW_TASKS = 5
 """With the task as the unit, no lead on so few could pass the test. There the unit is the game."""
@@ -23,11 +23,7 @@ def paired_differences(measure: str, by_model: Mapping[str, Sequence[float]]) ->
     """Each model of `by_model` minus each later one. All list their `measure`, from 0 to 1, for the same units."""
     pairs = list(itertools.combinations(by_model, 2))
     tests = [_test([a - b for a, b in zip(by_model[first], by_model[second], strict=True)]) for first, second in pairs]
-    adjusted = holm_adjusted([p_value for _, p_value in tests])
-    return [
-        ScoreDifference(measure, *pair, gap, p_value)
-        for pair, (gap, _), p_value in zip(pairs, tests, adjusted, strict=True)
-    ]
+    return corrected(measure, pairs, tests)
 
 
 def _test(gaps: Sequence[float]) -> tuple[Interval, float]:
