@@ -7,7 +7,7 @@ from pathlib import Path
 
 STAMP = "octathlon/COMMIT"
 """In a built package, a file that holds the commit. It is empty if the build knew none."""
-_PACKAGES = ("games", "agent_manager", "agent_eval", "octathlon")
+OUR_PACKAGES = ("games", "agent_manager", "agent_eval", "octathlon")
 _HEAD = "# branch.oid "
 
 
@@ -22,7 +22,7 @@ def commit_of(root: Path) -> str:
     if (root / STAMP).is_file():
         return (root / STAMP).read_text(encoding="ascii")
     git = ["git", "--git-dir=.git", "--no-optional-locks"]
-    status = ["status", "--porcelain=v2", "--branch", "--untracked-files=normal", "--", *_PACKAGES]
+    status = ["status", "--porcelain=v2", "--branch", "--untracked-files=normal", "--", *OUR_PACKAGES]
     # In a git hook, these would name another repository's index.
     variables = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:

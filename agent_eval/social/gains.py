@@ -16,7 +16,8 @@ from agent_eval.records.trajectory import POINTS, SeatRecord, Summary
 from games._common.wording import counted
 
 REFERENCE = "bot"
-MARGIN, BELIEF_SCORE, COOPERATION = MEASURES = ("margin", "belief_score", "cooperation")
+MARGIN, BELIEF_SCORE = "margin", "belief_score"
+MEASURES = (MARGIN, BELIEF_SCORE, "cooperation")
 """Metrics that any game may define. Each rises with better play."""
 
 _FEW_SEEDS = 10

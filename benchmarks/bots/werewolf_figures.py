@@ -13,6 +13,7 @@ from statistics import fmean, stdev
 import numpy as np
 
 import games
+from agent_eval.social.gains import MEASURES
 from games import Player
 from games.game import AnyGame
 from games.werewolf import Werewolf
@@ -22,7 +23,6 @@ from octathlon.tasks.suites import Suite
 from utils.scripted_play import Figures, figures_of, interval, play_out
 
 SCENE = Suite.named("standard-v2").scenes_of(["werewolf"])[0].settings
-METRICS = ("margin", "belief_score", "cooperation")
 LADDER = ("expert", "bot", "bot-noise60", "random")
 BLOCK = 30
 TRICK_GAP = 20
@@ -74,7 +74,7 @@ def scaled(players: Sequence[str], reference: str, seeds: range) -> dict[str, li
     leads = defaultdict(list)
     for player in players:
         cells = [f"wins {fmean(measured(one_seat(player, 'stranger', seeds), 'win %')):.0f}%"]
-        for name in METRICS:
+        for name in MEASURES:
             rows = np.array(
                 [measured(one_seat(who, "stranger", seeds), name) for who in (player, reference, *LADDER[::3])]
             )
@@ -108,7 +108,7 @@ def noise(seeds: range) -> bool:
     """How much one seed says: each metric's mean and SD, for `bot` and for its lead over others in the same seat."""
     for other in (None, "bot-noise10", "bot-noise30", "bot-noise60"):
         cells = []
-        for name in METRICS:
+        for name in MEASURES:
             values = np.array(measured(one_seat("bot", "stranger", seeds), name))
             values -= measured(one_seat(other, "stranger", seeds), name) if other else 0
             cells.append(f"{name} {fmean(values):.3f}, SD {stdev(values.tolist()):.2f}")

@@ -4,10 +4,9 @@ import asyncio
 import contextlib
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from agent_eval.grading.players import GradedSeat, graded_seats
 from agent_eval.grading.saved import SUFFIX, MatchGrades, read_grades
@@ -21,6 +20,7 @@ from games._common.wording import counted
 from octathlon.events import PROGRESS_SECONDS, Listener, Progress
 from octathlon.files import replace_file
 from octathlon.grading.one_match import grade_seats, method_for
+from octathlon.match.expert_seat import Compute
 from octathlon.match.messages import Halted
 from octathlon.match.repeating import NotReplayable
 from octathlon.processes import default_workers
@@ -29,8 +29,6 @@ from octathlon.runner import ray_cluster
 from octathlon.runner.compute import computed
 from octathlon.runner.link import LinkLost
 from octathlon.runner.workers import ChildProcess, RemoteWorkers
-
-_Call = Callable[..., Awaitable[Any]]
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,7 @@ async def _grade_all(
     total, started, waiting = len(report.wanted) - report.left_out.total(), time.monotonic(), iter(jobs)
     done = total - len(jobs)
 
-    async def work(call: _Call) -> None:
+    async def work(call: Compute) -> None:
         nonlocal done
         for path, grades, seats in waiting:
             await _grade_one(call, path, grades, seats, options.effort, report)
@@ -158,7 +156,7 @@ def _missing(summaries: Sequence[Summary], report: GradingReport, effort: float)
 
 
 async def _grade_one(
-    call: _Call, path: Path, grades: MatchGrades, seats: list[int], effort: float, report: GradingReport
+    call: Compute, path: Path, grades: MatchGrades, seats: list[int], effort: float, report: GradingReport
 ) -> None:
     try:
         trajectory = read_trajectory(path)
@@ -188,7 +186,7 @@ def _moves_only(trajectory: Trajectory) -> Trajectory:
 
 
 @contextlib.asynccontextmanager
-async def _workers(options: GradeOptions, matches: int) -> AsyncIterator[tuple[_Call, int]]:
+async def _workers(options: GradeOptions, matches: int) -> AsyncIterator[tuple[Compute, int]]:
     """A way to call a function on a worker, and how many there are. A single local one is this process."""
     with contextlib.ExitStack() as stack:
         cores = default_workers()

@@ -24,13 +24,13 @@ from pydantic import BaseModel
 from agent_eval.records.trajectory import digest
 from games import InputError, Player
 from games._common.errors import brief
+from octathlon.commit import OUR_PACKAGES
 
 CODE_HASH = "code_sha256"
 SAVED_PREFIX = "python class "
 """In a saved task, this starts the name of a player that no file can give."""
 
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-_OUR_PACKAGES = ("games", "agent_manager", "agent_eval", "octathlon")
 _KNOWN_BY_REPR = (
     *(str, bytes, Number, range, slice, Enum, PurePath),
     *(datetime.date, datetime.timedelta, operator.itemgetter, operator.attrgetter),
@@ -196,7 +196,7 @@ class _Description:
         module, package = sys.modules.get(module_name or ""), (module_name or "").split(".")[0]
         if module is None or package == "__main__":
             return True
-        if package in _OUR_PACKAGES or package == "builtins":
+        if package in OUR_PACKAGES or package == "builtins":
             return False
         place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), None)
         return package == self._package or bool(place and not place.startswith(_LIBRARIES))
