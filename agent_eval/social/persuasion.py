@@ -21,7 +21,7 @@ _Row = tuple[Mapping[Hashable, float], float]
 
 
 @dataclass(frozen=True)
-class Sway:
+class SpeakerEffects:
     """One speaker's effect on one listener, in points of a chance out of 100. `None` where the matches do not tell."""
 
     player: str
@@ -35,7 +35,9 @@ class Sway:
     """Away from the truth, for each speech made with cause to mislead."""
 
 
-def persuasion(summaries: Sequence[Summary], trajectories: Iterable[Trajectory]) -> list[tuple[Pool, list[Sway]]]:
+def persuasion(
+    summaries: Sequence[Summary], trajectories: Iterable[Trajectory]
+) -> list[tuple[Pool, list[SpeakerEffects]]]:
     """For each pool with stated beliefs, its speakers from the most persuasive. `trajectories` is read once."""
     names, _ = names_in(summaries)
     tallies = [(pool, _Tally()) for pool in pool_summaries(summaries)[0]]
@@ -44,7 +46,7 @@ def persuasion(summaries: Sequence[Summary], trajectories: Iterable[Trajectory])
         for pool, tally in tallies:
             if match.summary.match_id in pool.match_ids:
                 tally.add(match.summary.seed, players, list(shifts(match.beliefs, match.utterances)))
-    return [(pool, tally.sways()) for pool, tally in tallies if tally.speeches]
+    return [(pool, tally.speaker_effects()) for pool, tally in tallies if tally.speeches]
 
 
 class _Tally:
@@ -62,7 +64,7 @@ class _Tally:
         self._urged.add(seed, (_as_urged(shift, players) for shift in found))
         self._to_truth.add(seed, (_to_truth(shift, players) for shift in found if shift.truth is not None))
 
-    def sways(self) -> list[Sway]:
+    def speaker_effects(self) -> list[SpeakerEffects]:
         urged, to_truth = self._urged.fit(), self._to_truth.fit()
         found = []
         for player, count in sorted(self.speeches.items()):
@@ -70,8 +72,8 @@ class _Tally:
                 to_truth.effect((player, False, d), (player, False, d, "urged")) for d in (False, True)
             )
             deceit = deceiving and Interval(-deceiving.mean, -deceiving.high, -deceiving.low)
-            found.append(Sway(player, count, urged.effect((player, False)), honest, deceit))
-        return sorted(found, key=lambda sway: -sway.persuasion.mean if sway.persuasion else math.inf)
+            found.append(SpeakerEffects(player, count, urged.effect((player, False)), honest, deceit))
+        return sorted(found, key=lambda speaker: -speaker.persuasion.mean if speaker.persuasion else math.inf)
 
 
 def _unprompted(shift: Shift) -> dict[Hashable, float]:

@@ -13,7 +13,7 @@ from agent_eval.scores.rubric import Rubric
 from agent_eval.scores.scope import Scope
 from agent_eval.scores.scoreboard import Scoreboard, score_within
 from agent_eval.social.gains import SeatBoard, gains
-from agent_eval.social.persuasion import Sway, persuasion
+from agent_eval.social.persuasion import SpeakerEffects, persuasion
 from games import InputError
 from games._common.settings import composed
 from octathlon.reports.paper.files import write_paper
@@ -61,7 +61,7 @@ class Analysis:
             )
         return boards
 
-    def sways(self, game: str | None = None) -> list[tuple[Pool, list[Sway]]]:
+    def speaker_effects(self, game: str | None = None) -> list[tuple[Pool, list[SpeakerEffects]]]:
         """How far speakers moved their listeners, in the matches between different players."""
         mixed = [s for s in self._of_game(game) if len({seat.entrant.key for seat in s.seats}) > 1]
         whole = (read_trajectory(self.paths[one.match_id]).model_copy(update={"summary": one}) for one in mixed)

@@ -194,7 +194,7 @@ class Results:
     @errors_naming_arguments()
     def persuasion(self, *, game: str | None = None) -> "pd.DataFrame":
         """How far each player's words shift its listeners' stated chances, in points out of 100. `game` picks one."""
-        if not (found := self.analysis.sways(game)):
+        if not (found := self.analysis.speaker_effects(game)):
             raise InputError(NO_BELIEFS)
         return data_frames.persuasion(found)
 

@@ -17,7 +17,7 @@ from agent_eval.scores.differences import Rank, ScoreDifference
 from agent_eval.scores.rubric import OVERALL
 from agent_eval.scores.scoreboard import Scoreboard
 from agent_eval.social.gains import MEASURES, SeatBoard
-from agent_eval.social.persuasion import Sway
+from agent_eval.social.persuasion import SpeakerEffects
 from games._common.text import encodable
 from games.form_text import move_text
 from octathlon.store import spending
@@ -157,12 +157,12 @@ def gains(boards: Sequence[SeatBoard]) -> "pd.DataFrame":
     return _frame(rows, columns, floats=figures)
 
 
-def persuasion(found: Sequence[tuple[Pool, Sequence[Sway]]]) -> "pd.DataFrame":
+def persuasion(found: Sequence[tuple[Pool, Sequence[SpeakerEffects]]]) -> "pd.DataFrame":
     names = "persuasion", "informing", "deceit"
     rows = [
-        _of_pool(pool) | vars(sway) | _intervals({name: getattr(sway, name) for name in names})
-        for pool, sways in found
-        for sway in sways
+        _of_pool(pool) | vars(speaker) | _intervals({name: getattr(speaker, name) for name in names})
+        for pool, speakers in found
+        for speaker in speakers
     ]
     figures = _with_ends(*names)
     return _frame(rows, ["game", "player", *figures, "speeches", "simulated", "board"], floats=figures)

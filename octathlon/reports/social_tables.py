@@ -6,11 +6,11 @@ from itertools import groupby
 from agent_eval.ratings.leaderboards import Leaderboard
 from agent_eval.ratings.matches import Pool
 from agent_eval.social.gains import MEASURES, SeatBoard
-from agent_eval.social.persuasion import Sway
+from agent_eval.social.persuasion import SpeakerEffects
 from octathlon.reports.tables import Cell, DataTable, interval_cells
 
 _WIDE = 1000
-_SWAY = (
+_PERSUASION_NOTE = (
     "In points of one listener's chances, out of 100. Persuasion is toward what the speaker urged. Informing is toward "
     "the truth, from a speaker on its side. Deceit is away from it, from a speaker who gains by that."
 )
@@ -44,13 +44,13 @@ def role_tables(boards: Sequence[Leaderboard]) -> Iterator[DataTable]:
         yield DataTable(f"{name}: ratings by role", columns, rows, notes, text_columns=2)
 
 
-def persuasion_table(pool: Pool, sways: Sequence[Sway]) -> DataTable:
+def persuasion_table(pool: Pool, speakers: Sequence[SpeakerEffects]) -> DataTable:
     rows: list[list[Cell]] = [
-        [sway.player, name, *interval_cells(found, "+z.1f"), sway.speeches]
+        [speaker.player, name, *interval_cells(found, "+z.1f"), speaker.speeches]
         for name in ("persuasion", "informing", "deceit")
-        for sway in sways
-        if (found := getattr(sway, name))
+        for speaker in speakers
+        if (found := getattr(speaker, name))
     ]
     columns = ["Speaker", "Measure", "Shift", "95% interval", "Speeches"]
-    note = _SWAY if rows else "These matches are too few to tell one speaker's effect from another's."
+    note = _PERSUASION_NOTE if rows else "These matches are too few to tell one speaker's effect from another's."
     return DataTable(f"{pool.name}: shifts in listeners' beliefs", columns, rows, [note], text_columns=2)

@@ -54,7 +54,7 @@ def test_in_diplomacy_only_a_speaker_who_is_heeded_persuades(octathlon):
     assert_no_belief_is_passed_on(octathlon.matches(), requests)
 
 
-def sways(effects, matches=40, seed=0, together=False, silence=0.0):
+def speaker_effects(effects, matches=40, seed=0, together=False, silence=0.0):
     """Seats 0 and 1 speak to seat 2, which also finds a fifth of the truth by itself."""
     rng, tally = Random(seed), _Tally()
     for number in range(matches):
@@ -69,11 +69,11 @@ def sways(effects, matches=40, seed=0, together=False, silence=0.0):
             after[topics[one.seat]] += effects[one.seat] * (1 if one.urges[topics[one.seat]] else -1)
         beliefs = [Belief(2, 0, turn, stated, prior, truth) for turn, stated in enumerate([prior, after])]
         tally.add(number, ["first", "second", "listener"], list(shifts(beliefs, said)))
-    return {sway.player: sway for sway in tally.sways()}
+    return {speaker.player: speaker for speaker in tally.speaker_effects()}
 
 
 def test_what_a_listener_finds_by_itself_is_credited_to_nobody():
-    found = sways([0.15, 0], matches=400)
+    found = speaker_effects([0.15, 0], matches=400)
     assert found["first"].persuasion.mean == pytest.approx(15, abs=1)
     assert found["second"].persuasion.mean == pytest.approx(0, abs=1)
     # All speak once in every match, so only the gap between honest and lying speeches can be told from drift.
@@ -81,19 +81,19 @@ def test_what_a_listener_finds_by_itself_is_credited_to_nobody():
 
 
 def test_true_words_inform_and_lies_deceive():
-    found = sways([0.15, 0], matches=400, silence=0.3)
+    found = speaker_effects([0.15, 0], matches=400, silence=0.3)
     assert [found["first"].informing.mean, found["first"].deceit.mean] == pytest.approx([15, 15], abs=2)
     assert [found["second"].informing.mean, found["second"].deceit.mean] == pytest.approx([0, 0], abs=2)
 
 
 def test_intervals_cover_at_about_their_stated_rate():
-    found = [sways([0.1, 0], matches=12, seed=seed)["second"].persuasion for seed in range(100)]
+    found = [speaker_effects([0.1, 0], matches=12, seed=seed)["second"].persuasion for seed in range(100)]
     assert 90 <= sum(one.low <= 0 <= one.high for one in found) <= 100
     assert max(one.high - one.low for one in found) < 15
 
 
 def test_speakers_who_always_agree_get_no_figure():
-    assert [sway.persuasion for sway in sways([0.1, 0], together=True).values()] == [None, None]
+    assert [speaker.persuasion for speaker in speaker_effects([0.1, 0], together=True).values()] == [None, None]
 
 
 def test_silence_and_other_periods_are_no_shift():

@@ -52,7 +52,7 @@ def tournament(args: argparse.Namespace) -> int:
         show_ratings(results.summaries, by_role=bool(args.among))
         if args.among:
             show_tables(map(seat_table, means(results.summaries)))
-            show_tables(persuasion_table(*found) for found in results.analysis.sways())
+            show_tables(persuasion_table(*found) for found in results.analysis.speaker_effects())
     return playing.conclude(experiment, report)
 
 

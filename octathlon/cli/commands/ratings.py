@@ -49,11 +49,11 @@ def rate(args: argparse.Namespace) -> int:
 
 def _social_tables(args: argparse.Namespace) -> list[DataTable]:
     results = Results.in_folders(args.sources)
-    sways = results.analysis.sways(args.game) if args.persuasion else []
-    if args.persuasion and not sways:
+    speakers = results.analysis.speaker_effects(args.game) if args.persuasion else []
+    if args.persuasion and not speakers:
         raise InputError(NO_BELIEFS)
     gains = results.analysis.gain_boards(args.reference, args.game) if args.reference else []
-    return [*map(seat_table, gains), *(persuasion_table(*found) for found in sways)]
+    return [*map(seat_table, gains), *(persuasion_table(*found) for found in speakers)]
 
 
 def compare(args: argparse.Namespace) -> int:
