@@ -3,9 +3,11 @@
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
+from random import Random
 from statistics import fmean, stdev
 from typing import TypeVar, cast
 
+from agent_eval.records.trajectory import POINTS
 from games import Decision, Move, Player, Seat
 from games.game import AnyGame
 from games.players import scripted_player
@@ -25,6 +27,20 @@ def play_out(game: GameT, players: Sequence[Player | str]) -> GameT:
         move = decision.only_answer() or seated[decision.seat].decide(seats[decision.seat], decision)
         game.apply(decision.seat, cast(Move, move))
     return game
+
+
+def play_at_random(game: GameT, rng: Random) -> GameT:
+    """Plays to the end, drawing every seat's answers from `rng`."""
+    while decisions := game.pending():
+        game.apply(decisions[0].seat, decisions[0].sample(rng))
+    return game
+
+
+def from_both_seats(match: Callable[[tuple[str, str], int], list[Figures]], name: str, seed: int) -> list[Figures]:
+    """The figures of `name` in each seat against `bot`. `match` takes the seats' players and the seed."""
+    if name == "bot":
+        return match((name, name), seed)
+    return [match((name, "bot"), seed)[0], match(("bot", name), seed)[1]]
 
 
 def figures_of(game: AnyGame, seat: int) -> Figures:
@@ -60,7 +76,7 @@ def points_from_bot(game: AnyGame, new_player: Callable[[], Player]) -> float:
     """The percentage that a player takes from `bot` over both seats of a new two-player `game`."""
     first = play_out(game.clone(), [new_player(), "bot"]).result().outcomes[0]
     second = play_out(game.clone(), ["bot", new_player()]).result().outcomes[1]
-    return fmean({"win": 100, "draw": 50, "loss": 0}[outcome] for outcome in (first, second))
+    return fmean(100 * POINTS[outcome] for outcome in (first, second))
 
 
 def interval(samples: Sequence[float]) -> str:

@@ -11,6 +11,7 @@ from statistics import fmean, stdev
 from typing import cast
 
 import games
+from agent_eval.records.trajectory import POINTS
 from games.dominion import Dominion
 from games.dominion.bots.stepwise import state_of
 from games.dominion.expert.answers import NewPilot, answer, fitted_pilot, pilots_in
@@ -26,7 +27,6 @@ FIRST_SEED = 7_000_000
 """Nothing was tuned on the seeds from here on."""
 MOST_SECONDS = 0.2
 LEAST_SPEED_UP = 4
-SCORE = {"win": 100, "draw": 50, "loss": 0}
 
 
 def new_game(seed: int, kingdom: str | Sequence[str] = "random", *, fold: bool = False) -> Dominion:
@@ -77,7 +77,7 @@ def contest(name: str, rival: Callable[[int], games.Player | str], kingdom: str,
         for seat in (0, 1):
             players.append(Timed(scripted_player(Dominion, name), spent))
             game = play_out(new_game(seed, kingdom), [opponent, players[-1]] if seat else [players[-1], opponent])
-            pair.append(SCORE[game.result().outcomes[seat]])
+            pair.append(100 * POINTS[game.result().outcomes[seat]])
         scores.append(fmean(pair))
     return fmean(scores), 1.96 * stdev(scores) / math.sqrt(len(scores)), fmean(spent)
 

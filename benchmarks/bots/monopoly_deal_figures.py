@@ -11,7 +11,7 @@ import games
 from games.monopoly_deal import MonopolyDeal
 from games.monopoly_deal.settings import MonopolyDealSettings
 from games.players import scripted_player
-from utils.scripted_play import LADDER, Figures, figures_of, means, play_out, show
+from utils.scripted_play import LADDER, Figures, figures_of, from_both_seats, means, play_at_random, play_out, show
 
 FIRST_SEED = 100_000
 """The bot was tuned on lower seeds."""
@@ -37,17 +37,9 @@ def match(names: tuple[str, str], seed: int) -> list[Figures]:
     return [{**figures_of(game, seat), "decisions": player.decisions} for seat, player in enumerate(players)]
 
 
-def from_both_seats(name: str, seed: int) -> list[Figures]:
-    if name == "bot":
-        return match((name, name), seed)
-    return [match((name, "bot"), seed)[0], match(("bot", name), seed)[1]]
-
-
 def random_game(seed: int) -> bool:
     """Whether it reached the turn limit. A card gone astray raises."""
-    game, rng = MonopolyDeal(seed, MonopolyDealSettings(players=2 + seed % 4)), Random(seed)
-    while decisions := game.pending():
-        game.apply(decisions[0].seat, decisions[0].sample(rng))
+    game = play_at_random(MonopolyDeal(seed, MonopolyDealSettings(players=2 + seed % 4)), Random(seed))
     state = game.state
     cards = state.pile + state.discards + [card for hand in state.hands for card in hand]
     cards += [asset.card for estate in state.estates for asset in estate.assets()]
@@ -64,7 +56,9 @@ def main() -> int:
     seeds, ladder = range(FIRST_SEED, FIRST_SEED + args.seeds), {}
     with ProcessPoolExecutor() as pool:
         for name in LADDER:
-            ladder[name] = means([row for rows in pool.map(partial(from_both_seats, name), seeds) for row in rows])
+            ladder[name] = means(
+                [row for rows in pool.map(partial(from_both_seats, match, name), seeds) for row in rows]
+            )
             show(f"{name} v bot, {2 * len(seeds)} matches", ladder[name])
         limited = sum(pool.map(random_game, range(args.random_games), chunksize=20))
     print(f"{args.random_games:,} random games, every card accounted for: {limited} reached the turn limit")

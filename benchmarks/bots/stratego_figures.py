@@ -12,7 +12,7 @@ from typing import cast
 
 import games
 from games.stratego import Stratego
-from utils.scripted_play import LADDER, Figures, figures_of, means, play_out, show
+from utils.scripted_play import LADDER, Figures, figures_of, from_both_seats, means, play_at_random, play_out, show
 
 FIRST_SEED = 100_000
 """Clear of the seeds on which the bot was tuned."""
@@ -25,9 +25,7 @@ TARGET = 90
 def random_game(seed: int) -> str:
     """How a game ended, in each variant and scene by turns. A piece gone astray raises."""
     game = cast(Stratego, games.new("stratego", seed=seed, variant=VARIANTS[seed % 2], scene=SCENES[seed % 3]))
-    rng = Random(seed)
-    while decisions := game.pending():
-        game.apply(decisions[0].seat, decisions[0].sample(rng))
+    play_at_random(game, Random(seed))
     for seat, army in enumerate(game.armies):
         standing = [piece.rank for piece in game.state.board if piece.seat == seat]
         if Counter(standing + game.state.lost[seat]) != army:
@@ -41,12 +39,6 @@ def match(variant: str, names: tuple[str, str], seed: int) -> list[Figures]:
     return [{**figures_of(game, seat), "plies": len(game.state.history)} for seat in range(game.seats)]
 
 
-def from_both_seats(variant: str, name: str, seed: int) -> list[Figures]:
-    if name == "bot":
-        return match(variant, (name, name), seed)
-    return [match(variant, (name, "bot"), seed)[0], match(variant, ("bot", name), seed)[1]]
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=50, help="for each rung of the ladder; two matches each")
@@ -55,7 +47,7 @@ def main() -> int:
     seeds, ladder = range(FIRST_SEED, FIRST_SEED + args.seeds), {}
     with ProcessPoolExecutor() as pool:
         for variant, name in product(VARIANTS, LADDER):
-            played = pool.map(partial(from_both_seats, variant, name), seeds)
+            played = pool.map(partial(from_both_seats, partial(match, variant), name), seeds)
             ladder[variant, name] = means([row for rows in played for row in rows])
             show(f"{variant}, {name} v bot, {2 * len(seeds)} matches", ladder[variant, name])
         endings = Counter(pool.map(random_game, range(args.random_games), chunksize=20))
