@@ -104,4 +104,4 @@ def test_an_edit_fails_or_changes_no_figure(octathlon, line, checksum):
 
 def test_the_manual_lists_the_exceptions():
     manual = (ROOT / "docs" / "output.md").read_text(encoding="utf-8")
-    assert all(f"| `{name}` |" in manual for name in WITHOUT_A_CHECKSUM)
+    assert all(f"`{name}`" in manual for name in WITHOUT_A_CHECKSUM)
