@@ -26,8 +26,9 @@ demo: SYSTEM_PACKAGES := $(filter-out chromium bubblewrap,$(SYSTEM_PACKAGES))
 demo: setup engines ## Play, score and report every game, with no key; MODELS="openai:gpt-6-luna ..." adds models
 	$(BIN)/octathlon demo $(if $(strip $(MODELS)),--models $(MODELS))
 
+# Many tests start a process, which would compile the source afresh if the shell forbade writing bytecode.
 test: setup-test engines ## Run the tests on all cores
-	$(BIN)/pytest -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
 lint: setup-test setup-model setup-docs ## Check style, types, import order, the API page and the lock
 	$(BIN)/ruff check .
