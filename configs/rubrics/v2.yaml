@@ -165,47 +165,47 @@ scenes:
   version: 2
   settings: {start: war, rivals: 1, max_turns: 25, review_every: 5}
   one_seat: true
-  seeds: 12
+  seeds: 60
   metrics:
     margin:
       ability: strategic_planning
       anchor:
-        random: -118.6667
-        bot: 2.6667
-        expert: 7.3333
-        worst: -127.0
-        spread: 12.8799
-        by_position: {seat0: 2.6667}
-        shared_luck: 0.48
+        random: -118.3333
+        bot: -0.6667
+        expert: 3.45
+        worst: -130.0
+        spread: 19.2046
+        by_position: {seat0: -0.6667}
+        shared_luck: 0.59
 - game: civ
   version: 2
   settings: {start: government, rivals: 1, max_turns: 25, review_every: 5}
   one_seat: true
-  seeds: 12
+  seeds: 60
   metrics:
     margin:
       ability: strategic_planning
       anchor:
-        random: -36.5833
-        bot: 18.1667
-        expert: 27.0833
-        worst: -95.0
-        spread: 5.8245
-        by_position: {seat0: 18.1667}
-        shared_luck: 0.3
+        random: -34.35
+        bot: 15.9667
+        expert: 20.4667
+        worst: -108.0
+        spread: 8.1736
+        by_position: {seat0: 15.9667}
+        shared_luck: 0.4
 - game: civ
   version: 2
   settings: {start: race, rivals: 2, max_turns: 25, review_every: 5}
   one_seat: true
-  seeds: 12
+  seeds: 60
   metrics:
     margin:
       ability: strategic_planning
       anchor:
-        random: -31.8333
-        bot: 5.25
-        expert: 6.25
-        worst: -38.0
-        spread: 4.3239
-        by_position: {seat0: 5.25}
-        shared_luck: 0.14
+        random: -31.9667
+        bot: 5.8667
+        expert: 6.9
+        worst: -43.0
+        spread: 6.029
+        by_position: {seat0: 5.8667}
+        shared_luck: 0.53
