@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from games import InputError
+    from octathlon import puzzles as puzzles
+    from octathlon import training as training
     from octathlon.api.playing import play, play_async, run, run_async, tournament, tournament_async
     from octathlon.api.requests import RunError
     from octathlon.api.results import Results, load
@@ -59,15 +61,18 @@ _HOMES = {
     "octathlon.tasks.suites": ("load_rubric", "load_scale"),
     "octathlon.training.env": ("chat_env",),
 }
+_PUBLIC_MODULES = ("puzzles", "training")
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__all__, *_PUBLIC_MODULES, "__version__"]
 
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name in _PUBLIC_MODULES:
+            return importlib.import_module(f"{__name__}.{name}")
         for module, names in _HOMES.items():
             if name in names:
                 return getattr(importlib.import_module(module), name)

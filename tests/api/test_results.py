@@ -1,9 +1,12 @@
 import csv
 import pickle
+import subprocess
+import sys
 
 import pytest
 
 import octathlon
+from tests.command_line import ROOT
 from tests.promises.test_stored_games import STORED
 from utils.loopback import Say, play
 
@@ -96,3 +99,8 @@ def test_the_shipped_rubric_scale_and_players_load_from_any_folder(cli):
     for load in (octathlon.load_rubric, octathlon.load_scale, octathlon.load):
         with pytest.raises(octathlon.InputError, match="v9"):
             load("v9")
+
+
+def test_one_import_reaches_the_public_modules():
+    program = "import octathlon; print(octathlon.puzzles.make.__name__, octathlon.training.reward.__name__)"
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "make reward\n"
