@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Protocol
+
+from games import Answer
 
 Stop = Literal["complete", "cut_off", "refused"]
 Fault = Literal["unreadable", "ambiguous", "illegal", "cut_off", "refused"]
@@ -112,6 +114,8 @@ class Exchange:
     fault: Fault | None = None
     """Set by the agent when the reply is the player's fault; it then counts in `invalid_replies`."""
     reason: str = ""
+    answer: Answer | None = field(default=None, init=False)
+    """The legal answer that the agent read in the reply, if any."""
 
 
 class Model(Protocol):

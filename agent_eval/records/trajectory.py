@@ -214,6 +214,8 @@ class Call(Record, Reply):
     explanation: str = ""
     fault: str | None = None
     reason: str = ""
+    overruled: bool = False
+    """Its answer was legal, but the agent played another."""
     dropped: list[str] = []  # type: ignore[assignment]  # Programs read it as a list, like `Usage.dropped`.
 
     @property
@@ -237,6 +239,12 @@ class Step(Record):
     tick: int | None = None
     """In a timed game, when the answer took effect."""
     latency: float = 0.0
+
+
+def deciding_call(step: Step) -> Call | None:
+    """The call whose explanation and reasoning are those of the move that was played."""
+    standing = [call for call in step.calls if not call.fault and not call.overruled and step.source != "fallback"]
+    return max(reversed(standing), key=lambda call: bool(call.explanation), default=None)
 
 
 class Frame(Record):

@@ -102,7 +102,7 @@ class Dialogue:
                 else:
                     reading = self._reading(reply, read)
                 exchange.fault, exchange.reason = reading.fault, reading.reason
-                exchange.explanation = reading.explanation
+                exchange.explanation, exchange.answer = reading.explanation, reading.answer
                 if reading.answer is not None:
                     so_far.answer(
                         calls, [dialogue.ACCEPTED if c.name == MOVE.name else dialogue.NOT_RUN for c in calls]

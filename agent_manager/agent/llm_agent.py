@@ -106,6 +106,7 @@ class LLMAgent:
             reading = self._reading(decision, reply)
             exchange.fault, exchange.reason, exchange.explanation = reading.fault, reading.reason, reading.explanation
             if reading.answer is not None:
+                exchange.answer = reading.answer
                 return self.__accepted(decision, purpose, reading, reply.text)
             if reading.partial is not None:
                 partial = reading.partial

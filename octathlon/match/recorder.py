@@ -54,7 +54,7 @@ class Recorder:
         """Each system prompt is stored once, and calls refer to it by number."""
         return self._system_prompts.setdefault(prompt, len(self._system_prompts))
 
-    def call(self, seat: int, exchange: Exchange) -> Call:
+    def call(self, seat: int, exchange: Exchange, *, overruled: bool = False) -> Call:
         """A conversation is stored once: each call holds what it adds to the one before."""
         request = exchange.request
         system = self.system(request.system)
@@ -70,6 +70,7 @@ class Recorder:
             explanation=exchange.explanation,
             fault=exchange.fault,
             reason=exchange.reason,
+            overruled=overruled,
             **vars(exchange.reply),
         )
 

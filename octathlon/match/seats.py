@@ -110,7 +110,7 @@ class AgentSeat:
         except (NoAnswer, IllegalMove) as failure:
             source, answer = _without_answer(decision, failure, self._on_invalid, self._fallback_rng)
         calls = [
-            self._recorder.call(self._index, exchange)
+            self._recorder.call(self._index, exchange, overruled=_overruled(exchange, answer))
             for exchanges in self._exchanges.values()
             for _, exchange in sorted(exchanges.items())
         ]
@@ -213,6 +213,11 @@ class HumanSeat:
 async def _answer_of(player: Player, seat: Seat, decision: Decision) -> Answer:
     move = player.decide(seat, decision)
     return decision.checked(await move if inspect.isawaitable(move) else move)
+
+
+def _overruled(exchange: Exchange, played: Answer) -> bool:
+    """An advisor's part answers only some of the fields."""
+    return any(played.get(name) != value for name, value in (exchange.answer or {}).items())
 
 
 def _without_answer(decision: Decision, failure: Exception, on_invalid: str, rng: Random) -> tuple[str, Answer]:

@@ -186,6 +186,7 @@ def _comparable(trajectory: Trajectory) -> dict[str, Any]:
     prompts = dict(enumerate(data.pop("system_prompts")))
     for call in (*(call for step in data["steps"] for call in step["calls"]), *data["note_calls"].values()):
         call["system"] = prompts.get(call["system"])
+        del call["overruled"]  # Release 0.1 did not record it.
     state: dict[str, Any] = {}
     for number, frame in enumerate(data["frames"], 1):  # The same states can be stored as different changes.
         try:

@@ -12,7 +12,16 @@ from agent_eval.ratings.matches import Pool
 from agent_eval.records.conditions import Conditions, identity, names_in
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.requests import chat_message, chat_tool_call, requests
-from agent_eval.records.trajectory import POINTS, Call, SavedMessage, Step, Summary, Trajectory, total_cost
+from agent_eval.records.trajectory import (
+    POINTS,
+    Call,
+    SavedMessage,
+    Step,
+    Summary,
+    Trajectory,
+    deciding_call,
+    total_cost,
+)
 from agent_eval.scores.differences import Rank, ScoreDifference
 from agent_eval.scores.rubric import OVERALL
 from agent_eval.scores.scoreboard import Scoreboard
@@ -208,10 +217,10 @@ def _with_seats(summaries: Sequence[Summary]) -> Iterator[tuple[Summary, list[Ro
 def _decision(step: Step) -> Row:
     return vars(step) | {
         "move": move_text(step.answer),
-        "explanation": next((call.explanation for call in reversed(step.calls) if call.explanation), ""),
+        "explanation": call.explanation if (call := deciding_call(step)) else "",
         "calls": len(step.calls),
-        "invalid_replies": sum(bool(call.fault) for call in step.calls),
-        "cost_usd": total_cost(call.cost_usd for call in step.calls),
+        "invalid_replies": sum(bool(one.fault) for one in step.calls),
+        "cost_usd": total_cost(one.cost_usd for one in step.calls),
     }
 
 

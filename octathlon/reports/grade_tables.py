@@ -9,7 +9,7 @@ from agent_eval.grading.saved import PHASES, StepGrade
 from agent_eval.intervals import Interval, in_percent
 from agent_eval.records.conditions import Conditions
 from agent_eval.records.files import read_trajectory
-from agent_eval.records.trajectory import Step
+from agent_eval.records.trajectory import Step, deciding_call
 from games._common.wording import short
 from games.form_text import move_text
 from octathlon.files import replace_file
@@ -151,7 +151,7 @@ def _about(title: str, one: PlayerGrades) -> dict[str, Any]:
 
 def _own_words(step: Step) -> Iterator[str]:
     """The end of a long thought is kept, since that is where the choice is made."""
-    for call in step.calls[-1:]:
+    if call := deciding_call(step):
         for name, text in (("reasoning", reasoning_of(call)), ("explains", call.explanation)):
             if words := " ".join(text.split()):
                 yield f"{name}: {'...' * (len(words) > _LONGEST_QUOTE)}{words[-_LONGEST_QUOTE:]}"

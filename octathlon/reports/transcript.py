@@ -76,7 +76,7 @@ def _step(step: Step, trajectory: Trajectory, prompts: bool, systems_shown: set[
         if call.fault:
             yield f"  rejected ({call.fault}): {_line(call.reason)}"
         elif call.explanation:
-            yield f"  explains: {_line(call.explanation)}"
+            yield f"  explains{' a move that it did not play' * call.overruled}: {_line(call.explanation)}"
         elif call.purpose == SUMMARY and in_conversation:
             yield f"  sums up its conversation: {_line(bounded_summary(without_reasoning(call.text)))}"
         elif looked_up := [one for one in call.tool_calls if one.name != MOVE.name]:

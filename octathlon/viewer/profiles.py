@@ -9,7 +9,7 @@ from agent_eval.grading.saved import PHASES, StepGrade, read_grades
 from agent_eval.records.conditions import identity
 from agent_eval.records.files import read_trajectory
 from agent_eval.records.totals import FAULTS, Totals
-from agent_eval.records.trajectory import Trajectory
+from agent_eval.records.trajectory import Trajectory, deciding_call
 from games import InputError
 from octathlon.reports.grade_tables import Board, named_boards
 from octathlon.reports.search import passages
@@ -84,14 +84,15 @@ class Profiles:
             step = read_trajectory(self._overview.contents.matches[seat.summary.match_id].path).steps[grade.step]
         except (InputError, IndexError):
             return
+        call = deciding_call(step)
         yield grade.model_dump(include={"step", "loss", "error"}) | {
             "match": seat.summary.match_id,
             "question": step.question,
             "fallback": step.source == "fallback",
             "played": answer_line(grade.move),
             "better": answer_line(grade.best),
-            "reasoning": reasoning_of(step.calls[-1]) if step.calls else "",
-            "explanation": step.calls[-1].explanation if step.calls else "",
+            "reasoning": reasoning_of(call) if call else "",
+            "explanation": call.explanation if call else "",
         }
 
 

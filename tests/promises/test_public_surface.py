@@ -21,7 +21,8 @@ INTERNAL = {"completed", "only_answer", "only_value", "refusal", "bounds"}  # Th
 FOR_SUBCLASSES = {"_pending", "_apply", "_result", "_tell"}
 RETURNED = {  # Programs read these types and never build them. Their other members are internal.
     "agent_eval.Call": "purpose system messages text stop reasoning explanation fault reason input_tokens "
-    "output_tokens cached_tokens reasoning_tokens cost_usd latency model provider dropped cache_write_tokens",
+    "output_tokens cached_tokens reasoning_tokens cost_usd latency model provider dropped cache_write_tokens "
+    "overruled",
     "agent_eval.Entrant": "label fingerprint kind config",
     "agent_eval.GameScore": "game scores simulated matches",
     "agent_eval.Leaderboard": "name game simulated anchor ratings head_to_head notes scale",

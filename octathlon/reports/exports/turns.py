@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple
 
-from agent_eval.records.trajectory import Call, Step, Trajectory
+from agent_eval.records.trajectory import Call, Step, Trajectory, deciding_call
 from agent_manager.agent.options import AgentOptions
 from agent_manager.parsing.reasoning import without_reasoning
 from agent_manager.prompts.builder import request_for
@@ -57,7 +57,8 @@ def turns_of(
     turns = []
     for number, step in wanted.items():
         turn = _recorded(trajectory, number, step, reasoning) if number in sent else rebuilt[number]
-        thought = "\n".join(filter(None, map(reasoning_of, step.calls[-1:]))) if reasoning else None
+        call = deciding_call(step)
+        thought = (reasoning_of(call) if call else "") if reasoning else None
         turns.append(replace(turn, correction=rebuilt.get(number, turn).correction, reasoning=thought))
     return turns
 

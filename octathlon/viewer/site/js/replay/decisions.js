@@ -36,7 +36,7 @@ const Decisions = (() => {
   /** `onBoard` is a control that shows the two moves on the board. */
   function one(step, who, timeline, onBoard) {
     const { calls, grade, source } = step;
-    const told = source !== "fallback" && calls.findLast((call) => !call.fault && !call.purpose.startsWith("part:") && (call.explanation || call.reasoning));
+    const told = source !== "fallback" && calls.findLast((call) => !call.fault && !call.overruled && !call.purpose.startsWith("part:") && (call.explanation || call.reasoning));
     return h(
       "article.decision",
       h("h3", who, grade?.blunder && h("span.tag.costly", "blunder"), remark(step) && h("span.tag.warning", remark(step))),
