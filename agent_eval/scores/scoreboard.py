@@ -205,7 +205,10 @@ def _remarks(players: Sequence[PlayerScore], rubric: Rubric) -> Iterator[str]:
     games = [game for player in players for game in player.games]
     if not rubric.scenes and (unlisted := {game.game for game in games} - rubric.games.keys()):
         scored = " and ".join(_IN_WORDS.get(metric, metric) for metric in rubric.every_game)
-        yield f"{listed(unlisted)}: no entry in the rubric, so only {scored} are scored."
+        yield (
+            f"{listed(unlisted)}: no entry in the rubric {rubric.name}, so only {scored} are scored. "
+            "On that scale, random play does not score 0."
+        )
     if full := {f"{game.game}.{metric}" for game in games for metric in _off_the_scale(game, rubric)}:
         yield f"In most matches of some player, {listed(full)} passed the better bound, where more counts no further."
     absent = {

@@ -134,6 +134,7 @@ def conclude(
     if report.over_budget:
         needed = complete(played.estimate()).cost_usd
         say(f"Spent at most {dollars(report.spent_usd)}. The estimated cost to finish is {dollars(needed)} more.")
+        say("The cap must also have room for one call at its worst case, with all of `max_tokens` used.")
     if left:
         how = "with a higher --budget-usd" if report.over_budget else "to resume"
         say(f"{'Interrupted. ' * report.interrupted}Every reply so far is saved: run the same command again {how}.")

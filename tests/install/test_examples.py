@@ -54,9 +54,8 @@ def test_the_commands_in_the_guide_to_writing_a_game(octathlon, dice):
     assert install == ["pip", "install", "-e", "examples/liars_dice"]  # The fixture stands in for this.
 
     assert check[:2] == ["python", "-c"]
-    statements, _, call = check[2].rpartition("; ")
-    exec(statements, names := {})
-    assert eval(call, names) == {}  # No check was left out.
+    exec(check[2], {"print": (printed := []).append})
+    assert printed == [{}]  # No check was left out.
 
     for words in commands:
         octathlon("", *words[1:])

@@ -29,7 +29,7 @@ def test_the_server_s_tally_never_passes_the_cap_with_100_calls_in_flight(octath
         ran = octathlon(f"{command} --budget-usd {cap}", status=1)
         assert server.peak_in_flight == 100
         assert cap * 0.8 < server.billed.dollars(0, 400) <= cap
-        assert "cost to finish" in ran.out
+        assert "cost to finish" in ran.out and "room for one call at its worst case" in ran.out
         octathlon(f"{command} --budget-usd {cap} --workers 1", status=1)
         assert server.billed.dollars(0, 400) <= cap
         octathlon(f"{command} --budget-usd 1000 --workers 1")

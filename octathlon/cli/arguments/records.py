@@ -10,7 +10,14 @@ def add_commands(command: NewCommand) -> None:
     grade = command("grade", "find what each decision cost, and win rates without luck; it calls no model")
     add_folders(grade)
     add = grade.add_argument
-    add("--players", "--models", nargs="+", default=[], metavar="NAME", help="default: the models and people")
+    add(
+        "--players",
+        "--models",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="default: a match's models and people, or else its scored players",
+    )
     add("--games", nargs="+", default=[], metavar="GAME", help="only these games")
     add("--effort", type=number(float, 1, 100), default=1.0, metavar="X", help="so many times the usual roll-outs")
     add("--worst", type=number(int, 0, 10**6), default=3, metavar="N", help="blunders shown for each player and game")
