@@ -147,7 +147,7 @@ def main() -> None:
     parser.add_argument("--suite", default="standard-v2")
     parser.add_argument("--scenes", nargs="+", help="such as war; by default all of the suite's")
     parser.add_argument("--players", nargs="+", default=[*YARDSTICKS, *Civilization.tricks, "random"])
-    parser.add_argument("--seeds", type=int, default=12)
+    parser.add_argument("--seeds", type=int, default=60)
     parser.add_argument("--audit", type=int, metavar="BUDGET", help="add the best policy that such an audit finds")
     parser.add_argument("--cache", type=Path, help="keep the results in this folder, to resume")
     args = parser.parse_args()
