@@ -115,7 +115,7 @@ scenes:
   metrics:
     margin:
       ability: adaptive_learning
-      anchor: {random: -0.6192, bot: 0.4529, expert: 0.6501, worst: -1.0, spread: 0.2823}
+      anchor: {random: -0.6201, bot: 0.4285, expert: 0.6464, worst: -1.0, spread: 0.2904}
 - game: streetfight3
   version: 2
   settings: {engine: sim, asynch_mode: true, exchanges: true, max_moves: 3}

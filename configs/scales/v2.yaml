@@ -39,13 +39,13 @@ games:
     version: 2
     engine: sim
     matches: 408
-    ratings: {expert: 1227.0, bot: 781.0, bot-noise30: 664.0, bot-noise60: 444.0,
-      random: 0.0, stranger: 557.0}
+    ratings: {expert: 1227.0, bot: 783.0, bot-noise30: 672.0, bot-noise60: 451.0,
+      random: 0.0, stranger: 541.0}
   starcraft2:
     version: 2
     engine: sim
     matches: 250
     ratings: {expert: 1576.0, bot: 1246.0, bot-noise30: 875.0, bot-noise60: 506.0,
       random: 0.0}
-overall: {expert: 948.0, bot: 751.0, bot-noise30: 553.0, bot-noise60: 356.0, random: 0.0,
-  stranger: 639.0}
+overall: {expert: 947.0, bot: 751.0, bot-noise30: 554.0, bot-noise60: 358.0, random: 0.0,
+  stranger: 635.0}

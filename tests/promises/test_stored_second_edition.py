@@ -65,7 +65,7 @@ def test_its_puzzles_can_still_be_set(octathlon):
 @pytest.mark.parametrize(
     ("name", "released"),
     [
-        ("rubrics/v2", "6a6c3e07f556"),
+        ("rubrics/v2", "2cc465b643b2"),
         ("suites/lite-v2", "8f84fc528d2f"),
         ("suites/standard-v2", "eee55676d282"),
         ("suites/full-v2", "0eabe5273544"),

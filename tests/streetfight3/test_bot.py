@@ -88,3 +88,7 @@ def test_a_forecast_is_what_then_happens(move, seat):
     assert [(f["x"], f["health"], f["busy"]) for f in foreseen[:2]] == [
         (f["x"], f["health"], f["busy"]) for f in real[:2]
     ]
+
+
+def test_a_stranger_is_not_baited_by_one_move_for_each_range():
+    assert fmean(margins("turtle", "stranger", range(8), 0)) < 0

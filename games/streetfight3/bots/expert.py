@@ -43,10 +43,8 @@ _PUNISHMENTS: tuple[Plan, ...] = (
 class Expert:
     """Each switch removes a faculty: `habits` noticing the opponent's, and `latency` planning for its own."""
 
-    _CUES = EVERY_CUE
-
     def __init__(self, *, habits: bool = True, latency: bool = True) -> None:
-        self._cues = self._CUES if habits else ()
+        self._cues = EVERY_CUE if habits else ()
         self._allows_for_latency = latency
 
     def decide(self, seat: Seat, decision: Decision) -> list[str]:

@@ -22,8 +22,6 @@ _BLIND = 0.5
 
 
 class Stranger(Expert):
-    _CUES = habits.REPETITION
-
     def __init__(self) -> None:
         super().__init__()
         self.habit: dict[str, list[str]] = {}
