@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from agent_manager.agent.conversation import Conversation
 from agent_manager.agent.options import AgentOptions
+from agent_manager.agent.readings import record_reading
 from agent_manager.agent.tools import MOVE, LookUp, Toolbox, answer_in, move_schema, move_text, usual_look_ups
 from agent_manager.calls import Message, Model, Reply, Request, ToolCall
 from agent_manager.parsing.reader import Reading
@@ -101,8 +102,7 @@ class Dialogue:
                     reading = Reading(fault="illegal", reason=results[0])
                 else:
                     reading = self._reading(reply, read)
-                exchange.fault, exchange.reason = reading.fault, reading.reason
-                exchange.explanation, exchange.answer = reading.explanation, reading.answer
+                record_reading(exchange, reading)
                 if reading.answer is not None:
                     so_far.answer(
                         calls, [dialogue.ACCEPTED if c.name == MOVE.name else dialogue.NOT_RUN for c in calls]

@@ -8,6 +8,7 @@ from pathlib import Path
 from agent_manager.agent import advisor, custom
 from agent_manager.agent.dialogue import STOPPED, Dialogue
 from agent_manager.agent.options import AgentOptions
+from agent_manager.agent.readings import record_reading
 from agent_manager.agent.tools import usual_look_ups
 from agent_manager.calls import Model, ReadEarlier, Reply, Request
 from agent_manager.parsing.reader import Reading, read_notes, read_reply
@@ -104,9 +105,8 @@ class LLMAgent:
             exchange = await self.model.ask(request, purpose)
             reply = exchange.reply
             reading = self._reading(decision, reply)
-            exchange.fault, exchange.reason, exchange.explanation = reading.fault, reading.reason, reading.explanation
+            record_reading(exchange, reading)
             if reading.answer is not None:
-                exchange.answer = reading.answer
                 return self.__accepted(decision, purpose, reading, reply.text)
             if reading.partial is not None:
                 partial = reading.partial

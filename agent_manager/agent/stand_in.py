@@ -4,6 +4,7 @@ from typing import cast
 
 from agent_manager.agent.llm_agent import LLMAgent
 from agent_manager.agent.options import AgentOptions
+from agent_manager.agent.readings import record_reading
 from agent_manager.calls import Model, Reply, Request
 from agent_manager.prompts.builder import restated
 from games import Answer, Decision, Move, NoAnswer, Player, Seat, registry
@@ -27,7 +28,7 @@ class StandIn(LLMAgent):
 
         exchange = await self.model.ask_through(send, self.request(seat, decision))
         reading = self.read(decision, exchange.reply.text)
-        exchange.fault, exchange.reason, exchange.explanation = reading.fault, reading.reason, reading.explanation
+        record_reading(exchange, reading)
         if reading.answer is None:
             raise NoAnswer(reading.reason)
         return reading.answer
