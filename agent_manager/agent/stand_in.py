@@ -4,7 +4,6 @@ from typing import cast
 
 from agent_manager.agent.llm_agent import LLMAgent
 from agent_manager.agent.options import AgentOptions
-from agent_manager.agent.readings import record_reading
 from agent_manager.calls import Model, Reply, Request
 from agent_manager.prompts.builder import restated
 from games import Answer, Decision, Move, NoAnswer, Player, Seat, registry
@@ -28,7 +27,7 @@ class StandIn(LLMAgent):
 
         exchange = await self.model.ask_through(send, self.request(seat, decision))
         reading = self.read(decision, exchange.reply.text)
-        record_reading(exchange, reading)
+        exchange.fault, exchange.reason, exchange.explanation = reading.fault, reading.reason, reading.explanation
         if reading.answer is None:
             raise NoAnswer(reading.reason)
         return reading.answer
